@@ -1,0 +1,1 @@
+//! No command loses a file that it read, or that the user made.

@@ -1,0 +1,1 @@
+//! Whatever a pack's files say is used, or is reported.

@@ -1,0 +1,1 @@
+//! Rules that neither cheat the player nor can be cheated.
