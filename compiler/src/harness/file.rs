@@ -15,6 +15,7 @@ use crate::cli::packs::PackOptions;
 use crate::diagnostics::{Checked, Diagnostic, Location};
 
 /// What the command line gives to every test that does not choose for itself.
+#[derive(Default)]
 pub struct Defaults {
     pub roms: Option<Arc<Roms>>,
     pub labels: Option<PathBuf>,
