@@ -41,7 +41,7 @@ impl Expr {
     /// With each name replaced, in reading order.
     pub fn substituted(&self, replace: &mut dyn FnMut(&str) -> Self) -> Self {
         let kind = match &self.kind {
-            Kind::Number(_) => self.kind.clone(),
+            Kind::Number(_) | Kind::Dice(_) => self.kind.clone(),
             Kind::Name(name) => replace(name).kind,
             Kind::Apply(operator, operands) => {
                 Kind::Apply(*operator, operands.iter().map(|operand| operand.substituted(replace)).collect())

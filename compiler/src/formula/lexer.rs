@@ -3,7 +3,8 @@
 use num_bigint::BigInt;
 use num_rational::BigRational;
 
-use super::{Fault, Span};
+use super::dice::Notation;
+use super::{Fault, Pool, Span};
 
 const MAX_BYTES: usize = 4096;
 /// Also bounds the depth of the tree, and so every recursion over it.
@@ -15,12 +16,18 @@ const MAX_EXPONENT: i32 = 308;
 const SIGNS: [&str; 20] = [
     "<=", ">=", "==", "!=", "&&", "||", "<", ">", "+", "-", "*", "/", "%", "^", "!", "?", ":", "(", ")", ",",
 ];
+/// What editors and printed rule books have for the plain signs.
+const TYPESET_SIGNS: [(char, &str); 8] =
+    [('−', "-"), ('–', "-"), ('—', "-"), ('×', "*"), ('÷', "/"), ('≤', "<="), ('≥', ">="), ('≠', "!=")];
+/// A condition assigns nothing and is read as a sentence, so these can only mean one thing.
+const CONDITION_WORDS: [(&str, &str); 3] = [("and", "&&"), ("or", "||"), ("not", "!")];
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token {
     Number(BigRational),
     /// In lower case, unless it is one of `OwnNames`.
     Name(String),
+    Dice(Pool),
     Sign(&'static str),
     End,
 }
@@ -28,8 +35,18 @@ pub enum Token {
 /// Gives the length of the name that a text starts with, if it is one that formulas do not have.
 pub type OwnNames<'a> = &'a dyn Fn(&str) -> Option<usize>;
 
+#[derive(Clone, Copy)]
+pub enum Dialect<'a> {
+    /// Says whether a word in lower case is a name, which it then stays even if it looks like dice.
+    Formula(&'a dyn Fn(&str) -> bool),
+    Condition(OwnNames<'a>),
+}
+
+/// A token or what is wrong with it, and its length.
+type Found = (Result<Token, String>, usize);
+
 /// The last token is always `End`.
-pub fn tokens(text: &str, own_names: Option<OwnNames>) -> Result<Vec<(Token, Span)>, Fault> {
+pub fn tokens(text: &str, dialect: Dialect) -> Result<Vec<(Token, Span)>, Fault> {
     if text.len() > MAX_BYTES {
         return Err(Fault::new(&(0..0), format!("a formula may be {MAX_BYTES} bytes long at most")));
     }
@@ -37,10 +54,13 @@ pub fn tokens(text: &str, own_names: Option<OwnNames>) -> Result<Vec<(Token, Spa
     let mut rest = text.trim_start();
     while let Some(first) = rest.chars().next() {
         let start = text.len() - rest.len();
-        let (token, length) = match own_names.and_then(|length_of| length_of(rest)) {
-            Some(length) => (Ok(Token::Name(rest[..length].to_owned())), length),
-            None => first_token(first, rest),
-        };
+        let (token, length) = match dialect {
+            Dialect::Formula(is_name) => dice(rest, is_name),
+            Dialect::Condition(own_names) => {
+                condition_token(rest, own_names).or_else(|| dice(rest, &|_| false))
+            }
+        }
+        .unwrap_or_else(|| first_token(first, rest));
         let span = start..start + length;
         if found.len() == MAX_TOKENS {
             return Err(Fault::new(
@@ -55,12 +75,37 @@ pub fn tokens(text: &str, own_names: Option<OwnNames>) -> Result<Vec<(Token, Spa
     Ok(found)
 }
 
-fn first_token(first: char, text: &str) -> (Result<Token, String>, usize) {
+fn dice(text: &str, is_name: &dyn Fn(&str) -> bool) -> Option<Found> {
+    let notation = Notation::at_start_of(text)?;
+    let could_be_name = !text.starts_with(|c: char| c.is_ascii_digit());
+    if could_be_name && is_name(&first_word(text).to_lowercase()) {
+        return None;
+    }
+    Some((notation.pool().map(Token::Dice), notation.length))
+}
+
+fn condition_token(text: &str, own_names: OwnNames) -> Option<Found> {
+    if let Some(length) = own_names(text) {
+        return Some((Ok(Token::Name(text[..length].to_owned())), length));
+    }
+    if text.strip_prefix('=').is_some_and(|rest| !rest.starts_with('=')) {
+        return Some((Ok(Token::Sign("==")), 1));
+    }
+    let (word, sign) =
+        CONDITION_WORDS.into_iter().find(|(word, _)| first_word(text).eq_ignore_ascii_case(word))?;
+    Some((Ok(Token::Sign(sign)), word.len()))
+}
+
+fn first_word(text: &str) -> &str {
+    &text[..length_while(text, |c| c.is_alphanumeric() || c == '_' || c == '.')]
+}
+
+fn first_token(first: char, text: &str) -> Found {
     if first.is_ascii_digit() || first == '.' {
         let length = number_length(text);
         (number(&text[..length]).map(Token::Number), length)
     } else if first.is_alphabetic() || first == '_' {
-        let length = length_while(text, |c| c.is_alphanumeric() || c == '_' || c == '.');
+        let length = first_word(text).len();
         let token = match text[..length].trim_end_matches('.').to_lowercase() {
             name if name == "true" || name == "false" => Token::Number(BigInt::from(name == "true").into()),
             name => Token::Name(name),
@@ -73,6 +118,8 @@ fn first_token(first: char, text: &str) -> (Result<Token, String>, usize) {
         }
     } else if let Some(sign) = SIGNS.iter().find(|sign| text.starts_with(**sign)) {
         (Ok(Token::Sign(sign)), sign.len())
+    } else if let Some((_, sign)) = TYPESET_SIGNS.iter().find(|(typeset, _)| *typeset == first) {
+        (Ok(Token::Sign(sign)), first.len_utf8())
     } else {
         (Err(stray(first)), first.len_utf8())
     }
@@ -83,11 +130,6 @@ fn stray(character: char) -> String {
         '=' => "==",
         '&' => "&&",
         '|' => "||",
-        '−' | '–' | '—' => "-",
-        '×' => "*",
-        '÷' => "/",
-        '≤' => "<=",
-        '≥' => ">=",
         _ => return format!("`{}` has no meaning in a formula", character.escape_debug()),
     };
     format!("`{character}` has no meaning in a formula: write `{meant}`")

@@ -1,6 +1,7 @@
 //! The formula language as written: its syntax tree and parser.
 
 mod compose;
+mod dice;
 mod lexer;
 mod parser;
 
@@ -8,7 +9,8 @@ use std::ops::Range;
 
 use num_rational::BigRational;
 
-pub use parser::{parse, parse_condition};
+pub use dice::Pool;
+pub use parser::{parse, parse_among, parse_condition};
 
 /// Byte offsets into the formula's text.
 pub type Span = Range<usize>;
@@ -36,6 +38,7 @@ pub struct Expr {
 pub enum Kind {
     Number(BigRational),
     Name(String),
+    Dice(Pool),
     /// The parser has checked the number of operands.
     Apply(Operator, Vec<Expr>),
 }
@@ -80,7 +83,7 @@ impl Expr {
     /// Every use of a name, in reading order.
     pub fn names(&self) -> Vec<(&str, &Span)> {
         match &self.kind {
-            Kind::Number(_) => Vec::new(),
+            Kind::Number(_) | Kind::Dice(_) => Vec::new(),
             Kind::Name(name) => vec![(name, &self.span)],
             Kind::Apply(_, operands) => operands.iter().flat_map(Self::names).collect(),
         }
@@ -91,9 +94,11 @@ impl Expr {
     }
 
     pub fn rolls_dice(&self) -> bool {
-        let Kind::Apply(operator, operands) = &self.kind else { return false };
-        matches!(operator, Operator::Rand | Operator::Rnd | Operator::Chance)
-            || operands.iter().any(Self::rolls_dice)
+        match &self.kind {
+            Kind::Number(_) | Kind::Name(_) => false,
+            Kind::Dice(_) | Kind::Apply(Operator::Rand | Operator::Rnd | Operator::Chance, _) => true,
+            Kind::Apply(_, operands) => operands.iter().any(Self::rolls_dice),
+        }
     }
 
     /// The whole number that a formula's result is.

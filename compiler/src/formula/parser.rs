@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::lexer::{self, OwnNames, Token};
+use super::lexer::{self, Dialect, OwnNames, Token};
 use super::{Expr, Fault, Kind, Operator, Operator::*, Span};
 use crate::diagnostics::did_you_mean;
 
@@ -34,16 +34,24 @@ const FUNCTIONS: [(&str, Operator, RangeInclusive<usize>); 12] = [
     ("chance", Chance, 1..=1),
 ];
 
+/// For a formula in which no bare name can look like dice.
 pub fn parse(text: &str) -> Result<Expr, Fault> {
-    parse_all(Parser { tokens: lexer::tokens(text, None)?, next: 0, depth: 0, is_condition: false })
+    parse_among(text, &|_| false)
+}
+
+/// A word such as `d20` is dice unless `is_name` knows it, in lower case.
+pub fn parse_among(text: &str, is_name: &dyn Fn(&str) -> bool) -> Result<Expr, Fault> {
+    parse_all(text, Dialect::Formula(is_name))
 }
 
 /// A scenario's condition, in which `!` negates a whole comparison.
 pub fn parse_condition(text: &str, own_names: OwnNames) -> Result<Expr, Fault> {
-    parse_all(Parser { tokens: lexer::tokens(text, Some(own_names))?, next: 0, depth: 0, is_condition: true })
+    parse_all(text, Dialect::Condition(own_names))
 }
 
-fn parse_all(mut parser: Parser) -> Result<Expr, Fault> {
+fn parse_all(text: &str, dialect: Dialect) -> Result<Expr, Fault> {
+    let is_condition = matches!(dialect, Dialect::Condition(_));
+    let mut parser = Parser { tokens: lexer::tokens(text, dialect)?, next: 0, depth: 0, is_condition };
     let expr = parser.choice()?;
     match parser.peek() {
         (Token::End, _) => Ok(expr),
@@ -144,6 +152,7 @@ impl Parser {
         self.next += 1;
         match token {
             Token::Number(value) => Ok(Expr { kind: Kind::Number(value), span }),
+            Token::Dice(pool) => Ok(Expr { kind: Kind::Dice(pool), span }),
             Token::Name(name) if self.take("(") => self.call(&name, &span),
             Token::Name(name) => Ok(Expr { kind: Kind::Name(name), span }),
             Token::Sign("(") => {
@@ -187,7 +196,19 @@ impl Parser {
 mod tests {
     use pretty_assertions::assert_eq;
 
-    use super::parse;
+    use super::{parse, parse_among};
+
+    #[test]
+    fn a_word_that_looks_like_dice_is_a_name_where_there_is_one() {
+        let names = |text: &str| {
+            let expr = parse_among(text, &|name| ["d20", "d"].contains(&name)).unwrap();
+            Vec::from_iter(expr.names().into_iter().map(|(name, _)| name.to_owned())).join(" ")
+        };
+        assert_eq!(names("D20 + 1d20 + d6"), "d20");
+        assert_eq!(names("d% -3 + 1d%"), "d");
+        assert_eq!(names("${d6} + a.d6 + d6_bonus + d6.x"), "d6 a.d6 d6_bonus d6.x");
+        assert!(parse("d%3").unwrap().reads("d") && parse("d% + 3").unwrap().rolls_dice());
+    }
 
     #[test]
     fn a_broken_formula_is_refused_where_it_breaks() {
@@ -205,7 +226,15 @@ mod tests {
             ("a ? b", 5, "expected `:`"),
             ("#", 0, "`#` has no meaning in a formula"),
             ("a = 1", 2, "`=` has no meaning in a formula: write `==`"),
-            ("é − 1", 3, "`−` has no meaning in a formula: write `-`"),
+            ("é & 1", 3, "`&` has no meaning in a formula: write `&&`"),
+            ("1 + 0d6", 4, "a roll has 1 to 100 dice"),
+            ("101d6", 0, "a roll has 1 to 100 dice"),
+            ("2d0", 0, "a die has 1 to 65535 faces"),
+            ("d65536", 0, "a die has 1 to 65535 faces"),
+            ("4d6kh5", 0, "this roll can keep 1 to 4 of its dice"),
+            ("4d6dl4", 0, "this roll can keep 1 to 4 of its dice"),
+            ("11d6kh3", 0, "a roll that keeps or drops dice may have 10 at most"),
+            ("2d6x", 1, "expected an operator"),
             ("1.2.3", 0, "`1.2.3` is not a number"),
             ("${a", 0, "this `${` has no `}`"),
         ] {

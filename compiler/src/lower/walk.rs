@@ -98,6 +98,7 @@ impl Walker<'_> {
                 }
                 None => self.numbers.integer(0),
             }),
+            Kind::Dice(pool) => self.numbers.pool(*pool, &mut self.reach).map_err(|TooWide| too_wide(expr)),
             Kind::Apply(operator, operands) => {
                 self.tabulated_if_inexact(expr, |walker| walker.apply(expr, *operator, operands))
             }

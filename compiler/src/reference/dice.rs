@@ -3,6 +3,8 @@
 use num_rational::BigRational;
 use num_traits::{One, Signed};
 
+use crate::formula::Pool;
+
 /// A 32-bit xorshift generator with the shifts 8, 9 and 23.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Dice(pub u32);
@@ -27,6 +29,16 @@ impl Dice {
                 return drawn;
             }
         }
+    }
+
+    /// The sum of the dice that are kept.
+    pub fn pool(&mut self, pool: Pool) -> i64 {
+        let mut faces = Vec::from_iter((0..pool.count).map(|_| 1 + self.roll(u64::from(pool.faces) - 1)));
+        faces.sort_unstable();
+        if pool.keeps_highest {
+            faces.reverse();
+        }
+        faces[..pool.kept.into()].iter().sum::<u64>().cast_signed()
     }
 
     /// Whether a uniform real number in [0, 1), drawn bit by bit, is below `odds`.

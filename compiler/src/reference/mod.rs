@@ -27,6 +27,7 @@ pub fn evaluate_fractions(expr: &Expr, names: Names<BigRational>, dice: &mut Dic
     let (operator, operands) = match &expr.kind {
         Kind::Number(value) => return Real::exact(value.clone()).limited(),
         Kind::Name(name) => return Ok(Real::exact(names(name))),
+        Kind::Dice(pool) => return Ok(Real::whole(dice.pool(*pool))),
         Kind::Apply(operator, operands) => (*operator, operands),
     };
     let mut operand = |index: usize| evaluate_fractions(&operands[index], names, dice);
@@ -127,7 +128,8 @@ mod tests {
             round(2.5) → 3; round(-2.5) → -3; floor(-0.5) → -1; ceil(-0.5) → 0; abs(-3) → 3; floor(90 * 0.7) → 63; \
             sqrt(-4) → 0; sqrt(2.25) → 3/2; floor(sqrt(2) * sqrt(2)) → 2; floor(27 ^ (1/3)) → 3; \
             round(6.25 ^ 0.5) → 3; floor(1e12 * 10 ^ 0.3) → 1995262314968; floor(1e9 * 0.999 ^ 5000) → 6721111; \
-            chance(100) → 1; chance(0) → 0; rnd(3, 3) → 3; rand(2.8, 2.2) → 3";
+            chance(100) → 1; chance(0) → 0; rnd(3, 3) → 3; rand(2.8, 2.2) → 3; \
+            3d1 + 1 → 4; 4D1KH3 → 3; 2 × 3 − 8 ÷ 4 → 4; 2 ≥ 2 → 1";
         for (text, expected) in cases.split("; ").map(|case| case.split_once(" → ").unwrap()) {
             assert_eq!(value(text).unwrap().value.to_string(), expected, "{text}");
         }
@@ -143,6 +145,30 @@ mod tests {
         let texts =
             ["0 && rand(1,6)", "1 || rand(1,6)", "1 ? 2 : rand(1,6)", "if(1, 2, rand(1,6))", "0 * rand(1,6)"];
         assert_eq!(texts.map(rolls), [false, false, false, true, true]);
+    }
+
+    #[test]
+    fn dice_are_rolled_as_rand_rolls_them_and_then_chosen() {
+        for seed in 1..50 {
+            let roll = |text: &str, dice: &mut Dice| {
+                evaluate(&crate::formula::parse(text).unwrap(), &|_| 0, dice).unwrap().value.to_i64().unwrap()
+            };
+            let mut one_by_one = Dice(seed * 7919);
+            let mut faces = [(); 4].map(|()| roll("rand(1, 100)", &mut one_by_one));
+            faces.sort_unstable();
+            for (text, kept) in [
+                ("4d100", &faces[..]),
+                ("d% + 3D%", &faces[..]),
+                ("4d100kh3", &faces[1..]),
+                ("4d100dl", &faces[1..]),
+                ("4d100k2", &faces[2..]),
+                ("4d%kl", &faces[..1]),
+                ("4d100dh2", &faces[..2]),
+            ] {
+                let mut dice = Dice(seed * 7919);
+                assert_eq!((roll(text, &mut dice), dice), (kept.iter().sum(), one_by_one), "{text}");
+            }
+        }
     }
 
     #[test]

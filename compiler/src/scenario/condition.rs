@@ -77,7 +77,7 @@ impl Reader<'_, '_> {
     fn resolved(&mut self, expr: &Expr, written: &Json, probes: &mut Vec<Probe>) -> Checked<Expr> {
         let at = written.place_of(&expr.span);
         match &expr.kind {
-            Kind::Number(_) => Ok(expr.clone()),
+            Kind::Number(_) | Kind::Dice(_) => Ok(expr.clone()),
             Kind::Name(name) if name.starts_with(QUOTES) => {
                 self.flag_value(name.trim_matches(QUOTES), &at).map(Expr::whole)
             }

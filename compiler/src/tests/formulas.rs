@@ -3,6 +3,7 @@
 use pretty_assertions::assert_eq;
 
 use super::support::{GOALS, compile, verified};
+use crate::graph::Range;
 use crate::lower::TARGET_ERROR;
 use crate::optimise::Goal;
 
@@ -127,8 +128,27 @@ fn dice_are_never_merged_dropped_or_reordered() {
         "0 * rand(1, 6) + rand(1, 20)",
         "a ? rand(1, 6) : rand(1, 70000)",
         "if(a, chance(30), 2)",
+        "a ? 3d6kh2 : d8",
     ] {
         assert_exact(text, "a=0..1");
+    }
+}
+
+#[test]
+fn dice_notation_has_its_exact_range() {
+    for (text, low, high) in [
+        ("d20", 1, 20),
+        ("2d6+1", 3, 13),
+        ("D%", 1, 100),
+        ("4d6kh3", 3, 18),
+        ("2d20kl1", 1, 20),
+        ("6d300dh3", 3, 900),
+        ("2d1kh", 1, 1),
+        ("d4 - d4", -3, 3),
+    ] {
+        let routine = compile(text, "", Goal::Balanced).unwrap();
+        assert_eq!(routine.result, Range::new(low, high), "{text}");
+        verified(&routine, text);
     }
 }
 

@@ -86,6 +86,18 @@ const DICE: &[&str] = &[
     "_ && chance(50)",
     "_ ? rand(1, 300) : _",
 ];
+const NOTATION: &[&str] = &[
+    "d20",
+    "2d# + _",
+    "_ * D%",
+    "4d6kh3 - _",
+    "2d#kl1",
+    "3d#kh",
+    "5d#dl2",
+    "4d#kl2 / _",
+    "_ ? 3d#dh : _",
+    "_ || 2d#k1 > 3",
+];
 
 fn random_formula(rng: &mut Rng, forms: &[&str], depth: usize) -> String {
     if depth == 0 || rng.u8(..8) == 0 {
@@ -168,13 +180,19 @@ fn formulas_with_dice_agree() {
     assert!(compiled >= 110, "{compiled} compiled");
 }
 
+#[test]
+fn formulas_with_dice_notation_agree() {
+    let (compiled, _) = agree_on(&[WHOLE, NOTATION, NOTATION, NOTATION].concat(), 3000..3060);
+    assert!(compiled >= 55, "{compiled} compiled");
+}
+
 /// `SOAK=10000..20000` gives the seeds. The search takes most of the time, so one formula in ten gets it.
 #[test]
 #[ignore = "a soak test that takes minutes"]
 fn soak_random_formulas() {
     let seeds = std::env::var("SOAK").unwrap_or("10000..16000".to_owned());
     let (first, end) = seeds.split_once("..").unwrap();
-    let forms = [WHOLE, REAL, DICE].concat();
+    let forms = [WHOLE, REAL, DICE, NOTATION].concat();
     let (mut compiled, mut failed) = (0, Vec::new());
     for seed in first.parse().unwrap()..end.parse().unwrap() {
         match std::panic::catch_unwind(|| agrees(&forms, seed, seed % 10 == 0)) {

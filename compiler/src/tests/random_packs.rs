@@ -49,6 +49,7 @@ impl Author {
             "min(A, B)",
             "(A > B ? B : 3)",
             "A + rand(1, 4)",
+            "A + 3d4kh2",
             "A",
             "sqrt(A)",
             "round((A) / (B))",

@@ -13,7 +13,7 @@ const REACH: usize = 12;
 fn numbers(expr: &Expr) -> Vec<i64> {
     match &expr.kind {
         Kind::Number(value) => vec![rounded(value).clamp(-MAX_COUNT, MAX_COUNT)],
-        Kind::Name(_) => Vec::new(),
+        Kind::Name(_) | Kind::Dice(_) => Vec::new(),
         Kind::Apply(_, operands) => operands.iter().flat_map(numbers).collect(),
     }
 }
