@@ -19,6 +19,9 @@ pub const UNWRITTEN: u8 = 0x01;
 pub const PROTECTED: u8 = 0x02;
 pub const KEY_VARIABLE: u8 = 0x04;
 const PORT: u8 = 0x08;
+/// It was copied from a byte of ROM that we do not have, or is about to be.
+pub const ROM_COPY: u8 = 0x10;
+pub const AWAITS_ROM_COPY: u8 = 0x20;
 const ANY_BYTE: u8 = 0x80;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -35,6 +38,9 @@ pub enum Alarm {
     Exit(u8),
     Protected(u16),
     Unwritten(u16),
+    UnknownRom(u16),
+    /// A `BRK` that leads to the ROM's own handler.
+    Brk,
     Jam,
 }
 
@@ -49,6 +55,7 @@ pub struct Bus {
     pub alarm: Option<Alarm>,
     /// The address of the instruction that is being executed.
     pub instruction: u16,
+    pub guards_rom_reads: bool,
     port: Port,
     banks: [Bank; 16],
     read_traps: [u8; 16],
@@ -67,6 +74,7 @@ impl Bus {
             roms,
             alarm: None,
             instruction: 0,
+            guards_rom_reads: false,
             port: Port::default(),
             banks: [Bank::Ram; 16],
             read_traps: [0; 16],
@@ -87,7 +95,7 @@ impl Bus {
 
     pub fn guard_reads(&mut self, is_on: bool) {
         self.guards_reads = is_on;
-        let in_ram = KEY_VARIABLE | if is_on { UNWRITTEN } else { 0 };
+        let in_ram = KEY_VARIABLE | ROM_COPY | if is_on { UNWRITTEN } else { 0 };
         self.read_traps = self.banks.map(|bank| if bank == Bank::Ram { in_ram } else { ANY_BYTE });
         self.write_traps = self.banks.map(|bank| if bank == Bank::Chips { ANY_BYTE } else { !ANY_BYTE });
     }
@@ -127,10 +135,19 @@ impl Bus {
         match (self.bank(address), &self.roms) {
             (Bank::Ram, _) => self.ram[index],
             (Bank::Rom, Some(roms)) => roms.byte(address),
-            (Bank::Rom, None) => kernal::rom_byte(address),
+            (Bank::Rom, None) => kernal::known_byte(address).unwrap_or(0),
             (Bank::Characters, roms) => Self::characters(roms.as_deref())[index % 4096],
             (Bank::Chips, _) if COLOUR_RAM.contains(&address) => self.colours[index % 1024],
             (Bank::Chips, _) => self.chips.peek(index),
+        }
+    }
+
+    /// Whether a real C64 would have a byte of its ROMs here that the built-in KERNAL lacks.
+    fn is_unknown(&self, address: u16) -> bool {
+        match self.bank(address) {
+            Bank::Ram => self.marks[usize::from(address)] & ROM_COPY != 0,
+            Bank::Rom => self.roms.is_none() && kernal::known_byte(address).is_none(),
+            Bank::Characters | Bank::Chips => false,
         }
     }
 
@@ -143,8 +160,11 @@ impl Bus {
                 self.keys.note_variable_read(index, self.ram[index], by_rom);
                 self.report_buffer_use();
             }
+            _ if self.guards_rom_reads && self.is_unknown(address) => self.raise(Alarm::UnknownRom(address)),
             // What a ROM reads is not the program's fault.
-            Bank::Ram if !by_rom => self.raise(Alarm::Unwritten(address)),
+            Bank::Ram if !by_rom && self.marks[index] & UNWRITTEN != 0 => {
+                self.raise(Alarm::Unwritten(address))
+            }
             Bank::Chips if !COLOUR_RAM.contains(&address) => {
                 // Code that runs in the chips' own registers fetches each byte a cycle after the one before.
                 self.chips.now += u64::from(matches!(address.wrapping_sub(self.instruction), 1 | 2));
@@ -171,7 +191,10 @@ impl Bus {
             _ => {
                 self.keys.note_write(index, self.ram[index], value);
                 self.report_buffer_use();
-                (self.ram[index], self.marks[index]) = (value, marks & !UNWRITTEN);
+                self.fill(index, &[value]);
+                if marks & AWAITS_ROM_COPY != 0 {
+                    self.marks[index] |= ROM_COPY;
+                }
             }
         }
     }
@@ -185,7 +208,9 @@ impl Bus {
     /// Puts bytes in RAM, whatever lies over it or protects it.
     pub fn fill(&mut self, start: usize, bytes: &[u8]) {
         self.ram[start..][..bytes.len()].copy_from_slice(bytes);
-        self.marks[start..][..bytes.len()].iter_mut().for_each(|marks| *marks &= !UNWRITTEN);
+        for marks in &mut self.marks[start..][..bytes.len()] {
+            *marks &= !(UNWRITTEN | ROM_COPY | AWAITS_ROM_COPY);
+        }
     }
 
     pub fn word(&self, address: u16) -> u16 {

@@ -140,6 +140,11 @@ impl Chips {
         }
     }
 
+    /// What was last written to a register that cannot be read back.
+    pub fn write_only_register(&self, address: usize) -> Option<u8> {
+        SID.contains(&address).then(|| self.sid.written(address % 32)).flatten()
+    }
+
     pub fn keyboard_port(address: usize) -> Option<usize> {
         (address >> 8 == CIAS.start >> 8 && address % 16 <= PORT_B).then_some(address % 16)
     }

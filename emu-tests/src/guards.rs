@@ -13,7 +13,7 @@ const LONGEST_HANG: usize = 2000;
 const MAX_ROUNDS: usize = 4;
 const IMMEDIATE_LOADS: [u8; 3] = [0xA0, 0xA2, 0xA9];
 
-/// A check that is off unless [`C64::guard`] turns it on.
+/// A check on a running program. [`C64::guard`] chooses which are on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Guard {
@@ -21,15 +21,20 @@ pub enum Guard {
     UnwrittenReads,
     /// The stack pointer wrapping round, either way.
     Stack,
-    /// Executing `BRK`.
+    /// Executing `BRK`, even with a handler for it. With none, `BRK` is always a crash.
     Brk,
     /// A loop that changes nothing, reads no chip, and has no interrupt handler of the program's to end it.
     Hang,
+    /// Using a byte of the BASIC or KERNAL ROM that the built-in KERNAL does not have. Copying it to RAM is let
+    /// through, until the copy is used. Without this guard, such bytes read as 0.
+    RomReads,
 }
 
 impl Guard {
     /// Every guard.
-    pub const ALL: &[Self] = &[Self::UnwrittenReads, Self::Stack, Self::Brk, Self::Hang];
+    pub const ALL: &[Self] = &[Self::UnwrittenReads, Self::Stack, Self::Brk, Self::Hang, Self::RomReads];
+    /// The guards that a new machine has on.
+    pub const DEFAULT: &[Self] = &[Self::RomReads];
 }
 
 #[derive(Clone, Copy, Default)]
@@ -51,6 +56,7 @@ impl C64 {
         let [stack, brk, hang] = [Guard::Stack, Guard::Brk, Guard::Hang].map(|guard| guards.contains(&guard));
         self.guards = Guards { stack, brk, hang };
         self.cpu.memory.guard_reads(guards.contains(&Guard::UnwrittenReads));
+        self.cpu.memory.guards_rom_reads = guards.contains(&Guard::RomReads);
     }
 
     /// Makes any later write by the program to the RAM at `addresses` a crash.

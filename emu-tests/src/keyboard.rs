@@ -46,6 +46,56 @@ const NAMED: [(&str, u8); 19] = [
     ("f8", 0x8C),
 ];
 
+/// What the KERNAL's tables hold for a key that gives nothing, and after their last key.
+pub const NO_CODE: u8 = 0xFF;
+
+/// The codes that the keys give while a modifier is held.
+#[derive(Clone, Copy)]
+pub enum Layout {
+    Plain,
+    Shifted,
+    Commodore,
+    Control,
+}
+
+impl Layout {
+    pub const ALL: [Self; 4] = [Self::Plain, Self::Shifted, Self::Commodore, Self::Control];
+
+    /// `modifiers` has SHIFT, the Commodore key and CTRL as bits 0 to 2.
+    pub fn of(modifiers: u8) -> Self {
+        match modifiers {
+            0 | 3 => Self::Plain,
+            1 => Self::Shifted,
+            2 => Self::Commodore,
+            _ => Self::Control,
+        }
+    }
+
+    /// What the KERNAL's table has for a position in the matrix. For a modifier key, that is its bit.
+    pub fn entry(self, index: usize) -> Option<u8> {
+        let Some(&plain) = PLAIN.get(index) else { return (index == PLAIN.len()).then_some(NO_CODE) };
+        Some(match self {
+            Self::Control => with_control(plain),
+            _ if plain == 0 => Key::at(1 << index).modifiers(),
+            Self::Plain => plain,
+            Self::Shifted => SHIFTED[index],
+            Self::Commodore => WITH_COMMODORE[index],
+        })
+    }
+}
+
+fn with_control(plain: u8) -> u8 {
+    match plain {
+        b'0'..=b'9' => DIGITS_WITH_CONTROL[usize::from(plain - b'0')],
+        b'@'..=b'^' => plain - b'@',
+        b'_' => 0x06,
+        b':' => 0x1B,
+        b';' => 0x1D,
+        b'=' => 0x1F,
+        _ => NO_CODE,
+    }
+}
+
 /// A key, or several held together. Keys combine with `|`, and the default is no key.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Key {
@@ -137,18 +187,7 @@ impl Key {
 
     pub(crate) fn petscii(self) -> Option<u8> {
         let index = usize::from(self.index()?);
-        match (self.modifiers(), PLAIN[index]) {
-            (1, _) => Some(SHIFTED[index]),
-            (2, _) => Some(WITH_COMMODORE[index]),
-            (0 | 3, plain) => Some(plain),
-            (_, digit @ b'0'..=b'9') => Some(DIGITS_WITH_CONTROL[usize::from(digit - b'0')]),
-            (_, b'_') => Some(0x06),
-            (_, letter @ b'@'..=b'^') => Some(letter - b'@'),
-            (_, b':') => Some(0x1B),
-            (_, b';') => Some(0x1D),
-            (_, b'=') => Some(0x1F),
-            _ => None,
-        }
+        Layout::of(self.modifiers()).entry(index).filter(|code| *code != NO_CODE)
     }
 }
 

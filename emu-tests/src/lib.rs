@@ -26,6 +26,7 @@
 
 #![warn(missing_docs)]
 
+mod basic;
 mod bus;
 mod chips;
 mod cia;
@@ -41,6 +42,7 @@ mod machine;
 mod picture;
 mod port;
 mod profile;
+mod rom_reads;
 mod roms;
 mod screen;
 mod sid;

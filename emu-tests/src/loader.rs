@@ -1,11 +1,11 @@
 //! What BASIC's `LOAD` and `RUN` do.
 
-use crate::bus::{Bank, Bus, UNWRITTEN};
+use crate::bus::Bus;
 use crate::cpu::stack;
 use crate::kernal::variables::{DEVICE, DRIVE, KEY_BUFFER, KEYS_WAITING, LOAD_END};
 use crate::machine::BASIC_STACK;
 use crate::typing::KeyLog;
-use crate::{C64, Registers, kernal};
+use crate::{C64, Registers, basic, kernal};
 
 const PROGRAM_START: u16 = 43;
 const VARIABLES_START: u16 = 45;
@@ -13,10 +13,10 @@ const ARRAYS_START: u16 = 47;
 const ARRAYS_END: u16 = 49;
 const STRINGS_BOTTOM: u16 = 51;
 const MEMORY_TOP: u16 = 55;
-const BASIC_START: u16 = 0x0801;
-const BASIC_END: u16 = 0xA000;
-const REM_TOKEN: u8 = 0x8F;
-const SYS_TOKEN: u8 = 0x9E;
+const CURRENT_LINE: u16 = 0x39;
+const TEXT_POINTER: u16 = 0x7A;
+/// The stack, the key buffer and the vectors lie below this. A file that loads over them may start itself.
+const END_OF_VECTORS: u16 = 0x0334;
 
 /// Why a file cannot be loaded or started.
 #[derive(Debug, thiserror::Error)]
@@ -39,13 +39,16 @@ pub enum LoadError {
     /// Only real ROMs could run this program, or it needs [`C64::start_at`].
     #[error("it does not begin with a BASIC line of `SYS` and an address")]
     NoSysLine,
+    /// With real ROMs, `RUN` would do nothing. The file, which loads at this address, needs [`C64::start_at`].
+    #[error("it loads at ${0:04X} and puts no BASIC program at $0801, so `RUN` would run nothing")]
+    NothingToRun(u16),
 }
 
 pub fn power_on(bus: &mut Bus) {
-    bus.fill(usize::from(BASIC_START) - 1, &[0; 3]);
-    bus.set_ram_word(PROGRAM_START, BASIC_START);
-    bus.set_ram_word(VARIABLES_START, BASIC_START + 2);
-    bus.set_ram_word(MEMORY_TOP, BASIC_END);
+    bus.fill(usize::from(basic::START) - 1, &[0; 3]);
+    bus.set_ram_word(PROGRAM_START, basic::START);
+    bus.set_ram_word(VARIABLES_START, basic::START + 2);
+    bus.set_ram_word(MEMORY_TOP, basic::END);
     clear_variables(bus);
 }
 
@@ -74,20 +77,37 @@ impl C64 {
             bus.set_ram_word(pointer, start.wrapping_add(length as u16));
         }
         bus.fill(start.into(), body);
+        self.fresh_load = Some(start);
         Ok(())
     }
 
     /// Does what `RUN` does. Without ROMs, the first BASIC line that is no `REM` must be `SYS` and an address.
     pub fn start(&mut self) -> Result<(), LoadError> {
-        let entry = sys_address(&self.cpu.memory);
-        if self.has_roms() && !matches!(entry, Err(LoadError::Truncated(_))) {
+        let sys_line = basic::sys_line(&self.cpu.memory);
+        if self.has_roms() && !matches!(sys_line, Err(LoadError::Truncated(_))) {
+            let is_empty = !basic::has_program(&self.cpu.memory);
+            if let Some(start) = self.fresh_load.filter(|start| is_empty && *start >= END_OF_VECTORS) {
+                return Err(LoadError::NothingToRun(start));
+            }
+            self.finish_load();
             self.enter_command("RUN");
         } else {
-            let entry = entry?;
-            clear_variables(&mut self.cpu.memory);
-            self.start_at(entry);
+            let sys_line = sys_line?;
+            self.finish_load();
+            let bus = &mut self.cpu.memory;
+            clear_variables(bus);
+            self.start_at(sys_line.entry);
+            self.cpu.memory.set_ram_word(CURRENT_LINE, sys_line.line_number);
+            self.cpu.memory.set_ram_word(TEXT_POINTER, sys_line.rest);
         }
         Ok(())
+    }
+
+    /// `LOAD` relinks at once. Here that waits for `RUN`, so as to spare a file that is all machine code.
+    fn finish_load(&mut self) {
+        if self.fresh_load.take().is_some() {
+            basic::relink(&mut self.cpu.memory);
+        }
     }
 
     /// Does what `SYS` does at the prompt.
@@ -110,31 +130,4 @@ impl C64 {
         // Any key from now on is the program's. ROMs that never take these will show that soon enough.
         let _ = self.run_until(self.video().cycles_per_second(), |c64| c64.ram()[KEYS_WAITING] == 0);
     }
-}
-
-fn sys_address(bus: &Bus) -> Result<u16, LoadError> {
-    let is_missing = |address: u16| bus.marks[usize::from(address)] & UNWRITTEN != 0;
-    let end = (BASIC_START..BASIC_END).find(|address| is_missing(*address)).unwrap_or(BASIC_END);
-    let mut program = &bus.ram[BASIC_START.into()..end.into()];
-    // A link whose high byte is 0 ends the program. The line number follows the link.
-    while let [_, 1..=255, rest @ ..] = program {
-        let text = rest.get(2..).unwrap_or_default();
-        let length = text.iter().position(|byte| *byte == 0).ok_or(LoadError::Truncated(end))?;
-        let statement = text[..length].iter().copied().take_while(|byte| *byte != b':');
-        let mut tokens = statement.filter(|byte| !b" ()".contains(byte)).peekable();
-        match tokens.next() {
-            Some(REM_TOKEN) => program = &text[length + 1..],
-            Some(SYS_TOKEN) => {
-                let digits = std::iter::from_fn(|| tokens.next_if(u8::is_ascii_digit));
-                let entry = digits.map(char::from).collect::<String>().parse().ok();
-                // An operator's token after the digits would make them part of a sum.
-                let entry = entry.filter(|_| !matches!(tokens.next(), Some(0xAA..=0xB0)));
-                let entry = entry.ok_or(LoadError::NoSysLine)?;
-                let is_cut_off = is_missing(entry) && bus.bank(entry) == Bank::Ram;
-                return if is_cut_off { Err(LoadError::Truncated(entry)) } else { Ok(entry) };
-            }
-            _ => break,
-        }
-    }
-    Err(LoadError::NoSysLine)
 }

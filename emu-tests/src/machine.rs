@@ -4,13 +4,13 @@ use mos6502::instruction::Nmos6502;
 use mos6502::memory::Bus as _;
 use mos6502::registers::{StackPointer, Status};
 
-use crate::bus::{Bus, PROTECTED};
+use crate::bus::{Bank, Bus, PROTECTED};
 use crate::cpu::{Cpu, stack};
 use crate::guards::Guards;
 use crate::kernal::{self, Kernal};
 use crate::picture::Film;
 use crate::trace::Trace;
-use crate::{Profile, Roms, Stop, Video, loader};
+use crate::{Guard, Profile, Roms, Stop, Video, loader};
 
 /// The stack pointer that BASIC has when it reaches `SYS`.
 pub(crate) const BASIC_STACK: u8 = 0xF8;
@@ -56,18 +56,22 @@ pub struct C64 {
     pub(crate) epoch: u64,
     pub(crate) next_frame: u64,
     pub(crate) is_at_prompt: bool,
+    /// The address of the file that was loaded last, until it is run.
+    pub(crate) fresh_load: Option<u16>,
     /// During a `call`, the stack pointer that its return will leave.
     pub(crate) caller_stack: Option<u8>,
 }
 
 impl C64 {
     /// A machine with the built-in KERNAL, as at the `READY.` prompt but with a blank screen.
+    /// The guards of [`Guard::DEFAULT`] are on.
     pub fn new(video: Video, contents: Ram) -> Self {
         let mut c64 = Self::switched_off(video, contents, None);
         kernal::power_on(&mut c64.cpu.memory);
         loader::power_on(&mut c64.cpu.memory);
         c64.cpu.registers.stack_pointer = StackPointer(BASIC_STACK);
         c64.cpu.registers.program_counter = kernal::PROMPT;
+        c64.guard(Guard::DEFAULT);
         c64
     }
 
@@ -89,6 +93,7 @@ impl C64 {
             epoch: 0,
             next_frame: 0,
             is_at_prompt: true,
+            fresh_load: None,
             caller_stack: None,
         }
     }
@@ -116,6 +121,16 @@ impl C64 {
     /// What the processor would read, with none of the effects of reading.
     pub fn peek(&self, address: u16) -> u8 {
         self.cpu.memory.peek(address)
+    }
+
+    /// The byte that a test means by an address: RAM, also under a ROM, or else the chip that is switched in.
+    /// A register of the SID that cannot be read gives what was last written to it.
+    pub fn inspect(&self, address: u16) -> u8 {
+        let bus = &self.cpu.memory;
+        match bus.bank(address) {
+            Bank::Chips => bus.chips.write_only_register(address.into()).unwrap_or_else(|| bus.peek(address)),
+            _ => bus.ram[usize::from(address)],
+        }
     }
 
     /// Writes as the processor would, but also to a protected address.

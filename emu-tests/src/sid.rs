@@ -1,4 +1,4 @@
-//! The part of the SID that a program can read back: the oscillator of voice 3.
+//! The part of the SID that a program can read back: the oscillator of voice 3, and the last byte written.
 
 const FREQUENCY: usize = 0x0E;
 const PULSE_WIDTH: usize = 0x10;
@@ -6,6 +6,9 @@ const CONTROL: usize = 0x12;
 const PADDLE_X: usize = 0x19;
 const PADDLE_Y: usize = 0x1A;
 const OSCILLATOR: usize = 0x1B;
+const ENVELOPE: usize = 0x1C;
+/// About how long a 6581 keeps the last byte written to it on its data lines.
+const ECHO_CYCLES: u64 = 0x1D00;
 
 const TEST: u8 = 0x08;
 const TRIANGLE: u8 = 0x10;
@@ -27,11 +30,14 @@ pub struct Sid {
     time: u64,
     phase: u32,
     noise: u32,
+    /// What a register that cannot be read gives instead, and the time at which that has faded.
+    echo: u8,
+    echo_ends: u64,
 }
 
 impl Sid {
     pub fn new() -> Self {
-        Self { registers: [0; 32], time: 0, phase: 0, noise: NOISE_AT_RESET }
+        Self { registers: [0; 32], time: 0, phase: 0, noise: NOISE_AT_RESET, echo: 0, echo_ends: 0 }
     }
 
     fn word(&self, register: usize) -> u16 {
@@ -56,8 +62,14 @@ impl Sid {
         match register {
             PADDLE_X | PADDLE_Y => 0xFF,
             OSCILLATOR => self.oscillator(),
+            ENVELOPE => 0,
+            _ if self.time < self.echo_ends => self.echo,
             _ => 0,
         }
+    }
+
+    pub fn written(&self, register: usize) -> Option<u8> {
+        (register < PADDLE_X).then(|| self.registers[register])
     }
 
     fn oscillator(&self) -> u8 {
@@ -77,5 +89,6 @@ impl Sid {
 
     pub fn write(&mut self, register: usize, value: u8) {
         self.registers[register] = value;
+        (self.echo, self.echo_ends) = (value, self.time + ECHO_CYCLES);
     }
 }

@@ -91,12 +91,16 @@ impl C64 {
         self.check_for_prompt()
     }
 
-    fn stop_for(&self, alarm: Alarm, code: u8) -> Option<Stop> {
+    fn stop_for(&mut self, alarm: Alarm, code: u8) -> Option<Stop> {
         let address = self.cpu.memory.instruction;
         Some(Stop::Crash(match alarm {
             Alarm::Exit(code) => return Some(Stop::Exit(code)),
             Alarm::Unwritten(read) if Self::is_skipping(code, read) => return None,
             Alarm::Unwritten(read) => Crash::UnwrittenRead(read),
+            Alarm::UnknownRom(_) if self.excuse_rom_read(code) => return None,
+            Alarm::UnknownRom(read) if self.cpu.memory.bank(read) == Bank::Ram => Crash::RomCopyRead(read),
+            Alarm::UnknownRom(read) => Crash::RomRead(read),
+            Alarm::Brk => Crash::Brk(address),
             Alarm::Protected(written) => Crash::ProtectedWrite(written),
             Alarm::Jam => Crash::Jam { address, opcode: code },
         }))

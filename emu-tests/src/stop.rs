@@ -18,7 +18,7 @@ pub enum Stop {
     Crash(Crash),
 }
 
-/// What a program did wrong. All but the first three need their [`Guard`](crate::Guard).
+/// What a program did wrong. Most are only noticed while their [`Guard`](crate::Guard) is on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Crash {
@@ -45,10 +45,16 @@ pub enum Crash {
     /// The stack pointer went above $FF.
     #[error("more was taken from the stack than was put on it")]
     StackUnderflow,
-    /// The program met a `BRK` at this address.
+    /// The program met a `BRK` at this address, and has no handler for it or is guarded against any.
     #[error("the program met BRK at ${0:04X}")]
     Brk(u16),
     /// The program is in a loop that nothing can end.
     #[error("the program hangs in a loop that nothing can end")]
     Hang,
+    /// The program used the byte of ROM at this address, which the built-in KERNAL does not have.
+    #[error("the program read ${0:04X}, a byte of ROM that only real ROMs have")]
+    RomRead(u16),
+    /// The program used the byte of RAM at this address, which it had copied from such a byte of ROM.
+    #[error("the program read ${0:04X}, its copy of a byte of ROM that only real ROMs have")]
+    RomCopyRead(u16),
 }

@@ -8,6 +8,8 @@ use crate::{C64, Crash, Labels, Stop, kernal};
 
 const LENGTH: usize = 256;
 const SHOWN: usize = 32;
+const ROM_READ_ADVICE: &str = "if it meant the RAM there, switch the ROM out at address 1; if it needs the ROM, \
+    run it with real ROMs; if any value will do, turn the guards off";
 
 /// The registers before an instruction.
 #[derive(Clone, Copy, Default)]
@@ -98,6 +100,9 @@ impl C64 {
             Stop::Crash(Crash::ProtectedWrite(address) | Crash::UnwrittenRead(address)) => {
                 let message = stop.to_string().replace(&format!("${address:04X}"), &place(address));
                 format!("{message}: {instruction}{caller}")
+            }
+            Stop::Crash(Crash::RomRead(_) | Crash::RomCopyRead(_)) => {
+                format!("{stop}: {instruction}{caller}; {ROM_READ_ADVICE}")
             }
             Stop::Crash(_) => format!("{stop}: {instruction}{caller}"),
             Stop::Exit(_) | Stop::Basic => stop.to_string(),

@@ -9,6 +9,7 @@ use mos6502::memory::Bus as _;
 use mos6502::registers::Status;
 
 use crate::bus::{Alarm, Bank, Bus};
+use crate::kernal;
 use opcodes::{Kind, Opcode};
 
 pub type Cpu = mos6502::cpu::CPU<Bus, Nmos6502>;
@@ -103,6 +104,8 @@ fn execute_with_care(cpu: &mut Cpu, opcode: &Opcode, mut operand: OpInput) {
     cpu.memory.chips.is_modifying = false;
     if opcode.kind == Kind::Unmask {
         cpu.memory.chips.call_for_attention();
+    } else if opcode.kind == Kind::Break && kernal::handles_brk(&cpu.memory) {
+        cpu.memory.raise(Alarm::Brk);
     }
 }
 

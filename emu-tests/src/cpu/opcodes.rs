@@ -23,6 +23,7 @@ pub enum Kind {
     Unmask,
     /// The core lacks it or gets it wrong. `instruction` is then one with the same timing.
     Unstable(Unstable),
+    Break,
     Jam,
 }
 
@@ -67,6 +68,7 @@ fn decode(code: u8) -> Opcode {
     let kind = match (unstable, instruction) {
         (Some((unstable, ..)), _) => Kind::Unstable(unstable),
         (_, JAM) => Kind::Jam,
+        (_, BRK) => Kind::Break,
         (_, STA | STX | STY | SAX) => Kind::Store,
         (_, ASL | LSR | ROL | ROR | INC | DEC | SLO | SRE | RLA | RRA | ISC | DCP) => Kind::Modify,
         (_, CLI | PLP | RTI) => Kind::Unmask,

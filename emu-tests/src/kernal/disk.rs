@@ -126,6 +126,11 @@ impl Disk {
         transfer.unwrap_or(Transfer::Nothing)
     }
 
+    pub fn path_being_written(&self, transfer: &Transfer) -> Option<PathBuf> {
+        let Transfer::Writing(name, _) = transfer else { return None };
+        Some(self.folder.join(name))
+    }
+
     fn contents(&self, pattern: &str) -> Result<(String, Vec<u8>), &'static str> {
         let read = |name: &str| {
             let mut bytes = Vec::new();

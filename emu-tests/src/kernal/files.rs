@@ -28,6 +28,15 @@ pub struct OpenFile {
     transfer: Transfer,
 }
 
+impl C64 {
+    /// The files that the program has opened for writing and not closed, by the paths that they would have.
+    /// They are not among the [`saved_files`](Self::saved_files), as a real drive could not read them back.
+    pub fn unclosed_files(&self) -> Vec<std::path::PathBuf> {
+        let Some(disk) = &self.kernal.disk else { return Vec::new() };
+        self.kernal.files.iter().filter_map(|file| disk.path_being_written(&file.transfer)).collect()
+    }
+}
+
 pub fn report(cpu: &mut Cpu, outcome: Result<(), Failure>) {
     set_carry(cpu, outcome.is_err());
     if let Err(failure) = outcome {

@@ -8,6 +8,7 @@ mod interrupts;
 mod keys;
 mod loading;
 mod printing;
+mod rom;
 mod routines;
 mod system;
 pub mod variables;
@@ -18,6 +19,7 @@ use mos6502::registers::Status;
 use crate::bus::{Bank, Bus};
 use crate::cpu::{self, Cpu};
 use crate::{C64, Crash, Stop};
+pub use rom::known_byte;
 use routines::Routine;
 pub use system::power_on;
 use variables::*;
@@ -26,6 +28,7 @@ use variables::*;
 pub const AFTER_SYS: u16 = 0xE147;
 /// Where the processor waits while no program runs.
 pub const PROMPT: u16 = 0xE5CD;
+const COLD_START: u16 = 0xE394;
 const WARM_START: u16 = 0xE37B;
 const TIMER_HANDLER: u16 = 0xEA31;
 const RESET: u16 = 0xFCE2;
@@ -58,14 +61,6 @@ pub struct Kernal {
     disk: Option<disk::Disk>,
 }
 
-/// Only the processor's vectors are there to be read.
-pub fn rom_byte(address: u16) -> u8 {
-    match address.checked_sub(cpu::NMI_VECTOR).map(usize::from) {
-        Some(offset) => [NMI_ENTRY, RESET, IRQ_ENTRY][offset / 2].to_le_bytes()[offset % 2],
-        None => 0,
-    }
-}
-
 pub fn routine_name(address: u16) -> Option<&'static str> {
     routines::find(address).map(|(name, _)| name)
 }
@@ -73,6 +68,11 @@ pub fn routine_name(address: u16) -> Option<&'static str> {
 /// Whether an IRQ would run none of the program's code.
 pub fn handles_interrupts(bus: &Bus) -> bool {
     bus.bank(cpu::IRQ_VECTOR) == Bank::Rom && bus.bank(bus.word(IRQ_HOOK)) == Bank::Rom
+}
+
+/// Whether a `BRK` would run none of the program's code, and so end it.
+pub fn handles_brk(bus: &Bus) -> bool {
+    bus.bank(cpu::IRQ_VECTOR) == Bank::Rom && bus.bank(bus.word(BRK_HOOK)) == Bank::Rom
 }
 
 /// Does the work of the routine at the program counter.

@@ -11,7 +11,8 @@ const DELETE: u8 = 0x14;
 const INSERT: u8 = 0x94;
 const SHIFTED_RETURN: u8 = 0x8D;
 /// The PETSCII code that selects each colour.
-const COLOUR_CODES: [u8; 16] = [144, 5, 28, 159, 156, 30, 31, 158, 129, 149, 150, 151, 152, 153, 154, 155];
+pub const COLOUR_CODES: [u8; 16] =
+    [144, 5, 28, 159, 156, 30, 31, 158, 129, 149, 150, 151, 152, 153, 154, 155];
 
 pub fn write_character(c64: &mut C64) {
     if c64.cpu.memory.ram[OUTPUT_DEVICE] == SCREEN {

@@ -105,7 +105,7 @@ pub fn find(address: u16) -> Option<(&'static str, Routine)> {
         0xFE47 => ("NMI", Jumping(interrupts::handle_nmi)),
 
         0xFE66 | RESET => ("WARMSTART", Jumping(system::restart)),
-        AFTER_SYS | WARM_START | 0xA474 | 0xE394 => ("READY", BackToBasic),
+        AFTER_SYS | WARM_START | 0xA474 | COLD_START => ("READY", BackToBasic),
         PROMPT => ("READY", Jumping(input::wait_at_prompt)),
         _ => return None,
     })

@@ -63,8 +63,13 @@ impl Registers {
         (self.0[BANK] & 1 == 0 && offset & 0x3000 == CHARACTER_ROM).then_some(offset & 0x0FFF)
     }
 
+    /// The address in RAM of an offset in the chip's bank.
+    pub fn address(&self, offset: usize) -> usize {
+        usize::from(self.0[BANK] & 3) * 0x4000 + (offset & 0x3FFF)
+    }
+
     pub fn fetch(&self, memory: VideoMemory, offset: usize) -> u8 {
-        let address = usize::from(self.0[BANK] & 3) * 0x4000 + (offset & 0x3FFF);
+        let address = self.address(offset);
         self.in_character_rom(offset).map_or(memory.ram[address], |offset| memory.characters[offset])
     }
 

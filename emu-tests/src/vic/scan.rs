@@ -17,8 +17,9 @@ pub struct Scan {
     pub is_inside: bool,
     /// A bit for each sprite that the line shows.
     pub sprites: u8,
+    /// The display was on at the line where the chip looks, at the top of the latest frame.
+    pub screen_is_on: bool,
     next_cell: usize,
-    screen_is_on: bool,
     /// Counted in halves, so that a tall sprite shows each row twice.
     sprite_half_rows: [u8; 8],
 }

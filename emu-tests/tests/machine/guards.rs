@@ -21,7 +21,12 @@ fn each_guard_stops_what_runs_on_without_it() {
     for (code, crash, without) in [
         (&[0xAD, 0x00, 0xC0, 0x60][..], Crash::UnwrittenRead(0xC000), Stop::Basic),
         (&[0x20, 0x0D, 0x08], Crash::StackOverflow, Stop::Limit),
-        (&[0xEA, 0x00], Crash::Brk(ENTRY + 1), Stop::Basic),
+        // Handles it: lda #$18 / sta $0316 / lda #$08 / sta $0317 / brk / jmp $A474
+        (
+            &[0xA9, 0x18, 0x8D, 0x16, 3, 0xA9, 8, 0x8D, 0x17, 3, 0, 0x4C, 0x74, 0xA4],
+            Crash::Brk(0x817),
+            Stop::Basic,
+        ),
         (&FOREVER, Crash::Hang, Stop::Limit),
         // sei / lda $A2 / wait: cmp $A2 / beq wait
         (&[0x78, 0xA5, 0xA2, 0xC5, 0xA2, 0xF0, 0xFC, 0x60], Crash::Hang, Stop::Limit),

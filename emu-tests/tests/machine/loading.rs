@@ -7,7 +7,7 @@ use crate::support::*;
 fn each_way_of_ending_is_told_apart() {
     for (code, stop) in [
         (&[0x60][..], Stop::Basic),
-        (&[0x00], Stop::Basic),
+        (&[0x00], Stop::Crash(Crash::Brk(ENTRY))),
         (&[0x4C, 0x0D, 0x08], Stop::Limit),
         (&[0xA9, 7, 0x8D, 0xFF, 0xD7], Stop::Exit(7)),
         (&[0x02], Stop::Crash(Crash::Jam { address: ENTRY, opcode: 0x02 })),
@@ -32,7 +32,7 @@ fn files_that_cannot_run_are_refused() {
     assert!(refusal(&[1, 8]).contains("load address"));
     assert!(refusal(&[0xFF, 0xFF, 1, 2]).contains("past the end"));
     assert!(refusal(b"\x01\x08\x09\x08\x0a\x00\x991\0\0\0").contains("SYS"));
-    assert!(refusal(b"\x01\x08\x0d\x08\x0a\x00\x9e2048\xaa16\0\0\0").contains("SYS"));
+    assert!(refusal(b"\x01\x08\x0d\x08\x0a\x00\x9e2048\xaaA1\0\0\0").contains("SYS"));
 }
 
 #[test]
