@@ -1,7 +1,7 @@
 //! How a floor is laid out and what the hero sees of it, on the host. It shares no code with the runtime.
 
+use super::sight::can_see;
 use crate::crawl::floors::Floor;
-use crate::crawl::sight;
 use crate::crawl::tiles::Tile;
 use crate::reference::Dice;
 use crate::shell::lines::COLUMNS;
@@ -119,25 +119,10 @@ impl Map {
     }
 
     pub fn look_from(&mut self, hero: Place, radius: i64) {
-        self.cells.as_flattened_mut().iter_mut().for_each(|cell| cell.is_visible = false);
-        let at = |(dx, dy): sight::Offset| {
-            Some([
-                hero[0].checked_add_signed(dx as isize).filter(|x| *x < COLUMNS)?,
-                hero[1].checked_add_signed(dy as isize).filter(|y| *y < MAP_ROWS)?,
-            ])
-        };
-        for offset in std::iter::once((0, 0))
-            .chain(sight::cells(radius))
-            .filter(|offset| sight::is_within(*offset, radius))
-        {
-            let Some(place @ [x, y]) = at(offset) else { continue };
-            let lets_light_on = |parent| {
-                at(parent).is_some_and(|parent| self[parent].is_visible && self[parent].tile.is_open())
-            };
-            let [nearer, other] = sight::parents(offset).map(lets_light_on);
-            if place == hero || nearer || other && !self[place].tile.is_open() {
-                (self.cells[y][x].is_visible, self.cells[y][x].is_seen) = (true, true);
-            }
+        for place @ [x, y] in places() {
+            let is_visible = can_see(hero, place, radius as usize, &|place| self[place].tile.is_open());
+            self.cells[y][x].is_visible = is_visible;
+            self.cells[y][x].is_seen |= is_visible;
         }
     }
 }

@@ -5,6 +5,7 @@ mod deeds;
 mod map;
 pub mod record;
 mod screen;
+mod sight;
 mod world;
 
 use fastrand::Rng;

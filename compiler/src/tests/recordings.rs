@@ -1,0 +1,173 @@
+//! Whole games, replayed key by key, so that no change to what a player sees or rolls goes unnoticed.
+//!
+//! A file in `tests/recordings` names a pack and the texts that its game must show on the way. Each further row
+//! has some keys in PETSCII, a checksum of the pixels, colours and dice after each of them, and the screen's first
+//! words for the reader. The replay knows nothing of the rules. `BLESS=1` records anew the games that differ.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+use fastrand::Rng;
+use rayon::prelude::*;
+use rpg64_assembler::Image;
+use rpg64_emu::{C64, Key, Ram, Video};
+use rpg64_runtime::memory::{FONT, SCREEN};
+
+use super::support::checked;
+use crate::link::Layout;
+use crate::pack::Catalogue;
+use crate::product::Product;
+use crate::verify::crawl::Player;
+use crate::verify::{Program, Sessions};
+
+const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/recordings");
+const KEYS_IN_A_ROW: usize = 16;
+const KEY_LIMIT: u64 = 20_000_000;
+const SEEDS_TO_TRY: u32 = 60;
+const MOST_KEYS_OF_THE_BOT: usize = 4000;
+/// Out of 8, the keys of the bot's that are any at all. They open the sheet and the bag, and walk into walls.
+const STRAYS: u8 = 1;
+
+struct Recording {
+    /// A built-in pack, or a folder in `recordings/packs`.
+    pack: String,
+    shows: Vec<String>,
+    seed: u32,
+    keys: Vec<u8>,
+}
+
+struct Replay {
+    /// The file as today's build would have it. It breaks off if the program stops.
+    text: String,
+    /// What the game had to show, and did not.
+    unseen: Vec<String>,
+}
+
+impl Recording {
+    fn parse(text: &str) -> Self {
+        let mut recording = Self { pack: String::new(), shows: Vec::new(), seed: 0, keys: Vec::new() };
+        for line in text.lines() {
+            match line.split_once(' ').unwrap() {
+                ("pack", name) => recording.pack = name.to_owned(),
+                ("shows", words) => recording.shows.push(words.to_owned()),
+                ("seed", seed) => recording.seed = seed.parse().unwrap(),
+                (keys, _) => {
+                    let code = |start| u8::from_str_radix(&keys[start..start + 2], 16).unwrap();
+                    recording.keys.extend((0..keys.len()).step_by(2).map(code));
+                }
+            }
+        }
+        recording
+    }
+
+    fn product(&self) -> Product {
+        let folder = Path::new(FOLDER).join("packs").join(&self.pack);
+        let pack = if folder.exists() { folder } else { PathBuf::from(&self.pack) };
+        let catalogue = checked(Catalogue::load(&[pack], "en", &[], &mut Vec::new()));
+        checked(Product::read(&catalogue, &mut Vec::new()))
+    }
+
+    fn replayed(&self, image: &Image) -> Replay {
+        let mut c64 = C64::new(Video::Pal, Ram::Junk(9));
+        c64.load(&image.prg()).and_then(|()| c64.start()).unwrap();
+        c64.run_until_idle(KEY_LIMIT).unwrap();
+        let mut unseen = self.shows.clone();
+        let shows = String::from_iter(self.shows.iter().map(|words| format!("shows {words}\n")));
+        let mut text = format!("pack {}\n{shows}seed {}\n", self.pack, self.seed);
+        for row in self.keys.chunks(KEYS_IN_A_ROW) {
+            let mut checksum = crc32fast::Hasher::new();
+            for &code in row {
+                write!(text, "{code:02X}").unwrap();
+                let pressed = c64.press_in_haste(Key::from_petscii(code).unwrap(), KEY_LIMIT);
+                if pressed.is_err() {
+                    return Replay { text, unseen };
+                }
+                checksum.update(&appearance(&c64));
+                checksum.update(&c64.ram()[image.address("dice_state").unwrap().into()..][..4]);
+                let screen = c64.screen_text().join("\n");
+                unseen.retain(|words| !screen.contains(words));
+            }
+            writeln!(text, " {:08x} {}", checksum.finalize(), first_words(&c64)).unwrap();
+        }
+        Replay { text, unseen }
+    }
+
+    /// Tries seeds until a game shows all that it must.
+    fn recorded_anew(mut self, product: &Product) -> String {
+        let game = |seed| {
+            let image = checked(product.link(Some(seed), Layout::Extended));
+            self.seed = seed;
+            self.keys = keys_of_a_game(product, &image, seed);
+            let replay = self.replayed(&image);
+            replay.unseen.is_empty().then_some(replay.text)
+        };
+        (1..=SEEDS_TO_TRY).find_map(game).unwrap_or_else(|| panic!("no game shows {:?}", self.shows))
+    }
+}
+
+/// The pixels of each cell and their colour, whichever codes the glyphs happen to have.
+fn appearance(c64: &C64) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    for (code, colour) in c64.ram()[SCREEN.into()..][..1000].iter().zip(c64.colours()) {
+        let pixels = &c64.ram()[usize::from(FONT) + 8 * usize::from(*code)..][..8];
+        bytes.extend(pixels);
+        bytes.push(if pixels == [0; 8] { 0 } else { colour & 0x0F });
+    }
+    bytes
+}
+
+fn first_words(c64: &C64) -> String {
+    let is_plain = |word: &&str| word.chars().all(|sign| sign.is_ascii_alphanumeric() || sign == '/');
+    let screen = c64.screen_text().join(" ");
+    Vec::from_iter(screen.split_whitespace().filter(is_plain).take(6)).join(" ")
+}
+
+/// The bot plays a crawl to its end. Other games get random keys.
+fn keys_of_a_game(product: &Product, image: &Image, seed: u32) -> Vec<u8> {
+    let rng = &mut Rng::with_seed(seed.into());
+    match product {
+        Product::Crawl(crawl) => {
+            let program = Program { prg: &image.prg(), image };
+            let sessions = Sessions { shell: &crawl.shell, program, seed, fixed_seed: Some(seed) };
+            let mut session = checked(sessions.started(rng));
+            let mut player = checked(Player::new(crawl, &sessions, rng));
+            checked(player.game(&mut session, MOST_KEYS_OF_THE_BOT, STRAYS, rng));
+            session.keys_pressed
+        }
+        Product::Dungeon(_) => {
+            let runs = std::iter::repeat_with(|| vec![rng.choice(*b"QAOPAP ").unwrap(); rng.usize(1..8)]);
+            runs.flatten().take(1200).collect()
+        }
+        Product::Story(_) => {
+            let is_a_new_start = |number: usize| number % 80 == 79;
+            let key = |number| if is_a_new_start(number) { 3 } else { rng.choice(*b"     112233CBOP").unwrap() };
+            (0..400).map(key).collect()
+        }
+    }
+}
+
+fn difference(file: &Path) -> Option<String> {
+    let stored = std::fs::read_to_string(file).unwrap();
+    let recording = Recording::parse(&stored);
+    let product = recording.product();
+    let replay = recording.replayed(&checked(product.link(Some(recording.seed), Layout::Extended)));
+    let mut rows = (1..).zip(stored.lines().zip(replay.text.lines()));
+    let what = match rows.find(|(_, (then, now))| then != now) {
+        Some((line, (then, now))) => format!("line {line} differs\n  stored: {then}\n  now:    {now}"),
+        None => format!("the game does not show `{}`", replay.unseen.first()?),
+    };
+    if std::env::var_os("BLESS").is_some() {
+        std::fs::write(file, recording.recorded_anew(&product)).unwrap();
+        return None;
+    }
+    Some(format!("{}: {what}", file.display()))
+}
+
+#[test]
+fn every_recorded_game_replays_with_the_same_screens_and_dice() {
+    let entries = std::fs::read_dir(FOLDER).unwrap().map(|entry| entry.unwrap().path());
+    let files = Vec::from_iter(entries.filter(|path| path.is_file()));
+    assert!(files.len() > 10, "the recordings are missing");
+    let differences: Vec<String> = files.par_iter().filter_map(|file| difference(file)).collect();
+    assert!(differences.is_empty(), "{}", differences.join("\n"));
+}
