@@ -18,6 +18,7 @@ use crate::link::Layout;
 use crate::pack::Catalogue;
 use crate::product::Product;
 use crate::verify::crawl::Player;
+use crate::verify::play::Play;
 use crate::verify::{Program, Sessions};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/recordings");
@@ -27,6 +28,7 @@ const SEEDS_TO_TRY: u32 = 60;
 const MOST_KEYS_OF_THE_BOT: usize = 4000;
 /// Out of 8, the keys of the bot's that are any at all. They open the sheet and the bag, and walk into walls.
 const STRAYS: u8 = 1;
+const GAMES_IN_A_DUNGEON: usize = 4;
 
 struct Recording {
     /// A built-in pack, or a folder in `recordings/packs`.
@@ -122,25 +124,33 @@ fn first_words(c64: &C64) -> String {
     Vec::from_iter(screen.split_whitespace().filter(is_plain).take(6)).join(" ")
 }
 
-/// The bot plays a crawl to its end. Other games get random keys.
+/// The verifier's bots play the dungeons. A story gets random keys.
 fn keys_of_a_game(product: &Product, image: &Image, seed: u32) -> Vec<u8> {
     let rng = &mut Rng::with_seed(seed.into());
+    let program = Program { prg: &image.prg(), image };
+    let sessions = Sessions { shell: product.shell(), program, seed, fixed_seed: Some(seed) };
+    let mut session = checked(sessions.started(rng));
     match product {
         Product::Crawl(crawl) => {
-            let program = Program { prg: &image.prg(), image };
-            let sessions = Sessions { shell: &crawl.shell, program, seed, fixed_seed: Some(seed) };
-            let mut session = checked(sessions.started(rng));
             let mut player = checked(Player::new(crawl, &sessions, rng));
+            // The bot answers the prologue differently each time, so false starts lead to the other classes.
+            for _ in 0..seed % 3 {
+                checked(player.game(&mut session, 0, STRAYS, rng));
+            }
             checked(player.game(&mut session, MOST_KEYS_OF_THE_BOT, STRAYS, rng));
             session.keys_pressed
         }
-        Product::Dungeon(_) => {
-            let runs = std::iter::repeat_with(|| vec![rng.choice(*b"QAOPAP ").unwrap(); rng.usize(1..8)]);
-            runs.flatten().take(1200).collect()
+        Product::Dungeon(game) => {
+            let mut play = Play { game, party: None, calculator: checked(sessions.spare_machine(rng)) };
+            for _ in 0..GAMES_IN_A_DUNGEON {
+                checked(play.game(&mut session, STRAYS, rng));
+            }
+            session.keys_pressed
         }
         Product::Story(_) => {
             let is_a_new_start = |number: usize| number % 80 == 79;
-            let key = |number| if is_a_new_start(number) { 3 } else { rng.choice(*b"     112233CBOP").unwrap() };
+            let key =
+                |number| if is_a_new_start(number) { 3 } else { rng.choice(*b"     112233CBOP").unwrap() };
             (0..400).map(key).collect()
         }
     }
@@ -151,7 +161,8 @@ fn difference(file: &Path) -> Option<String> {
     let recording = Recording::parse(&stored);
     let product = recording.product();
     let replay = recording.replayed(&checked(product.link(Some(recording.seed), Layout::Extended)));
-    let mut rows = (1..).zip(stored.lines().zip(replay.text.lines()));
+    let rows_now = replay.text.lines().chain(["(the program has stopped)"]);
+    let mut rows = (1..).zip(stored.lines().zip(rows_now));
     let what = match rows.find(|(_, (then, now))| then != now) {
         Some((line, (then, now))) => format!("line {line} differs\n  stored: {then}\n  now:    {now}"),
         None => format!("the game does not show `{}`", replay.unseen.first()?),

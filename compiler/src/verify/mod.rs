@@ -12,7 +12,7 @@ mod menu;
 mod oracle;
 mod pages;
 pub mod party;
-mod play;
+pub mod play;
 mod player;
 mod reader;
 mod records;

@@ -32,7 +32,10 @@ impl Pack {
             ("glyph", author.glyphs()),
             ("tile", author.tiles()),
             ("metatile", rooms()),
-            ("floor", vec![author.generated_floor("top"), author.drawn_floor(), author.generated_floor("pit")]),
+            (
+                "floor",
+                vec![author.generated_floor("top"), author.drawn_floor(), author.generated_floor("pit")],
+            ),
             ("keys", vec![keys()]),
             ("game", vec![author.game()]),
         ];
@@ -45,7 +48,8 @@ impl Pack {
             let rows = Vec::from_iter(items.iter().map(|item| format!("  {item}"))).join(",\n");
             (format!("{kind}.json"), format!("{{\"Kind\": \"{kind}\", \"Items\": [\n{rows}\n]}}\n"))
         });
-        let of_scenarios = self.scenarios.iter().map(|(name, text)| (format!("{name}.scenario"), text.clone()));
+        let of_scenarios =
+            self.scenarios.iter().map(|(name, text)| (format!("{name}.scenario"), text.clone()));
         // Any 64 bytes are a character set of eight glyphs.
         let character_set = ("marks.bin".to_owned(), "<BZ$$ZB<".repeat(8));
         of_items.chain(of_scenarios).chain([character_set]).collect()
@@ -84,14 +88,16 @@ impl Author {
     fn stats(&mut self) -> Vec<Value> {
         let mut stats = Vec::new();
         for id in ["str", "agi", "luck"] {
-            let always = json!({"Id": id, "Default": self.number(3..=9), "Min": self.number(0..=1), "Max": 60});
+            let always =
+                json!({"Id": id, "Default": self.number(3..=9), "Min": self.number(0..=1), "Max": 60});
             let optional = json!({
                 "Name": id.to_uppercase(), "Group": "attributes", "Order": self.number(1..=9),
                 "Hidden": id == "luck", "BonusMin": self.number(-9..=0), "BonusMax": self.number(5..=200),
             });
             stats.push(self.with_some(always, optional));
         }
-        let health = self.pick(&["30 + str * 3 + level * 4", "(str + 20) * 2.5", "25 + sqrt(str * 90) + level"]);
+        let health =
+            self.pick(&["30 + str * 3 + level * 4", "(str + 20) * 2.5", "25 + sqrt(str * 90) + level"]);
         let attack = self.pick(&["str + level", "floor((str + agi) / 2) + 2", "str * 1.25"]);
         stats.extend([
             json!({"Id": "hp", "Formula": health, "Min": self.number(0..=1), "Max": 999, "Binds": "health"}),
@@ -99,7 +105,8 @@ impl Author {
             json!({"Id": "atk", "Formula": attack, "Binds": "attack"}),
         ]);
         let defence = json!({"Id": "def", "Formula": self.pick(&["floor(agi / 3)", "luck - 5", "0"])});
-        let pace = json!({"Id": "pace", "Formula": self.pick(&["1", "1 + (agi > 7)", "min(level, 3)"]), "Max": 4});
+        let pace =
+            json!({"Id": "pace", "Formula": self.pick(&["1", "1 + (agi > 7)", "min(level, 3)"]), "Max": 4});
         stats.push(self.with_some(defence, json!({"Binds": "defence"})));
         stats.push(self.with_some(pace, json!({"Binds": "point"})));
         stats
@@ -120,7 +127,8 @@ impl Author {
     fn archetype(&mut self, id: &str) -> Value {
         let learn = |skill| json!({"Level": self.number(1..=3), "Action": skill});
         let learnings = Vec::from_iter(SKILLS.into_iter().map(learn));
-        let always = json!({"Id": id, "MaxLevel": self.number(3..=12), "Learnings": learnings[self.rng.usize(..4)..]});
+        let always =
+            json!({"Id": id, "MaxLevel": self.number(3..=12), "Learnings": learnings[self.rng.usize(..4)..]});
         let optional = json!({
             "Name": id.to_uppercase(), "Description": "A way of life.", "Traits": self.traits(),
             "Stats": {self.pick(&["str", "agi"]): self.pick(&["7 + level", "6 + level * 1.5", "12"])},
@@ -132,16 +140,25 @@ impl Author {
     fn skills(&mut self) -> Vec<Value> {
         let effects = [
             vec![self.pick(&["Attack=1.5", "Formula=a.attack + rand(0, 4)", "Formula=b.hp / 2"])],
-            vec![self.pick(&["Formula=a.luck + rand(1, 6)", "Formula=sqrt(a.attack * 7) + rand(0, 2)"]), "Pierce=1"],
+            vec![
+                self.pick(&["Formula=a.luck + rand(1, 6)", "Formula=sqrt(a.attack * 7) + rand(0, 2)"]),
+                "Pierce=1",
+            ],
             vec![self.pick(&["Formula=a.level * 3 + 5", "Formula=a.hp_max / 4"]), "Effect=heal"],
             vec!["Formula=2", "State=stun", self.pick(&["StateTurns=1", "StateTurns=3", "StateChance=50"])],
             vec![self.pick(&["Defence=4", "Defence=a.level + 1"])],
         ];
         let skill = |(id, mut values): (&str, Vec<&'static str>)| {
             let helps = matches!(id, "mend" | "brace");
-            values.push(self.pick(&["RequiredPoint=1", "RequiredPoint=1", "RequiredPoint=2", "RequiredPoint=0"]));
+            values.push(self.pick(&[
+                "RequiredPoint=1",
+                "RequiredPoint=1",
+                "RequiredPoint=2",
+                "RequiredPoint=0",
+            ]));
             values.extend(self.some_of(if helps { &["Cost=mp:3"] } else { &["Cost=mp:2", "Range=3"] }));
-            let optional = json!({"Name": id.to_uppercase(), "Type": if helps { "ToSelf" } else { "ToEnemy" }});
+            let optional =
+                json!({"Name": id.to_uppercase(), "Type": if helps { "ToSelf" } else { "ToEnemy" }});
             self.with_some(json!({"Id": id, "Values": values}), optional)
         };
         SKILLS.into_iter().zip(effects).map(skill).collect()
@@ -162,7 +179,8 @@ impl Author {
         ];
         let item = |always: Value| {
             let name = always["Id"].as_str().unwrap().to_uppercase();
-            let optional = json!({"Name": name, "Glyph": self.pick(&["!", "mark"]), "Colour": self.pick(&COLOURS)});
+            let optional =
+                json!({"Name": name, "Glyph": self.pick(&["!", "mark"]), "Colour": self.pick(&COLOURS)});
             self.with_some(always, optional)
         };
         uses.map(item).into()
@@ -194,9 +212,11 @@ impl Author {
 
     fn characters(&mut self) -> Vec<Value> {
         let hero = json!({"Id": "hero", "Glyph": "hero", "Archetype": "knight"});
-        let optional = json!({"Name": "Hero", "Level": 2, "Actions": self.some_of(&SKILLS), "Traits": self.traits()});
+        let optional =
+            json!({"Name": "Hero", "Level": 2, "Actions": self.some_of(&SKILLS), "Traits": self.traits()});
         let friend = json!({"Id": "friend", "Glyph": "f", "Archetype": "witch"});
-        let mut characters = vec![self.with_some(hero, optional), self.with_some(friend, json!({"Range": 3}))];
+        let mut characters =
+            vec![self.with_some(hero, optional), self.with_some(friend, json!({"Range": 3}))];
         characters.extend(MONSTERS[..3].iter().map(|id| self.monster(id)));
         characters.push(json!({"Id": "chief", "Extends": "ogre", "Glyph": "C", "Exp": 40}));
         characters
