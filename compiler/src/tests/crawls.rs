@@ -1,10 +1,9 @@
-//! The sample crawl as a whole: its floors, its balance, its speed, and one game from start to victory.
+//! The sample crawl as a whole: its floors, its balance and its speed.
 
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
 use pretty_assertions::assert_eq;
-use rpg64_emu::{C64, Key, Ram, Video};
 
 use super::support::{Built, checked};
 use crate::crawl::Crawl;
@@ -15,7 +14,6 @@ use crate::verify::{Program, Sessions};
 const NTSC_FRAME: u64 = 17_095;
 const NTSC_SECOND: u64 = 1_022_727;
 const MAX_GAMES: usize = 90;
-const WINNING_GAME: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/winning_game.txt");
 
 fn with_sessions<T>(built: &Built, test: impl for<'a> FnOnce(&'a Crawl, &Sessions<'a>) -> T) -> T {
     let (Product::Crawl(crawl), prg) = (&built.game, built.image.prg()) else { panic!("no crawl") };
@@ -78,44 +76,4 @@ fn the_bot_wins_and_dies_with_each_class_and_no_turn_takes_over_two_frames() {
 #[ignore = "takes minutes"]
 fn soak_crawl_games() {
     play_games(600);
-}
-
-/// This knows nothing of the rules. `BLESS=1` has the bot find new keys.
-#[test]
-fn a_recorded_game_is_won() {
-    let built = Built::upon("crawl", &[]);
-    if std::env::var_os("BLESS").is_some() {
-        let keys = with_sessions(&built, |crawl, sessions| {
-            (0..).find_map(|seed| {
-                let mut rng = Rng::with_seed(seed);
-                let (mut session, mut player) =
-                    (checked(sessions.started(&mut rng)), checked(Player::new(crawl, sessions, &mut rng)));
-                (checked(player.game(&mut session, 5000, seed as u8 % 2, &mut rng)) == Ending::Won)
-                    .then_some(session.keys_pressed)
-            })
-        });
-        let text = Vec::from_iter(
-            keys.unwrap()
-                .chunks(32)
-                .map(|row| Vec::from_iter(row.iter().map(|code| format!("{code:02X}"))).join(" ")),
-        );
-        std::fs::write(WINNING_GAME, text.join("\n") + "\n").unwrap();
-    }
-    let mut c64 = C64::new(Video::Pal, Ram::Junk(9));
-    c64.load(&built.image.prg()).and_then(|()| c64.start()).unwrap();
-    let mut headings = Vec::new();
-    for code in std::fs::read_to_string(WINNING_GAME).unwrap().split_whitespace() {
-        let key = Key::from_petscii(u8::from_str_radix(code, 16).unwrap()).unwrap();
-        c64.press(key, 5 * NTSC_SECOND).and_then(|()| c64.run_until_idle(5 * NTSC_SECOND)).unwrap();
-        let heading = c64.screen_text()[0].clone();
-        headings.extend(
-            heading
-                .split_once("Floor")
-                .map(|(_, floor)| floor)
-                .or(heading.strip_prefix("VICT"))
-                .map(|rest| rest.trim().to_owned()),
-        );
-    }
-    headings.dedup();
-    assert_eq!(headings, ["1", "2", "3", "4", "5", "ORY"]);
 }

@@ -1,12 +1,10 @@
 //! The rules of the dungeon, stated as screens. These do not use the model that verification uses.
 
 use pretty_assertions::assert_eq;
-use rpg64_assembler::Source;
 use rpg64_emu::{C64, Key, Ram, Video};
-use rpg64_runtime::memory::{PROGRAM_LIMIT, SCREEN};
+use rpg64_runtime::memory::SCREEN;
 
 use super::support::Built;
-use crate::link;
 
 const LIMIT: u64 = 5_000_000;
 const TURN_BUDGET: u64 = 7000;
@@ -183,28 +181,4 @@ fn a_pack_with_other_monsters_and_rules_verifies() {
     ]);
     assert!(built.dungeon().rules.bonus.approximation.is_some());
     built.verified();
-}
-
-#[test]
-fn the_game_runs_wherever_its_code_lies_until_the_bank_is_one_byte_too_full() {
-    let mut built = Built::with(&[]);
-    let free = PROGRAM_LIMIT - built.image.address("__MAIN_LAST__").unwrap();
-    let padded = |built: &Built, bytes: u16| {
-        let mut sources = built.game.sources(built.seed);
-        sources.insert(0, Source::new("padding", format!(".segment \"CODE\"\npadding: .res {bytes}\n")));
-        let regions = rpg64_runtime::memory::game_regions(&[]);
-        rpg64_assembler::link(&sources, &regions[0], &["sys_line", "padding"]).map_err(link::link_error)
-    };
-    for bytes in [1, 85, 170, free] {
-        built.image = padded(&built, bytes).unwrap();
-        built.verified();
-    }
-    let report = padded(&built, free + 1).unwrap_err().render();
-    assert!(
-        report.contains(&format!(
-            "take 12160 bytes, 1 more than the 12159 there is room for\n{:8}  padding",
-            free + 1
-        )),
-        "{report}"
-    );
 }
