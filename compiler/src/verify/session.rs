@@ -69,9 +69,8 @@ impl<'a> Sessions<'a> {
             let mut session = self.session(video, ram)?;
             layout::check_file(&session.machine, self.program.prg)?;
             session.machine.c64.poke(FIX_FLAG, if stray_flag { FIXED } else { 0 });
-            let borrowed = layout::borrowed_state(&session.machine);
             for redefines_keys in [true, false] {
-                session.boot(self.shell, rng)?;
+                let borrowed = session.boot(self.shell, rng)?;
                 let dice = session.seed_dice(self.fixed_seed)?;
                 if self.fixed_seed.is_none() && first_dice.replace(dice) == Some(dice) {
                     return Err(session.machine.failure(
@@ -117,13 +116,14 @@ pub struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    /// Types `RUN`, and checks the title screen.
-    fn boot(&mut self, shell: &'a Shell, rng: &mut Rng) -> Checked<()> {
+    /// Types `RUN`, and checks the title screen. Gives what the game has to give back to BASIC.
+    fn boot(&mut self, shell: &'a Shell, rng: &mut Rng) -> Checked<Vec<(u16, u8)>> {
         (self.machine.doing, self.menu) = ("starting".to_owned(), Menu::new(shell));
         let started = self.machine.c64.start();
         started.map_err(|error| {
             self.machine.failure("the BASIC line", "`SYS` and an address", &error.to_string())
         })?;
+        let borrowed = layout::borrowed_state(&self.machine);
         self.send(None)?;
         self.compare_screens()?;
         layout::check_memory(&self.machine, shell)?;
@@ -132,7 +132,8 @@ impl<'a> Session<'a> {
         self.send(Key::parse_all("{shift+commodore}").ok().and_then(|mut keys| keys.pop()))?;
         // No two players take the same time to press their first key.
         self.machine.c64.run(rng.u64(..200_000));
-        layout::check_memory(&self.machine, shell)
+        layout::check_memory(&self.machine, shell)?;
+        Ok(borrowed)
     }
 
     /// Presses a first key that does nothing but seed the dice, and gives their state.
