@@ -4,6 +4,7 @@ mod approximate;
 mod arithmetic;
 mod choice;
 mod dice;
+mod estimate;
 mod power;
 mod roots;
 mod rounding;

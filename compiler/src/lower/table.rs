@@ -1,4 +1,4 @@
-//! Turns a function of few input values into a table, computed by the reference.
+//! Turns a function of few input values into a table, computed by the reference and confirmed by `estimate`.
 
 use num_bigint::BigInt;
 use num_integer::Integer;
@@ -7,6 +7,7 @@ use num_traits::ToPrimitive;
 
 use super::Input;
 use super::approximate::unit;
+use super::estimate::{Bounds, estimate};
 use super::value::{Error, Lowered, Numbers, TooWide, float};
 use crate::formula::Expr;
 use crate::graph::{Binary, Callee, Node};
@@ -31,6 +32,14 @@ fn combinations(read: &[usize], inputs: &[Input]) -> u64 {
     read.iter().fold(1, |count, index| count.saturating_mul(inputs[*index].range.count()))
 }
 
+/// If the two disagree there is no table. The formula is then worked out on the 6502, where verification sets
+/// it against the reference and shows the mistake.
+fn confirmed(entry: Real, bounds: Bounds) -> Lowered<Real> {
+    let is_within = entry.snapped().to_f64().is_some_and(|value| bounds.contains(value));
+    debug_assert!(is_within, "the reference gives {}, which is outside {bounds:?}", entry.value);
+    if is_within { Ok(entry) } else { Err(TooWide) }
+}
+
 impl Table {
     pub fn suits(expr: &Expr, inputs: &[Input]) -> bool {
         !expr.rolls_dice() && combinations(&inputs_read(expr, inputs), inputs) <= MAX_ENTRIES
@@ -45,7 +54,8 @@ impl Table {
                 let range = inputs[read[place]].range;
                 range.low + (number / combinations(&read[..place], inputs) % range.count()).cast_signed()
             };
-            reference::evaluate(expr, &value_of, &mut Dice(0)).map_err(|_| TooWide)
+            let entry = reference::evaluate(expr, &value_of, &mut Dice(0)).map_err(|_| TooWide)?;
+            confirmed(entry, estimate(expr, &value_of))
         };
         let entries = (0..combinations(&read, inputs)).map(entry).collect::<Lowered<_>>()?;
         Ok(Self { inputs: read, entries })
