@@ -1,5 +1,7 @@
 //! Times single formulas, and packs of growing size: `cargo bench -p rpg64 --bench compile`.
 
+#![allow(clippy::disallowed_methods, reason = "it writes its own inputs")]
+
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};

@@ -2,6 +2,9 @@
 //!
 //! The command line is the whole interface. `docs/architecture.md` describes the stages.
 
+// Only `cli::output` may write files, but tests set up their own.
+#![cfg_attr(test, allow(clippy::disallowed_methods))]
+
 mod assembly;
 mod book;
 mod cli;

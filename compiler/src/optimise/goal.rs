@@ -1,7 +1,7 @@
 //! What the user asks the optimiser for.
 
 /// What to favour when speed and size pull apart.
-#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, clap::ValueEnum)]
 pub enum Goal {
     #[default]
     Balanced,
