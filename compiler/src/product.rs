@@ -7,10 +7,10 @@ use crate::diagnostics::{Checked, Diagnostic};
 use crate::engine::Engine;
 use crate::faults;
 use crate::game::Game;
-use crate::link::{self, Layout};
+use crate::link::{self, Layout, Owners};
 use crate::pack::Catalogue;
 use crate::shell::Shell;
-use crate::story::Novel;
+use crate::story::{Novel, Story};
 
 pub enum Product {
     Dungeon(Box<Game>),
@@ -68,11 +68,37 @@ impl Product {
     pub fn link(&self, seed: Option<u32>, layout: Layout) -> Checked<Image> {
         // A story has no fights, but its skills are there for `rpg64 test` and for verification.
         let has_skills = matches!(self, Self::Story(novel) if !novel.story.engine.book.skills.is_empty());
-        link::link(
-            &self.sources(seed),
-            if has_skills { &["skill_use"] } else { &[] },
-            &self.shell().font,
-            layout,
-        )
+        let roots: &[&str] = if has_skills { &["skill_use"] } else { &[] };
+        link::link(&self.sources(seed), roots, &self.shell().font, layout, || self.owners())
+    }
+
+    fn story(&self) -> Option<&Story> {
+        match self {
+            Self::Dungeon(_) => None,
+            Self::Crawl(crawl) => Some(&crawl.story),
+            Self::Story(novel) => Some(&novel.story),
+        }
+    }
+
+    /// The stat, skill or scenario behind each numbered label.
+    fn owners(&self) -> Owners {
+        let mut owners = Owners::default();
+        if let Some(Engine { book, .. }) = self.engine() {
+            for (number, stat) in book.stats.iter().enumerate() {
+                owners.charge(format!("stat{number}"), &format!("the formulas of stat `{}`", stat.id));
+            }
+            for (number, skill) in book.skills.iter().enumerate() {
+                owners.charge(format!("skill{number}"), &format!("the formula of skill `{}`", skill.id));
+            }
+        }
+        let Some(story) = self.story() else { return owners };
+        for (number, scenario) in story.script.scenarios.iter().enumerate() {
+            let owner = format!("the text and commands of scenario `{}`", scenario.name);
+            owners.charge(format!("scenario{number}"), &owner);
+            for text in story.step_texts.range(scenario.steps.clone()).flat_map(|(_, texts)| texts) {
+                owners.charge(text.to_string(), &owner);
+            }
+        }
+        owners
     }
 }

@@ -1,13 +1,15 @@
 //! The memory map. The assembly sources get these names from here.
 
+use std::ops::Range;
+
 use rpg64_assembler::{Region, Source};
 
 /// Holds `FIXED` once BASIC's top is lowered. Other programs may read it; this one never does.
 pub const FIX_FLAG: u16 = 2;
 pub const FIXED: u8 = 73;
 /// BASIC's zero page, which the game borrows and gives back, but for the memory pointers between these.
-const ZERO_PAGE: std::ops::Range<u16> = 0x39..0x90;
-const LOW_ZERO_PAGE: std::ops::Range<u16> = 0x03..0x2B;
+const ZERO_PAGE: Range<u16> = 0x39..0x90;
+const LOW_ZERO_PAGE: Range<u16> = 0x03..0x2B;
 pub const SCREEN: u16 = 0x0400;
 pub const PROGRAM: u16 = 0x0801;
 /// Code and data end here at the latest, so that BASIC has room for variables after the game.
@@ -17,42 +19,46 @@ pub const BANK_END: u16 = 0x4000;
 
 /// What an `extended` game loads ends here at the latest.
 pub const BASIC_ROM: u16 = 0xA000;
-const UPPER_RAM: std::ops::Range<u16> = 0xC000..0xD000;
-/// For an extended game whose variables outgrow the upper RAM.
-const LARGE_WORK: std::ops::Range<u16> = 0x7000..BASIC_ROM;
+const UPPER_RAM: Range<u16> = 0xC000..0xD000;
+const PAGE: usize = 256;
 const FORMULA: u16 = 0x1000;
 
-/// Where a game's segments may go, in the order to try. The first is the `bank` layout, which fits the
-/// VIC-II's first 16 KB; the others are `extended`, and also load above the font.
-/// In the bank, data that has no other room takes the place of the `unused_glyphs`.
-pub fn game_regions(unused_glyphs: &[std::ops::Range<usize>]) -> Vec<Vec<Region>> {
-    let regions =
-        |low: &'static [&'static str], high: &'static [&'static str], work: &std::ops::Range<u16>| {
-            let in_zero_page = |range: std::ops::Range<u16>| {
-                Region::working("ZP", range.start.into()..range.end.into(), &["ZEROPAGE"])
-            };
-            vec![
-                in_zero_page(ZERO_PAGE),
-                in_zero_page(LOW_ZERO_PAGE).spare(),
-                Region::loaded("MAIN", PROGRAM.into()..PROGRAM_LIMIT.into(), low),
-                Region::loaded("FONT", FONT.into()..BANK_END.into(), &["FONT"]),
-                Region::loaded("HIGH", BANK_END.into()..work.start.min(BASIC_ROM).into(), high),
-                Region::working("WORK", work.start.into()..work.end.into(), &["BSS"]),
-            ]
-        };
-    let mut bank =
-        regions(&["STARTUP", "CODE", "RULES", "SHEET", "RODATA", "STORY"], &[], &(BANK_END..BASIC_ROM));
+/// The segments of a game's code and data, in the order in which they lie.
+pub const GAME_SEGMENTS: &[&str] = &["STARTUP", "CODE", "RULES", "SHEET", "RODATA", "STORY"];
+/// Those that may lie elsewhere when the room below the font runs out, in the order in which they leave.
+const MOVABLE_SEGMENTS: &[&str] = &["STORY", "RODATA", "SHEET", "RULES", "CODE"];
+
+/// The `bank` layout, which loads only into the VIC-II's first 16 KB.
+pub fn bank_regions(unused_glyphs: &[Range<usize>]) -> Vec<Region> {
+    game_regions(unused_glyphs, BANK_END..BASIC_ROM)
+}
+
+/// The `extended` layout, which also loads above the font, as far as the variables allow.
+pub fn extended_regions(unused_glyphs: &[Range<usize>], variable_bytes: usize) -> Vec<Region> {
+    if variable_bytes <= UPPER_RAM.len() {
+        return game_regions(unused_glyphs, UPPER_RAM);
+    }
+    // They start on a page, as in the bank, so that indexing them takes the same cycles.
+    let bytes = variable_bytes.next_multiple_of(PAGE).min((BANK_END..BASIC_ROM).len());
+    game_regions(unused_glyphs, BASIC_ROM - bytes as u16..BASIC_ROM)
+}
+
+/// What has no room below the font goes between it and the `work` memory, and then into unused glyphs.
+fn game_regions(unused_glyphs: &[Range<usize>], work: Range<u16>) -> Vec<Region> {
+    let wide = |range: Range<u16>| usize::from(range.start)..usize::from(range.end);
+    let mut regions = vec![
+        Region::working("ZP", wide(ZERO_PAGE), &["ZEROPAGE"]),
+        Region::working("ZP", wide(LOW_ZERO_PAGE), &["ZEROPAGE"]).spare(),
+        Region::loaded("MAIN", wide(PROGRAM..PROGRAM_LIMIT), GAME_SEGMENTS),
+        Region::loaded("FONT", wide(FONT..BANK_END), &["FONT"]),
+        Region::loaded("HIGH", wide(BANK_END..work.start.min(BASIC_ROM)), MOVABLE_SEGMENTS).spare(),
+        Region::working("WORK", wide(work), &["BSS"]),
+    ];
     let address = |code: usize| usize::from(FONT) + 8 * code;
-    bank.extend(unused_glyphs.iter().map(|codes| {
-        Region::loaded("GLYPHS", address(codes.start)..address(codes.end), &["RODATA", "STORY"]).spare()
+    regions.extend(unused_glyphs.iter().map(|codes| {
+        Region::loaded("GLYPHS", address(codes.start)..address(codes.end), MOVABLE_SEGMENTS).spare()
     }));
-    let extended = [UPPER_RAM, LARGE_WORK].into_iter().flat_map(|work| {
-        [
-            regions(&["STARTUP", "CODE", "RULES", "SHEET", "RODATA"], &["STORY"], &work),
-            regions(&["STARTUP", "CODE", "RODATA"], &["RULES", "SHEET", "STORY"], &work),
-        ]
-    });
-    std::iter::once(bank).chain(extended).collect()
+    regions
 }
 
 /// One formula on its own.

@@ -5,6 +5,7 @@ mod ca65;
 mod corruption;
 mod crawl_rules;
 mod crawls;
+mod fitting;
 mod formulas;
 mod fuzz;
 mod gameplay;

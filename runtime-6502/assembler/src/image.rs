@@ -1,8 +1,9 @@
 //! A linked program, and the files that describe it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::flat::Flat;
+use crate::symbols::Symbols;
 
 const LISTED_BYTES_PER_ROW: usize = 4;
 
@@ -12,6 +13,8 @@ const LISTED_BYTES_PER_ROW: usize = 4;
 pub struct Placed {
     pub name: String,
     pub segment: String,
+    /// The name of the `Source` that defines it.
+    pub source: String,
     pub address: u16,
     pub size: usize,
 }
@@ -20,21 +23,28 @@ pub struct Placed {
 pub struct Image {
     bytes: BTreeMap<usize, u8>,
     labels: BTreeMap<String, u16>,
+    dropped: BTreeSet<String>,
     pieces: Vec<Placed>,
     listing: String,
     pub(crate) flat: Vec<Flat>,
 }
 
 impl Image {
-    pub(crate) fn new(labels: &BTreeMap<String, usize>) -> Self {
-        let labels = labels.iter().map(|(name, address)| (name.clone(), *address as u16)).collect();
-        Self { bytes: BTreeMap::new(), labels, pieces: Vec::new(), listing: String::new(), flat: Vec::new() }
+    pub(crate) fn new(labels: &BTreeMap<String, usize>, symbols: &Symbols) -> Self {
+        Self {
+            bytes: BTreeMap::new(),
+            labels: labels.iter().map(|(name, address)| (name.clone(), *address as u16)).collect(),
+            dropped: symbols.labels().filter(|name| !labels.contains_key(*name)).cloned().collect(),
+            pieces: Vec::new(),
+            listing: String::new(),
+            flat: Vec::new(),
+        }
     }
 
-    pub(crate) fn begin_piece(&mut self, piece: Placed, file: &str) {
+    pub(crate) fn begin_piece(&mut self, piece: Placed) {
         if self.pieces.last().is_none_or(|last| last.segment != piece.segment) || piece.size > 8 {
             let gap = if self.listing.is_empty() { "" } else { "\n" };
-            self.listing += &format!("{gap}{:19}; {}, from {file}\n", "", piece.segment);
+            self.listing += &format!("{gap}{:19}; {}, from {}\n", "", piece.segment, piece.source);
         }
         self.pieces.push(piece);
     }
@@ -60,6 +70,11 @@ impl Image {
 
     pub fn address(&self, label: &str) -> Option<u16> {
         self.labels.get(label).copied()
+    }
+
+    /// The sources define this label, but nothing that was kept refers to it.
+    pub fn has_dropped(&self, label: &str) -> bool {
+        self.dropped.contains(label)
     }
 
     /// The pieces that were kept, region by region in address order.

@@ -9,13 +9,17 @@ mod image;
 mod lexer;
 mod link;
 mod opcodes;
+mod packing;
 mod parser;
+mod region;
+mod slot;
 mod symbols;
 #[cfg(test)]
 mod tests;
 
 pub use image::{Image, Placed};
-pub use link::{Region, link};
+pub use link::link;
+pub use region::Region;
 
 /// The text of one assembly file.
 #[derive(Clone, Debug)]
@@ -43,9 +47,9 @@ pub enum Error {
     Source { file: String, line: usize, message: String },
     #[error("{0}")]
     Layout(String),
-    /// `pieces` holds each name with its size, the largest first.
-    #[error("{region} needs {needed} bytes and has room for {room}")]
-    Overflow { region: String, needed: usize, room: usize, pieces: Vec<(String, usize)> },
+    /// The region for `segments` is too small by `excess` bytes. `pieces` are those of all regions.
+    #[error("{} take {excess} bytes too many", segments.join(", "))]
+    Overflow { segments: &'static [&'static str], excess: usize, pieces: Vec<Placed> },
 }
 
 /// A line of a source.

@@ -1,45 +1,18 @@
 //! Drops unused pieces, places the rest and encodes them.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
 
 use crate::expr::Expr;
 use crate::flat::Flattener;
-use crate::image::{Image, Placed};
-use crate::opcodes::{BRANCH_SENSE, JMP_ABSOLUTE, Mnemonic, Mode};
+use crate::image::Image;
+use crate::opcodes::Mode;
+use crate::packing;
 use crate::parser::{self, Piece, Program, Statement};
+use crate::region::{Region, check_apart};
+use crate::slot::{Item, Slot};
 use crate::symbols::{Symbol, Symbols};
-use crate::{Error, Line, Source};
-
-/// A stretch of memory, filled with its segments in the order given.
-///
-/// The linker defines `__NAME_LAST__` as the first address that the region `NAME` leaves free.
-#[derive(Clone, Debug)]
-pub struct Region {
-    name: &'static str,
-    addresses: Range<usize>,
-    segments: &'static [&'static str],
-    loaded: bool,
-    is_spare: bool,
-}
-
-impl Region {
-    /// A region whose bytes are part of the PRG.
-    pub fn loaded(name: &'static str, addresses: Range<usize>, segments: &'static [&'static str]) -> Self {
-        Self { name, addresses, segments, loaded: true, is_spare: false }
-    }
-
-    /// A region of working memory, which takes `.res` only.
-    pub fn working(name: &'static str, addresses: Range<usize>, segments: &'static [&'static str]) -> Self {
-        Self { name, addresses, segments, loaded: false, is_spare: false }
-    }
-
-    /// The region takes pieces of its segments only when they overflow the others. It may lie within an
-    /// earlier one, whose bytes it then replaces.
-    pub fn spare(self) -> Self {
-        Self { is_spare: true, ..self }
-    }
-}
+use crate::{Error, Source};
 
 /// Links the pieces that `roots` name, and all that they refer to.
 ///
@@ -67,22 +40,6 @@ pub fn link(sources: &[Source], regions: &[Region], roots: &[&str]) -> Result<Im
     linker.encode()
 }
 
-fn check_apart(regions: &[Region]) -> Result<(), Error> {
-    for (index, one) in regions.iter().enumerate() {
-        let (start, end) = (one.addresses.start, one.addresses.end);
-        if end > 0x1_0000 {
-            return Err(Error::Layout(format!("region {} ends beyond $FFFF", one.name)));
-        }
-        if let Some(other) = regions[..index]
-            .iter()
-            .find(|r| !one.is_spare && r.addresses.start < end && start < r.addresses.end)
-        {
-            return Err(Error::Layout(format!("regions {} and {} overlap", other.name, one.name)));
-        }
-    }
-    Ok(())
-}
-
 fn reachable<'p>(program: &'p Program<'p>, roots: &[&'p str]) -> Result<Vec<&'p Piece<'p>>, Error> {
     if let Some(root) = roots.iter().find(|root| program.symbols.get(root).is_none()) {
         return Err(Error::Layout(format!("`{root}` is not defined")));
@@ -105,91 +62,6 @@ fn reachable<'p>(program: &'p Program<'p>, roots: &[&'p str]) -> Result<Vec<&'p 
         }
     }
     Ok(kept.into_iter().map(|index| &program.pieces[index]).collect())
-}
-
-/// A piece on its way to an address.
-struct Slot<'p> {
-    piece: &'p Piece<'p>,
-    items: Vec<Item<'p>>,
-}
-
-impl<'p> Slot<'p> {
-    fn new(piece: &'p Piece<'p>) -> Self {
-        let item = |(line, statement): &'p (Line, Statement)| Item {
-            line: *line,
-            statement,
-            address: 0,
-            wide: false,
-        };
-        Self { piece, items: piece.statements.iter().map(item).collect() }
-    }
-
-    fn size(&self) -> usize {
-        self.items.iter().map(Item::size).sum()
-    }
-}
-
-struct Item<'p> {
-    line: Line<'p>,
-    statement: &'p Statement,
-    address: usize,
-    /// The short form does not reach: the address is past the zero page, or the branch too far.
-    wide: bool,
-}
-
-impl Item<'_> {
-    fn mode(&self, mnemonic: Mnemonic, written: Mode) -> Mode {
-        let short = written.in_zero_page().filter(|short| mnemonic.opcode(*short).is_some());
-        short.filter(|_| !self.wide).unwrap_or(written)
-    }
-
-    fn size(&self) -> usize {
-        match self.statement {
-            Statement::Label(_) => 0,
-            Statement::Reserve(count) => *count,
-            Statement::Data { width, values } => width * values.len(),
-            Statement::Instruction { mode: Mode::Relative, .. } if self.wide => 5,
-            Statement::Instruction { mnemonic, mode, .. } => 1 + self.mode(*mnemonic, *mode).operand_bytes(),
-        }
-    }
-
-    fn branch_offset(&self, target: i64) -> i64 {
-        target.saturating_sub(self.address as i64 + 2)
-    }
-
-    fn bytes(&self, value: &dyn Fn(&Expr) -> Result<i64, String>) -> Result<Vec<u8>, String> {
-        match self.statement {
-            Statement::Label(_) => Ok(Vec::new()),
-            Statement::Reserve(count) => Ok(vec![0; *count]),
-            Statement::Data { width, values } => {
-                let each = values.iter().map(|expr| little_endian(value(expr)?, *width));
-                Ok(each.collect::<Result<Vec<_>, _>>()?.concat())
-            }
-            Statement::Instruction { mnemonic, mode, operand } => {
-                let (mode, operand) = (self.mode(*mnemonic, *mode), value(operand)?);
-                let opcode = mnemonic.opcode(mode).ok_or("the instruction has no such addressing mode")?;
-                match mode {
-                    Mode::Relative if self.wide => {
-                        Ok([vec![opcode ^ BRANCH_SENSE, 3, JMP_ABSOLUTE], little_endian(operand, 2)?]
-                            .concat())
-                    }
-                    Mode::Relative => Ok(vec![opcode, self.branch_offset(operand) as u8]),
-                    Mode::Indirect if operand & 0xFF == 0xFF => {
-                        Err("the 6502 cannot jump through a vector that crosses a page".into())
-                    }
-                    _ => Ok([vec![opcode], little_endian(operand, mode.operand_bytes())?].concat()),
-                }
-            }
-        }
-    }
-}
-
-fn little_endian(value: i64, width: usize) -> Result<Vec<u8>, String> {
-    if value >> (8 * width) == 0 {
-        Ok(value.to_le_bytes()[..width].to_vec())
-    } else {
-        Err(format!("{value} does not fit {} bits", 8 * width))
-    }
 }
 
 struct Linker<'p> {
@@ -235,57 +107,59 @@ impl Linker<'_> {
         Ok(grew)
     }
 
-    /// Moves the largest piece that a spare region has room for out of a region that overflows, if any.
+    fn bytes_in(&self, region: usize) -> usize {
+        self.regions[region].1.iter().map(Slot::size).sum()
+    }
+
+    /// Moves pieces from the regions that overflow to the spare ones, and says whether any moved.
     fn spill(&mut self) -> bool {
-        let room = |(region, slots): &(&Region, Vec<Slot>)| {
-            region.addresses.len().checked_sub(slots.iter().map(Slot::size).sum())
-        };
-        let rooms: Vec<_> = self.regions.iter().map(room).collect();
-        let overflowing = self
-            .regions
-            .iter()
-            .enumerate()
-            .filter(|(from, (region, _))| rooms[*from].is_none() && !region.is_spare);
-        let moves = overflowing.flat_map(|(from, (_, slots))| {
-            slots.iter().enumerate().map(move |(place, slot)| (from, place, slot))
-        });
-        let moves = moves.filter_map(|(from, place, slot)| {
-            let takes = |to: &usize| {
-                let region = self.regions[*to].0;
-                region.is_spare
-                    && region.segments.contains(&slot.piece.segment)
-                    && rooms[*to] >= Some(slot.size())
-            };
-            Some((slot.size(), from, place, (0..rooms.len()).find(takes)?))
-        });
-        let Some((_, from, place, to)) = moves.max() else { return false };
-        let slot = self.regions[from].1.remove(place);
-        self.regions[to].1.push(slot);
-        true
+        let (spares, others): (Vec<_>, Vec<_>) =
+            (0..self.regions.len()).partition(|index| self.regions[*index].0.is_spare);
+        let mut moved = false;
+        for from in others {
+            for &to in &spares {
+                moved |= self.spill_between(from, to);
+            }
+        }
+        moved
+    }
+
+    fn spill_between(&mut self, from: usize, to: usize) -> bool {
+        let spare = self.regions[to].0;
+        let excess = self.bytes_in(from).saturating_sub(self.regions[from].0.addresses.len());
+        let room = spare.addresses.len().saturating_sub(self.bytes_in(to));
+        let rank = |slot: &Slot| spare.segments.iter().position(|segment| *segment == slot.piece.segment);
+        let slots = &mut self.regions[from].1;
+        let mut movable = Vec::from_iter(slots.iter().filter(|slot| rank(slot).is_some()));
+        // Large pieces go first, which keeps the small ones for filling the last gaps.
+        movable.sort_by_cached_key(|slot| (rank(slot), Reverse(slot.size())));
+        let sizes = Vec::from_iter(movable.iter().map(|slot| slot.size()));
+        let chosen = packing::choose(&sizes, excess, room).into_iter();
+        let leaving = BTreeSet::from_iter(chosen.map(|index| &movable[index].piece.name));
+        let left = Vec::from_iter(slots.extract_if(.., |slot| leaving.contains(&slot.piece.name)));
+        self.regions[to].1.extend(left);
+        !leaving.is_empty()
     }
 
     fn check_fit(&self) -> Result<(), Error> {
-        for (region, slots) in &self.regions {
-            let (needed, room) = (slots.iter().map(Slot::size).sum(), region.addresses.len());
-            if needed > room {
-                let mut pieces: Vec<_> =
-                    slots.iter().map(|slot| (slot.piece.name.clone(), slot.size())).collect();
-                pieces.sort_by_key(|(_, size)| std::cmp::Reverse(*size));
-                return Err(Error::Overflow { region: region.name.to_owned(), needed, room, pieces });
+        for (index, (region, _)) in self.regions.iter().enumerate() {
+            let excess = self.bytes_in(index).saturating_sub(region.addresses.len());
+            if excess > 0 {
+                let slots = self.regions.iter().flat_map(|(_, slots)| slots);
+                let pieces = slots.map(Slot::placed).collect();
+                return Err(Error::Overflow { segments: region.segments, excess, pieces });
             }
         }
         Ok(())
     }
 
     fn encode(&self) -> Result<Image, Error> {
-        let mut image = Image::new(&self.labels);
+        let mut image = Image::new(&self.labels, self.symbols);
         let flattener = Flattener { symbols: self.symbols, labels: &self.labels };
         for (region, slots) in &self.regions {
-            for Slot { piece, items } in slots {
-                let (name, segment) = (piece.name.clone(), piece.segment.to_owned());
-                let (address, size) = (items[0].address as u16, items.iter().map(Item::size).sum());
-                image.begin_piece(Placed { name, segment, address, size }, items[0].line.file);
-                for item in items {
+            for slot @ Slot { piece, items } in slots {
+                image.begin_piece(slot.placed());
+                for (index, item) in items.iter().enumerate() {
                     let bytes = match item.statement {
                         _ if region.loaded => item.bytes(&|expr| evaluate(self.symbols, &self.labels, expr)),
                         Statement::Label(_) | Statement::Reserve(_) => Ok(Vec::new()),
@@ -296,10 +170,10 @@ impl Linker<'_> {
                         image.flat.extend(flattener.flatten(item.statement, item.wide));
                     }
                     // A label and its statement on one line are listed once.
+                    let is_on_its_line =
+                        |next: &Item| next.size() > 0 && next.line.number == item.line.number;
                     let shares_line = matches!(item.statement, Statement::Label(_))
-                        && items
-                            .iter()
-                            .any(|other| other.size() > 0 && other.line.number == item.line.number);
+                        && items.get(index + 1).is_some_and(is_on_its_line);
                     if !shares_line {
                         image.add_line(item.address, &bytes, item.line.text);
                     }

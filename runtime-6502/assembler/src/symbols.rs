@@ -42,6 +42,10 @@ impl Symbols {
         })
     }
 
+    pub fn labels(&self) -> impl Iterator<Item = &String> {
+        self.0.iter().filter(|(_, symbol)| matches!(symbol, Symbol::Label { .. })).map(|(name, _)| name)
+    }
+
     pub fn get(&self, name: &str) -> Option<&Symbol> {
         self.0.get(name)
     }

@@ -84,8 +84,26 @@ fn one_widened_branch_pushes_out_another() {
 fn one_byte_too_many_lists_what_takes_the_room() {
     let text = "main: jmp table\ntable: .res 7";
     assert_eq!(link_within(text, 10).unwrap().prg().len(), 12);
-    let Err(Error::Overflow { needed, room, pieces, .. }) = link_within(text, 9) else { panic!("it fit") };
-    assert_eq!((needed, room, pieces), (10, 9, vec![("table".into(), 7), ("main".into(), 3)]));
+    let Err(Error::Overflow { excess, pieces, .. }) = link_within(text, 9) else { panic!("it fit") };
+    let sizes = Vec::from_iter(pieces.iter().map(|piece| (piece.name.as_str(), piece.size)));
+    assert_eq!((excess, sizes), (1, vec![("main", 3), ("table", 7)]));
+}
+
+#[test]
+fn what_overflows_fills_a_spare_region_with_its_first_segment_first() {
+    let text =
+        "main: .word a1, a2, a3, code\ncode: .res 6\n.segment \"DATA\"\na1: .res 1\na2: .res 4\na3: .res 5";
+    let spilled = |room: usize| {
+        let regions = [
+            Region::loaded("MAIN", 0..room, &["CODE", "DATA"]),
+            Region::loaded("GAP", 100..106, &["DATA", "CODE"]).spare(),
+        ];
+        let image = link(&[Source::new("test.s", text)], &regions, &["main"]).ok()?;
+        let in_gap = image.pieces().iter().filter(|piece| piece.address >= 100);
+        Some(String::from_iter(in_gap.map(|piece| piece.name.as_str())))
+    };
+    let expected = [Some(""), Some("a3"), Some("a1a3"), None].map(|names| names.map(str::to_owned));
+    assert_eq!([24, 23, 18, 17].map(spilled), expected);
 }
 
 #[test]
