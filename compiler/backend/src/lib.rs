@@ -1,0 +1,1 @@
+//! Compiles formulas and rules to 6502 code.
