@@ -9,6 +9,7 @@
 
 use cranelift_entity::{PrimaryMap, entity_impl};
 
+use super::types::Type;
 use crate::Range;
 
 /// The value of `none`, and the byte that ends a list.
@@ -39,6 +40,7 @@ pub struct Program {
 pub struct Variable {
     pub name: String,
     pub storage: Storage,
+    pub holds: Type,
     /// Assembly counts on it lying in the zero page. The back end may put others there too.
     pub is_in_zero_page: bool,
     /// One, named as the variable is. A `split` array has one for each byte of its entries, the lowest first.
@@ -85,6 +87,8 @@ pub struct Function {
     pub is_fast: bool,
     /// `leave` returns from this function, however deep the calls are. A program has at most one.
     pub catches_leave: bool,
+    /// One for each call in the body.
+    pub callees: Vec<FunctionId>,
     /// Empty for a driver. Running off its end returns, which only a function with no result does.
     pub body: Block,
 }
@@ -295,6 +299,17 @@ pub enum Comparison {
     AtMost,
     Greater,
     AtLeast,
+}
+
+impl Expr {
+    pub fn constant(value: i64) -> Self {
+        Self { kind: Kind::Constant(value), range: Range::only(value) }
+    }
+
+    /// Its value, if it is a constant.
+    pub fn known(&self) -> Option<i64> {
+        if let Kind::Constant(value) = self.kind { Some(value) } else { None }
+    }
 }
 
 impl Binary {

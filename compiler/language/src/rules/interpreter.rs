@@ -1,0 +1,368 @@
+//! Runs a checked program, and fails on any value or index that is out of its range.
+//!
+//! Variables lie at the addresses that the linker gave them, so its memory can be compared with the machine's.
+//! Drivers are left to a [`Host`].
+
+use cranelift_entity::EntityRef;
+
+use super::program::{
+    Action, Address, Base, Block, Call, Expr, For, FunctionId, FunctionKind, Kind, LocalId, Place, Program,
+    Storage, VariableId,
+};
+use super::{Addresses, Error, Memory, Site, Spot, State};
+use crate::Range;
+
+/// Loops may go round this often between two calls of `refuel`.
+const FUEL: u32 = 2_000_000;
+
+/// Why a call did not return.
+#[derive(Debug)]
+pub enum Stop<E> {
+    /// A `leave` is on its way to the function that catches it.
+    Leave,
+    Fault(Box<Error>),
+    Host(E),
+}
+
+pub type Outcome<T, E> = Result<T, Stop<E>>;
+
+/// Does the work of the drivers.
+pub trait Host: Sized {
+    type Error;
+
+    /// Hears of each call before it is made.
+    fn watch(&mut self, _rules: &Interpreter, _function: FunctionId, _arguments: &[i64]) {}
+
+    /// Gives the driver's result, or anything if it has none. It may call rules in turn.
+    fn drive(
+        &mut self,
+        rules: &mut Interpreter,
+        driver: FunctionId,
+        arguments: &[i64],
+    ) -> Outcome<i64, Self::Error>;
+}
+
+/// What follows a statement.
+enum Flow {
+    Next,
+    Break,
+    Continue,
+    Return(i64),
+}
+
+#[derive(Clone, Copy)]
+struct Frame {
+    function: FunctionId,
+    line: u32,
+    first_local: usize,
+}
+
+#[derive(Clone)]
+pub struct Interpreter<'a> {
+    pub memory: Memory,
+    addresses: &'a Addresses<'a>,
+    /// The innermost call is last.
+    frames: Vec<Frame>,
+    locals: Vec<i64>,
+    fuel: u32,
+}
+
+impl<'a> Interpreter<'a> {
+    /// `memory` has the tables that the compiler gives.
+    pub fn new(addresses: &'a Addresses<'a>, mut memory: Memory) -> Self {
+        for (id, variable) in &addresses.program.variables {
+            if let Storage::Table(planes) = &variable.storage {
+                for (address, bytes) in addresses.labels[id].iter().zip(planes) {
+                    memory.write(*address, bytes);
+                }
+            }
+        }
+        Self { memory, addresses, frames: Vec::new(), locals: Vec::new(), fuel: FUEL }
+    }
+
+    pub fn program(&self) -> &'a Program {
+        self.addresses.program
+    }
+
+    pub fn addresses(&self) -> &'a Addresses<'a> {
+        self.addresses
+    }
+
+    pub fn state(&self) -> State<'_> {
+        self.addresses.in_ram(self.memory.bytes())
+    }
+
+    /// Sets a variable that is one number.
+    pub fn set(&mut self, name: &str, value: i64) {
+        let spot = self.state().variable(name).spot();
+        self.memory.set(spot, value);
+    }
+
+    /// The names of the rules that are under way, the innermost first.
+    pub fn callers(&self) -> impl Iterator<Item = &'a str> {
+        self.frames.iter().rev().map(|frame| self.program().functions[frame.function].name.as_str())
+    }
+
+    /// The latest value of a local of the innermost rule under way that has one by this name.
+    pub fn local(&self, name: &str) -> Option<i64> {
+        self.frames.iter().rev().find_map(|frame| {
+            let mut locals = self.program().functions[frame.function].locals.iter();
+            let (id, _) = locals.find(|(_, local)| local.name == name)?;
+            Some(self.locals[frame.first_local + id.index()])
+        })
+    }
+
+    /// Says that the rules have got somewhere, as when they ask for a key.
+    pub fn refuel(&mut self) {
+        self.fuel = FUEL;
+    }
+
+    /// A fault at the line that is being run.
+    pub fn fault<E>(&self, message: impl Into<String>) -> Stop<E> {
+        let site = self.frames.last().map_or(Site { file: "the host", line: 0 }, |frame| Site {
+            file: &self.program().functions[frame.function].file,
+            line: frame.line,
+        });
+        Stop::Fault(site.error(message).into())
+    }
+
+    pub fn call_named<H: Host>(
+        &mut self,
+        host: &mut H,
+        name: &str,
+        arguments: &[i64],
+    ) -> Outcome<i64, H::Error> {
+        let function =
+            self.program().function(name).ok_or_else(|| self.fault(format!("there is no `{name}`")))?;
+        self.call(host, function, arguments)
+    }
+
+    /// Gives the result, or 0 if there is none.
+    pub fn call<H: Host>(
+        &mut self,
+        host: &mut H,
+        id: FunctionId,
+        arguments: &[i64],
+    ) -> Outcome<i64, H::Error> {
+        let function = &self.program().functions[id];
+        if arguments.len() != function.parameters {
+            return Err(self.fault(format!("`{}` takes {} values", function.name, function.parameters)));
+        }
+        for (argument, parameter) in arguments.iter().zip(function.locals.values()) {
+            self.within(*argument, parameter.range)?;
+        }
+        host.watch(self, id, arguments);
+        if function.kind == FunctionKind::Driver {
+            let result = host.drive(self, id, arguments)?;
+            return function.result.map_or(Ok(0), |range| self.within(result, range));
+        }
+        let first_local = self.locals.len();
+        self.locals.extend(arguments);
+        self.locals.resize(first_local + function.locals.len(), 0);
+        self.frames.push(Frame { function: id, line: 0, first_local });
+        let outcome = match (self.run(host, &function.body), function.result) {
+            (Ok(Flow::Return(result)), Some(range)) => self.within(result, range),
+            (Err(Stop::Leave), _) if function.catches_leave => Ok(0),
+            (other, _) => other.map(|_| 0),
+        };
+        self.frames.pop();
+        self.locals.truncate(first_local);
+        outcome
+    }
+
+    fn within<E>(&self, value: i64, range: Range) -> Outcome<i64, E> {
+        if range.contains(value) {
+            Ok(value)
+        } else {
+            Err(self.fault(format!("{value} is not within {range}")))
+        }
+    }
+
+    fn frame(&mut self) -> &mut Frame {
+        let innermost = self.frames.len() - 1;
+        &mut self.frames[innermost]
+    }
+
+    fn local_mut(&mut self, local: LocalId) -> &mut i64 {
+        let place = self.frame().first_local + local.index();
+        &mut self.locals[place]
+    }
+
+    fn run<H: Host>(&mut self, host: &mut H, block: &Block) -> Outcome<Flow, H::Error> {
+        for statement in block {
+            self.frame().line = statement.line;
+            match self.act(host, &statement.action)? {
+                Flow::Next => {}
+                other => return Ok(other),
+            }
+        }
+        Ok(Flow::Next)
+    }
+
+    fn act<H: Host>(&mut self, host: &mut H, action: &Action) -> Outcome<Flow, H::Error> {
+        match action {
+            Action::Assign(place, value) => {
+                let value = self.value(host, value)?;
+                self.store(host, place, value)?;
+            }
+            Action::Clear(address, bytes) => {
+                let address = self.spot(host, address, Range::BYTE)?.addresses()[0];
+                self.check_span(address, *bytes)?;
+                self.memory.write(address, &vec![0; *bytes]);
+            }
+            Action::Copy { to, from, bytes } => {
+                let from = self.spot(host, from, Range::BYTE)?.addresses()[0];
+                let to = self.spot(host, to, Range::BYTE)?.addresses()[0];
+                self.check_span(to.max(from), *bytes)?;
+                self.memory.copy(to, from, *bytes);
+            }
+            Action::ClearSaved => self.clear_saved(),
+            Action::Call(call) => _ = self.result(host, call)?,
+            Action::If { condition, then, otherwise } => {
+                let holds = self.value(host, condition)? != 0;
+                return self.run(host, if holds { then } else { otherwise });
+            }
+            Action::Loop(body) => loop {
+                if let Some(flow) = self.round(host, body)? {
+                    return Ok(flow);
+                }
+            },
+            Action::For(counted) => return self.count(host, counted),
+            Action::Break => return Ok(Flow::Break),
+            Action::Continue => return Ok(Flow::Continue),
+            Action::Return(None) => return Ok(Flow::Return(0)),
+            Action::Return(Some(value)) => return self.value(host, value).map(Flow::Return),
+            Action::Leave => return Err(Stop::Leave),
+        }
+        Ok(Flow::Next)
+    }
+
+    fn check_span<E>(&self, start: u16, bytes: usize) -> Outcome<i64, E> {
+        self.within(i64::from(start) + bytes as i64, Range::new(0, 0x1_0000))
+    }
+
+    fn clear_saved(&mut self) {
+        for (id, variable) in &self.program().variables {
+            if variable.storage == Storage::Saved {
+                for address in &self.addresses.labels[id] {
+                    self.memory.write(*address, &vec![0; variable.bytes]);
+                }
+            }
+        }
+    }
+
+    /// Runs a loop's body once. Gives what follows the loop, if it has ended.
+    fn round<H: Host>(&mut self, host: &mut H, body: &Block) -> Outcome<Option<Flow>, H::Error> {
+        self.fuel = self.fuel.checked_sub(1).ok_or_else(|| self.fault("this loop does not end"))?;
+        Ok(match self.run(host, body)? {
+            Flow::Next | Flow::Continue => None,
+            Flow::Break => Some(Flow::Next),
+            returned => Some(returned),
+        })
+    }
+
+    fn count<H: Host>(&mut self, host: &mut H, counted: &For) -> Outcome<Flow, H::Error> {
+        let mut value = self.value(host, &counted.first)?;
+        let last = self.value(host, &counted.last)?;
+        while (last - value) * counted.step >= 0 {
+            *self.local_mut(counted.local) = value;
+            if let Some(flow) = self.round(host, &counted.body)? {
+                return Ok(flow);
+            }
+            if self.value(host, &counted.last)? != last {
+                return Err(self.fault("the end of this loop has moved"));
+            }
+            value += counted.step;
+        }
+        Ok(Flow::Next)
+    }
+
+    fn store<H: Host>(&mut self, host: &mut H, place: &Place, value: i64) -> Outcome<(), H::Error> {
+        match place {
+            Place::Local(local) => {
+                let function = self.frame().function;
+                let range = self.program().functions[function].locals[*local].range;
+                *self.local_mut(*local) = self.within(value, range)?;
+            }
+            Place::Memory { address, range } => {
+                let spot = self.spot(host, address, *range)?;
+                let value = self.within(value, *range)?;
+                self.memory.set(spot, value);
+            }
+        }
+        Ok(())
+    }
+
+    fn load<H: Host>(&mut self, host: &mut H, place: &Place) -> Outcome<i64, H::Error> {
+        let (address, range) = match place {
+            Place::Local(local) => return Ok(*self.local_mut(*local)),
+            Place::Memory { address, range } => (address, *range),
+        };
+        let spot = self.spot(host, address, range)?;
+        if let Some(unwritten) = spot.addresses().iter().find(|byte| self.memory.byte(**byte).is_none()) {
+            return Err(self.fault(format!("this reads ${unwritten:04X}, which nothing has written")));
+        }
+        self.within(spot.read(self.memory.bytes()), range)
+    }
+
+    fn spot<H: Host>(&mut self, host: &mut H, address: &Address, range: Range) -> Outcome<Spot, H::Error> {
+        let pointer;
+        let labels = match &address.base {
+            Base::Variable(variable) => self.labels(*variable)?,
+            Base::Pointer(value) => {
+                let value = self.value(host, value)?;
+                pointer = [self.within(value, Range::new(0, u16::MAX.into()))? as u16];
+                &pointer
+            }
+        };
+        let mut offset = address.offset;
+        if let Some(index) = &address.index {
+            let value = self.value(host, &index.value)?;
+            offset += self.within(value, index.range)? * index.stride;
+        }
+        Ok(Spot::new(labels, offset as u16, range))
+    }
+
+    fn labels<E>(&self, variable: VariableId) -> Outcome<&'a [u16], E> {
+        match self.addresses.labels[variable].as_slice() {
+            [] => Err(self.fault(format!("`{}` has no address", self.program().variables[variable].name))),
+            labels => Ok(labels),
+        }
+    }
+
+    fn result<H: Host>(&mut self, host: &mut H, call: &Call) -> Outcome<i64, H::Error> {
+        let arguments = call.arguments.iter().map(|argument| self.value(host, argument));
+        let arguments = arguments.collect::<Result<Vec<_>, _>>()?;
+        self.call(host, call.function, &arguments)
+    }
+
+    fn value<H: Host>(&mut self, host: &mut H, expr: &Expr) -> Outcome<i64, H::Error> {
+        let Range { low, high } = expr.range;
+        Ok(match &expr.kind {
+            Kind::Constant(value) => *value,
+            Kind::Symbol(name) => (self.addresses.symbols)(name)
+                .ok_or_else(|| self.fault(format!("`{name}` has no address")))?
+                .into(),
+            Kind::Load(place) => self.load(host, place)?,
+            Kind::AddressOf(address) => self.spot(host, address, Range::BYTE)?.addresses()[0].into(),
+            Kind::Call(call) => self.result(host, call)?,
+            Kind::Binary(operation, a, b) => operation.apply(self.value(host, a)?, self.value(host, b)?),
+            Kind::Compare(comparison, a, b) => {
+                comparison.holds(self.value(host, a)?, self.value(host, b)?).into()
+            }
+            Kind::And(a, b) => (self.value(host, a)? != 0 && self.value(host, b)? != 0).into(),
+            Kind::Or(a, b) => (self.value(host, a)? != 0 || self.value(host, b)? != 0).into(),
+            Kind::Choose { condition, then, otherwise } => {
+                let holds = self.value(host, condition)? != 0;
+                self.value(host, if holds { then } else { otherwise })?
+            }
+            Kind::Not(a) => (self.value(host, a)? == 0).into(),
+            Kind::Clamp(a) => self.value(host, a)?.clamp(low, high),
+            Kind::Wrap(a) => low + (self.value(host, a)? - low).rem_euclid(high - low + 1),
+            Kind::Narrow(a) => {
+                let value = self.value(host, a)?;
+                self.within(value, expr.range)?
+            }
+        })
+    }
+}
