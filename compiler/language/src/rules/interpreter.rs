@@ -340,9 +340,9 @@ impl<'a> Interpreter<'a> {
         let Range { low, high } = expr.range;
         Ok(match &expr.kind {
             Kind::Constant(value) => *value,
-            Kind::Symbol(name) => (self.addresses.symbols)(name)
-                .ok_or_else(|| self.fault(format!("`{name}` has no address")))?
-                .into(),
+            Kind::Symbol(name) => {
+                self.addresses.of(name).ok_or_else(|| self.fault(format!("`{name}` has no address")))?.into()
+            }
             Kind::Load(place) => self.load(host, place)?,
             Kind::AddressOf(address) => self.spot(host, address, Range::BYTE)?.addresses()[0].into(),
             Kind::Call(call) => self.result(host, call)?,

@@ -11,10 +11,12 @@ use crate::Range;
 /// Variables that the linker dropped lie here for the interpreter. A game keeps nothing under the KERNAL.
 const FIRST_SPARE_ADDRESS: usize = 0xE000;
 
+type Symbols<'a> = Box<dyn Fn(&str) -> Option<u16> + Sync + 'a>;
+
 /// Where a program's variables lie.
 pub struct Addresses<'a> {
     pub program: &'a Program,
-    pub(super) symbols: &'a (dyn Fn(&str) -> Option<u16> + Sync),
+    symbols: Symbols<'a>,
     by_name: FxHashMap<&'a str, VariableId>,
     /// One for each of a variable's labels. A table or a driver's variable that was dropped has none.
     pub(super) labels: SecondaryMap<VariableId, Vec<u16>>,
@@ -23,24 +25,28 @@ pub struct Addresses<'a> {
 
 impl<'a> Addresses<'a> {
     /// `symbols` has the address of each name that the linker kept.
-    pub fn new(program: &'a Program, symbols: &'a (dyn Fn(&str) -> Option<u16> + Sync)) -> Self {
-        let by_name = program.variables.iter().map(|(id, variable)| (variable.name.as_str(), id)).collect();
-        let mut addresses =
-            Self { program, symbols, by_name, labels: SecondaryMap::new(), is_linked: SecondaryMap::new() };
+    pub fn new(program: &'a Program, symbols: impl Fn(&str) -> Option<u16> + Sync + 'a) -> Self {
+        let mut labels = SecondaryMap::new();
+        let mut is_linked = SecondaryMap::new();
         let mut spare = FIRST_SPARE_ADDRESS;
         for (id, variable) in &program.variables {
             let is_ours = !matches!(variable.storage, Storage::GivenTable | Storage::External);
-            let place = |label: &String| {
-                symbols(label).or_else(|| {
-                    spare += if is_ours { variable.bytes } else { 0 };
-                    u16::try_from(spare).ok().filter(|_| is_ours).map(|end| end - variable.bytes as u16)
-                })
+            let mut spare_address = || {
+                spare += variable.bytes;
+                u16::try_from(spare).ok().map(|end| end - variable.bytes as u16)
             };
-            addresses.labels[id] =
-                variable.labels.iter().map(place).collect::<Option<_>>().unwrap_or_default();
-            addresses.is_linked[id] = variable.labels.iter().all(|label| symbols(label).is_some());
+            let place = |label: &String| symbols(label).or_else(|| is_ours.then(&mut spare_address)?);
+            labels[id] = variable.labels.iter().map(place).collect::<Option<_>>().unwrap_or_default();
+            is_linked[id] = variable.labels.iter().all(|label| symbols(label).is_some());
         }
-        addresses
+        let by_name = program.variables.iter().map(|(id, variable)| (variable.name.as_str(), id)).collect();
+        Self { program, symbols: Box::new(symbols), by_name, labels, is_linked }
+    }
+
+    /// The address of a variable, or of anything else that the linker has a name for.
+    pub fn of(&self, name: &str) -> Option<u16> {
+        let declared = self.by_name.get(name).and_then(|id| self.labels[*id].first().copied());
+        declared.or_else(|| (self.symbols)(name))
     }
 
     /// The rules declare it, and the game has it.

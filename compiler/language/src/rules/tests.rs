@@ -25,7 +25,7 @@ fn checked(text: &str) -> Result<Program, Error> {
 /// The result of `main`, or what went wrong.
 fn run(text: &str) -> Result<i64, String> {
     let program = checked(text).map_err(|error| error.to_string())?;
-    let addresses = Addresses::new(&program, &|name| (name == "entries").then_some(0x1000));
+    let addresses = Addresses::new(&program, |name| (name == "entries").then_some(0x1000));
     let mut memory = Memory::default();
     memory.write(0x1000, &[1, 10, 2, 20, 255]);
     match Interpreter::new(&addresses, memory).call_named(&mut Doubler::default(), "main", &[]) {
@@ -109,7 +109,7 @@ fn a_driver_is_left_to_the_host_and_is_called_only_if_it_is_reached() {
     let text = "driver fn twice(n: u8 in a) -> u16 in ax keeps y;
         fn main(n: u8) -> bool { return twice(n) == 6 || twice(9) == 0; }";
     let program = checked(text).unwrap();
-    let addresses = Addresses::new(&program, &|_| None);
+    let addresses = Addresses::new(&program, |_| None);
     let mut rules = Interpreter::new(&addresses, Memory::default());
     let mut host = Doubler::default();
     let results = [3, 4].map(|n| rules.call_named(&mut host, "main", &[n]).unwrap());
@@ -155,7 +155,7 @@ fn state_is_read_and_compared_where_its_cache_has_it() {
     let text =
         "record Hero { index: u8, health: u16 } scratch my: Hero; saved heroes: [Hero; 2] cached in my;";
     let program = checked(text).unwrap();
-    let addresses = Addresses::new(&program, &|name| Some(if name == "my" { 10 } else { 20 }));
+    let addresses = Addresses::new(&program, |name| Some(if name == "my" { 10 } else { 20 }));
     let mut model = Memory::default();
     model.write(10, &[0, 5, 1]);
     model.write(23, &[1, 7, 0]);
