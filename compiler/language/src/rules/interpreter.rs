@@ -274,6 +274,9 @@ impl<'a> Interpreter<'a> {
             }
             value += counted.step;
         }
+        if counted.always_breaks {
+            return Err(self.fault("this list has no end"));
+        }
         Ok(Flow::Next)
     }
 

@@ -196,6 +196,8 @@ pub struct For {
     pub last: Expr,
     /// Negative to count down. It divides `last - first`.
     pub step: i64,
+    /// The body leaves the loop before it passes `last`, as at the end of a list. The interpreter fails if not.
+    pub always_breaks: bool,
     pub body: Block,
 }
 

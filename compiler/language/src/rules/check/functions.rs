@@ -97,6 +97,9 @@ impl<'a> Checker<'a> {
         if says_where && !written.has_convention {
             return self.fail("only an `entry`, `driver` or `assembly` function says where its values are");
         }
+        if written.catches_leave && (result.is_some() || !written.keeps.is_empty()) {
+            return self.fail("a function that catches `leave` has no result, and keeps no register");
+        }
         let convention = written.has_convention.then(|| self.convention(written)).transpose()?;
         let id = self.program.functions.push(Function {
             name: name.to_owned(),

@@ -30,13 +30,13 @@ impl Count {
         self.lowest.known().zip(self.highest.known()).is_some_and(|(lowest, highest)| lowest > highest)
     }
 
-    fn around(self, local: LocalId, is_reversed: bool, body: Block) -> Action {
+    fn around(self, local: LocalId, is_reversed: bool, body: Block) -> For {
         let Self { lowest, highest, scalar } = self;
-        Action::For(if is_reversed {
-            For { local, first: highest, last: lowest, step: -scalar.step, body }
+        if is_reversed {
+            For { local, first: highest, last: lowest, step: -scalar.step, always_breaks: false, body }
         } else {
-            For { local, first: lowest, last: highest, step: scalar.step, body }
-        })
+            For { local, first: lowest, last: highest, step: scalar.step, always_breaks: false, body }
+        }
     }
 }
 
@@ -90,7 +90,7 @@ impl<'a> Checker<'a> {
         let local = self.body.declare(written.name, count.scalar.clone(), false);
         let body = self.loop_body(&written.body)?;
         self.body.names.pop();
-        Ok(vec![self.here(count.around(local, written.is_reversed, body))])
+        Ok(vec![self.here(Action::For(count.around(local, written.is_reversed, body)))])
     }
 
     fn count_between(
@@ -129,6 +129,10 @@ impl<'a> Checker<'a> {
         let first_byte = Place::Memory { address: reached.address.clone(), range: Range::BYTE };
         let first_byte = Expr { kind: Kind::Load(first_byte), range: Range::BYTE };
         let mut body = vec![self.break_if(compare(Comparison::Equal, first_byte, Expr::constant(NONE)))];
+        // The list's end follows each entry, within the page.
+        if let Some(index) = &mut reached.address.index {
+            index.range.high -= offsets.step;
+        }
         match reached.loaded() {
             Some(value) => {
                 let local = self.body.declare(written.name, value.scalar, false);
@@ -138,7 +142,8 @@ impl<'a> Checker<'a> {
         }
         body.extend(self.loop_body(&written.body)?);
         self.body.names.pop();
-        block.push(self.here(Count::of(&offsets).around(offset, false, body)));
+        let counted = Count::of(&offsets).around(offset, false, body);
+        block.push(self.here(Action::For(For { always_breaks: true, ..counted })));
         Ok(block)
     }
 
@@ -150,6 +155,6 @@ impl<'a> Checker<'a> {
             return Ok(Vec::new());
         };
         let body = vec![self.here(Action::Assign(place, Expr::constant(0)))];
-        Ok(vec![self.here(count.around(index, true, body))])
+        Ok(vec![self.here(Action::For(count.around(index, true, body)))])
     }
 }
