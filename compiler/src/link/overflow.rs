@@ -69,11 +69,11 @@ impl Owners {
                 "rpg64 wrote assembly that it cannot link, which is a bug: {error}"
             ));
         };
-        pieces.retain(|piece| segments.contains(&piece.segment.as_str()));
+        pieces.retain(|piece| segments.contains(&piece.segment));
         let needed: usize = pieces.iter().map(|piece| piece.size).sum();
-        let what = match segments {
-            ["ZEROPAGE"] => "variables in the zero page",
-            ["BSS"] => "variables",
+        let what = match segments[0].as_str() {
+            "ZEROPAGE" => "variables in the zero page",
+            "BSS" => "variables",
             _ => "code and data",
         };
         let room = needed - excess;

@@ -21,8 +21,8 @@ fn listings_are_as_expected() {
         let goal = Goal::from_str(field("opt:").trim(), false).unwrap();
         let routine = compile(field("formula:"), field("inputs:"), goal).unwrap();
         verified(&routine, header);
-        let source = codegen::sources(&[&routine], &[]).remove(0);
-        let (_, actual) = source.text().split_once(".proc formula\n").unwrap();
+        let source = codegen::sources(&[&routine], &[]).remove(0).text();
+        let (_, actual) = source.split_once(".proc formula\n").unwrap();
         let actual = actual.replace(".endproc\n", "");
         if std::env::var_os("BLESS").is_some() {
             std::fs::write(&path, format!("{header}---\n{actual}")).unwrap();

@@ -1,39 +1,64 @@
-//! Expressions, with ca65's precedence.
+//! Expressions over numbers and names: how they are built, printed and evaluated.
 
-use crate::lexer::Token;
+use std::fmt;
+use std::ops::{Add, Sub};
+use std::sync::Arc;
 
-/// Bounds the depth of an expression, and so the recursion over it.
-const MAX_TOKENS: usize = 200;
+/// Of a label, a constant or a segment. A label that starts with `@` is local to its piece.
+pub type Name = Arc<str>;
 
-/// Loosest binding first.
-const BINARY: [&[&str]; 5] = [
-    &["||"],
-    &["&&"],
-    &["=", "<>", "<", ">", "<=", ">="],
-    &["+", "-", "|"],
-    &["*", "/", "&", "^", "<<", ">>"],
-];
-
-#[derive(Clone, Debug)]
+/// A value that the linker works out. Numbers convert to it, and so do strings, as names.
+///
+/// An operator is known by its sign in ca65.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Expr {
     Number(i64),
-    Name(String),
-    Unary(&'static str, Box<Expr>),
-    Binary(&'static str, Box<[Expr; 2]>),
+    Name(Name),
+    Unary(&'static str, Arc<Expr>),
+    Binary(&'static str, Arc<[Expr; 2]>),
 }
 
 impl Expr {
-    /// Parses all of `tokens`. `qualify` gives a name its full form.
-    pub fn parse(tokens: &[Token], qualify: &dyn Fn(&str) -> String) -> Result<Self, String> {
-        if tokens.len() > MAX_TOKENS {
-            return Err(format!("an expression may have {MAX_TOKENS} parts at most"));
+    /// The low byte, `<self`.
+    pub fn low(&self) -> Self {
+        match self {
+            Self::Number(value) => Self::Number(value & 0xFF),
+            _ => Self::Unary("<", Arc::new(self.clone())),
         }
-        let mut reader = Reader { rest: tokens, qualify };
-        let expr = reader.binary(0)?;
-        if reader.rest.is_empty() { Ok(expr) } else { Err("expected an operator".into()) }
     }
 
-    pub fn value(&self, lookup: &dyn Fn(&str) -> Result<i64, String>) -> Result<i64, String> {
+    /// The second byte, `>self`.
+    pub fn high(&self) -> Self {
+        match self {
+            Self::Number(value) => Self::Number((value >> 8) & 0xFF),
+            _ => Self::Unary(">", Arc::new(self.clone())),
+        }
+    }
+
+    /// The name, if that is all there is to it.
+    pub fn as_name(&self) -> Option<&Name> {
+        if let Self::Name(name) = self { Some(name) } else { None }
+    }
+
+    /// Offsets are gathered into one, so that equal addresses are equal expressions.
+    fn offset_by(self, offset: i64) -> Self {
+        let (base, offset) = match &self {
+            Self::Number(value) => return Self::Number(value.wrapping_add(offset)),
+            Self::Binary(sign, sides) => match (*sign, &**sides) {
+                ("+", [base, Self::Number(more)]) => (base.clone(), offset.wrapping_add(*more)),
+                ("-", [base, Self::Number(less)]) => (base.clone(), offset.wrapping_sub(*less)),
+                _ => (self, offset),
+            },
+            _ => (self, offset),
+        };
+        match offset {
+            0 => base,
+            1.. => Self::Binary("+", Arc::new([base, Self::Number(offset)])),
+            _ => Self::Binary("-", Arc::new([base, Self::Number(offset.wrapping_neg())])),
+        }
+    }
+
+    pub(crate) fn value(&self, lookup: &dyn Fn(&str) -> Result<i64, String>) -> Result<i64, String> {
         match self {
             Self::Number(value) => Ok(*value),
             Self::Name(name) => lookup(name),
@@ -47,18 +72,43 @@ impl Expr {
                 })
             }
             Self::Binary(sign, operands) => {
-                let (left, right) = (operands[0].value(lookup)?, operands[1].value(lookup)?);
+                let left = operands[0].value(lookup)?;
+                let right = operands[1].value(lookup)?;
                 apply(sign, left, right).ok_or_else(|| format!("{left} {sign} {right} has no value"))
             }
         }
     }
 
-    pub fn names(&self) -> Vec<&str> {
+    pub(crate) fn each_name<'a>(&'a self, visit: &mut impl FnMut(&'a Name)) {
         match self {
-            Self::Number(_) => Vec::new(),
-            Self::Name(name) => vec![name],
-            Self::Unary(_, operand) => operand.names(),
-            Self::Binary(_, operands) => operands.iter().flat_map(Self::names).collect(),
+            Self::Number(_) => {}
+            Self::Name(name) => visit(name),
+            Self::Unary(_, operand) => operand.each_name(visit),
+            Self::Binary(_, operands) => operands.iter().for_each(|side| side.each_name(visit)),
+        }
+    }
+
+    /// Puts what `meaning` gives in place of each name that it knows.
+    pub(crate) fn substitute(&mut self, meaning: &impl Fn(&Name) -> Option<Self>) {
+        if let Some(changed) = self.substituted(meaning) {
+            *self = changed;
+        }
+    }
+
+    /// `None` if nothing changes, which spares most expressions a copy.
+    fn substituted(&self, meaning: &impl Fn(&Name) -> Option<Self>) -> Option<Self> {
+        match self {
+            Self::Number(_) => None,
+            Self::Name(name) => meaning(name),
+            Self::Unary(sign, operand) => Some(Self::Unary(sign, operand.substituted(meaning)?.into())),
+            Self::Binary(sign, sides) => match sides.each_ref().map(|side| side.substituted(meaning)) {
+                [None, None] => None,
+                [left, right] => {
+                    let left = left.unwrap_or_else(|| sides[0].clone());
+                    let right = right.unwrap_or_else(|| sides[1].clone());
+                    Some(Self::Binary(sign, Arc::new([left, right])))
+                }
+            },
         }
     }
 }
@@ -86,44 +136,67 @@ fn apply(sign: &str, left: i64, right: i64) -> Option<i64> {
     }
 }
 
-struct Reader<'a> {
-    rest: &'a [Token<'a>],
-    qualify: &'a dyn Fn(&str) -> String,
+impl<T: Into<Expr>> Add<T> for Expr {
+    type Output = Self;
+
+    fn add(self, other: T) -> Self {
+        match other.into() {
+            Self::Number(offset) => self.offset_by(offset),
+            other => Self::Binary("+", Arc::new([self, other])),
+        }
+    }
 }
 
-impl Reader<'_> {
-    fn take(&mut self, signs: &[&str]) -> Option<&'static str> {
-        match self.rest {
-            [Token::Sign(sign), rest @ ..] if signs.contains(sign) => {
-                self.rest = rest;
-                Some(sign)
+impl<T: Into<Expr>> Sub<T> for Expr {
+    type Output = Self;
+
+    fn sub(self, other: T) -> Self {
+        match other.into() {
+            Self::Number(offset) => self.offset_by(offset.wrapping_neg()),
+            other => Self::Binary("-", Arc::new([self, other])),
+        }
+    }
+}
+
+macro_rules! from_numbers {
+    ($($number:ty),*) => {$(
+        impl From<$number> for Expr {
+            fn from(value: $number) -> Self {
+                Self::Number(value as i64)
             }
-            _ => None,
         }
-    }
+    )*};
+}
+from_numbers!(bool, u8, u16, u32, usize, i32, i64);
 
-    fn binary(&mut self, level: usize) -> Result<Expr, String> {
-        let Some(signs) = BINARY.get(level) else { return self.operand() };
-        let mut left = self.binary(level + 1)?;
-        while let Some(sign) = self.take(signs) {
-            left = Expr::Binary(sign, Box::new([left, self.binary(level + 1)?]));
+macro_rules! from_names {
+    ($($name:ty),*) => {$(
+        impl From<$name> for Expr {
+            fn from(name: $name) -> Self {
+                Self::Name(name.into())
+            }
         }
-        Ok(left)
-    }
+    )*};
+}
+from_names!(&str, String, Name);
 
-    fn operand(&mut self) -> Result<Expr, String> {
-        if let Some(sign) = self.take(&["<", ">", "-", "~"]) {
-            return Ok(Expr::Unary(sign, Box::new(self.operand()?)));
-        }
-        if self.take(&["("]).is_some() {
-            let inner = self.binary(0)?;
-            self.take(&[")"]).ok_or("expected `)`")?;
-            return Ok(inner);
-        }
-        match self.rest.split_off_first() {
-            Some(Token::Number(value)) => Ok(Expr::Number(*value)),
-            Some(Token::Word(name)) => Ok(Expr::Name((self.qualify)(name))),
-            _ => Err("expected a number or a name".into()),
+impl<T: Clone + Into<Expr>> From<&T> for Expr {
+    fn from(value: &T) -> Self {
+        value.clone().into()
+    }
+}
+
+impl fmt::Display for Expr {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let nested = |inner: &Self| match inner {
+            Self::Binary(..) | Self::Unary(..) | Self::Number(..0) => format!("({inner})"),
+            _ => inner.to_string(),
+        };
+        match self {
+            Self::Number(value) => write!(out, "{value}"),
+            Self::Name(name) => write!(out, "{name}"),
+            Self::Unary(sign, operand) => write!(out, "{sign}{}", nested(operand)),
+            Self::Binary(sign, sides) => write!(out, "{}{sign}{}", nested(&sides[0]), nested(&sides[1])),
         }
     }
 }

@@ -1,67 +1,58 @@
-//! Assembles and links 6502 source written in a subset of ca65's language.
+//! Assembles and links 6502 code.
 //!
-//! All sources share one namespace, as if each were `.include`d in turn. Every `.proc`, and
-//! every label outside one, starts a *piece*; the linker keeps only the pieces that its roots reach.
+//! A [`Source`] is either text in a subset of ca65's language, or is built from the typed
+//! instructions of [`code`]. All sources share one namespace, as if each were `.include`d in turn.
+//! Every procedure, table and variable is a *piece*. A [`Program`] is the pieces that some roots
+//! reach, and linking it into [`Region`]s gives an [`Image`].
 
+pub mod code;
 mod expr;
 mod flat;
+mod gather;
 mod image;
+mod instruction;
 mod lexer;
 mod link;
+mod listing;
 mod opcodes;
+mod outline;
 mod packing;
 mod parser;
+mod parts;
+mod program;
 mod region;
 mod slot;
+mod source;
 mod symbols;
 #[cfg(test)]
 mod tests;
 
+pub use code::{Code, Statement};
+pub use expr::{Expr, Name};
 pub use image::{Image, Placed};
-pub use link::link;
+pub use instruction::{Instruction, Operand};
+pub use opcodes::{Mnemonic, Mode};
+pub use outline::{Outline, outline};
+pub use parts::Part;
+pub use program::Program;
 pub use region::Region;
+pub use source::Source;
 
-/// The text of one assembly file.
-#[derive(Clone, Debug)]
-pub struct Source {
-    name: String,
-    text: String,
-}
-
-impl Source {
-    /// `name` stands in messages and listings.
-    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { name: name.into(), text: text.into() }
-    }
-
-    pub fn text(&self) -> &str {
-        &self.text
-    }
+/// Links the pieces that `roots` name, and all that they refer to, just as they are written.
+pub fn link(sources: &[Source], regions: &[Region], roots: &[&str]) -> Result<Image, Error> {
+    Program::new(sources, roots)?.link(regions)
 }
 
 /// Why sources could not be linked.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
+    /// `line` counts in [`Source::text`].
     #[error("{file}:{line}: {message}")]
     Source { file: String, line: usize, message: String },
     #[error("{0}")]
     Layout(String),
     /// The region for `segments` is too small by `excess` bytes. `pieces` are those of all regions.
     #[error("{} take {excess} bytes too many", segments.join(", "))]
-    Overflow { segments: &'static [&'static str], excess: usize, pieces: Vec<Placed> },
-}
-
-/// A line of a source.
-#[derive(Clone, Copy, Debug)]
-struct Line<'a> {
-    file: &'a str,
-    number: usize,
-    text: &'a str,
-}
-
-impl Line<'_> {
-    fn error(self, message: impl Into<String>) -> Error {
-        Error::Source { file: self.file.to_owned(), line: self.number, message: message.into() }
-    }
+    Overflow { segments: Vec<String>, excess: usize, pieces: Vec<Placed> },
 }

@@ -9,46 +9,88 @@ use crate::Error;
 /// The linker defines `__NAME_LAST__` as the first address that the region `NAME` leaves free.
 #[derive(Clone, Debug)]
 pub struct Region {
-    pub(crate) name: &'static str,
+    pub(crate) name: String,
     pub(crate) addresses: Range<usize>,
-    pub(crate) segments: &'static [&'static str],
-    pub(crate) loaded: bool,
+    pub(crate) segments: Vec<String>,
+    pub(crate) contents: Contents,
     pub(crate) is_spare: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Contents {
+    Variables,
+    /// Loaded with the PRG, and there ever after.
+    Resident,
+    Part {
+        loaders: Vec<String>,
+    },
 }
 
 impl Region {
     /// A region whose bytes are part of the PRG.
-    pub fn loaded(name: &'static str, addresses: Range<usize>, segments: &'static [&'static str]) -> Self {
-        Self { name, addresses, segments, loaded: true, is_spare: false }
+    pub fn loaded(name: &str, addresses: Range<usize>, segments: &[&str]) -> Self {
+        Self::of(Contents::Resident, name, addresses, segments)
     }
 
     /// A region of working memory, which takes `.res` only.
-    pub fn working(name: &'static str, addresses: Range<usize>, segments: &'static [&'static str]) -> Self {
-        Self { name, addresses, segments, loaded: false, is_spare: false }
+    pub fn working(name: &str, addresses: Range<usize>, segments: &[&str]) -> Self {
+        Self::of(Contents::Variables, name, addresses, segments)
     }
 
-    /// The region takes pieces of its segments only when they overflow the others, and those of its first
-    /// segment first. It may lie within an earlier region, whose bytes it then replaces.
+    /// A region that is not in the PRG, but is brought into its `window` while the program runs.
+    /// Other parts may have the same window.
+    ///
+    /// Outside it, only the pieces named in `loaders` may refer to it. They answer for its presence.
+    pub fn part(name: &str, window: Range<usize>, segments: &[&str], loaders: &[&str]) -> Self {
+        Self::of(Contents::Part { loaders: owned(loaders) }, name, window, segments)
+    }
+
+    fn of(contents: Contents, name: &str, addresses: Range<usize>, segments: &[&str]) -> Self {
+        Self { name: name.to_owned(), addresses, segments: owned(segments), contents, is_spare: false }
+    }
+
+    /// The region takes pieces of its segments only when they overflow the others, and those of its
+    /// first segment first. It may lie within an earlier region, whose bytes it then replaces.
     pub fn spare(self) -> Self {
         Self { is_spare: true, ..self }
     }
 
     /// How many bytes of the PRG the region has for this segment.
     pub fn room_for(&self, segment: &str) -> usize {
-        if self.loaded && self.segments.contains(&segment) { self.addresses.len() } else { 0 }
+        let has_room = self.contents == Contents::Resident && self.rank_of(segment).is_some();
+        if has_room { self.addresses.len() } else { 0 }
+    }
+
+    /// The place of a segment among those that the region takes.
+    pub(crate) fn rank_of(&self, segment: &str) -> Option<usize> {
+        self.segments.iter().position(|own| own == segment)
+    }
+
+    pub(crate) fn is_part(&self) -> bool {
+        matches!(self.contents, Contents::Part { .. })
+    }
+
+    fn clashes_with(&self, earlier: &Self) -> bool {
+        let overlaps =
+            earlier.addresses.start < self.addresses.end && self.addresses.start < earlier.addresses.end;
+        let may_overlap = match (self.is_part(), earlier.is_part()) {
+            (false, false) => self.is_spare,
+            (one, other) => one && other,
+        };
+        overlaps && !may_overlap
     }
 }
 
-pub(crate) fn check_apart(regions: &[Region]) -> Result<(), Error> {
+fn owned(names: &[&str]) -> Vec<String> {
+    names.iter().map(|name| (*name).to_owned()).collect()
+}
+
+pub fn check_apart(regions: &[Region]) -> Result<(), Error> {
     for (index, one) in regions.iter().enumerate() {
-        let (start, end) = (one.addresses.start, one.addresses.end);
-        if end > 0x1_0000 {
+        if one.addresses.end > 0x1_0000 {
             return Err(Error::Layout(format!("region {} ends beyond $FFFF", one.name)));
         }
-        if let Some(other) = regions[..index]
-            .iter()
-            .find(|r| !one.is_spare && r.addresses.start < end && start < r.addresses.end)
-        {
+        if let Some(other) = regions[..index].iter().find(|earlier| one.clashes_with(earlier)) {
             return Err(Error::Layout(format!("regions {} and {} overlap", other.name, one.name)));
         }
     }

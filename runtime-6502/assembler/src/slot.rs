@@ -1,103 +1,111 @@
 //! Pieces and their statements while they are being placed: how large each is, and its bytes.
 
-use crate::Line;
+use crate::code::Statement;
 use crate::expr::Expr;
-use crate::image::Placed;
-use crate::opcodes::{BRANCH_SENSE, JMP_ABSOLUTE, Mnemonic, Mode};
-use crate::parser::{Piece, Statement};
+use crate::instruction::Instruction;
+use crate::opcodes::{BRANCH_SENSE, JMP_ABSOLUTE, Mode};
+use crate::program::Piece;
+
+/// A branch over a `jmp`.
+const WIDE_BRANCH_BYTES: usize = 5;
 
 /// A piece on its way to an address.
-pub struct Slot<'p> {
-    pub piece: &'p Piece<'p>,
-    pub items: Vec<Item<'p>>,
+#[derive(Clone, Debug)]
+pub struct Slot {
+    /// Its number in the program.
+    pub piece: usize,
+    /// One for each item of the piece.
+    pub spots: Vec<Spot>,
 }
 
-impl<'p> Slot<'p> {
-    pub fn new(piece: &'p Piece<'p>) -> Self {
-        let item = |(line, statement): &'p (Line, Statement)| Item {
-            line: *line,
-            statement,
-            address: 0,
-            wide: false,
-        };
-        Self { piece, items: piece.statements.iter().map(item).collect() }
-    }
-
-    pub fn size(&self) -> usize {
-        self.items.iter().map(Item::size).sum()
-    }
-
-    pub fn placed(&self) -> Placed {
-        let label = &self.items[0];
-        Placed {
-            name: self.piece.name.clone(),
-            segment: self.piece.segment.to_owned(),
-            source: label.line.file.to_owned(),
-            address: label.address as u16,
-            size: self.size(),
-        }
-    }
-}
-
-pub struct Item<'p> {
-    pub line: Line<'p>,
-    pub statement: &'p Statement,
+/// Where a statement lies, and in which form.
+#[derive(Clone, Copy, Debug)]
+pub struct Spot {
     pub address: usize,
+    pub size: usize,
     /// The short form does not reach: the address is past the zero page, or the branch too far.
-    pub wide: bool,
+    pub is_wide: bool,
 }
 
-impl Item<'_> {
-    fn mode(&self, mnemonic: Mnemonic, written: Mode) -> Mode {
-        let short = written.in_zero_page().filter(|short| mnemonic.opcode(*short).is_some());
-        short.filter(|_| !self.wide).unwrap_or(written)
+impl Slot {
+    pub fn new(number: usize, piece: &Piece) -> Self {
+        let spot = |statement| Spot { address: 0, size: size(statement, false), is_wide: false };
+        Self { piece: number, spots: piece.statements().map(spot).collect() }
+    }
+
+    pub fn address(&self) -> usize {
+        self.spots[0].address
     }
 
     pub fn size(&self) -> usize {
-        match self.statement {
-            Statement::Label(_) => 0,
-            Statement::Reserve(count) => *count,
-            Statement::Data { width, values } => width * values.len(),
-            Statement::Instruction { mode: Mode::Relative, .. } if self.wide => 5,
-            Statement::Instruction { mnemonic, mode, .. } => 1 + self.mode(*mnemonic, *mode).operand_bytes(),
-        }
+        self.spots.iter().map(|spot| spot.size).sum()
     }
+}
 
+pub fn size(statement: &Statement, is_wide: bool) -> usize {
+    match statement {
+        Statement::Label(_) => 0,
+        Statement::Reserve(count) => *count,
+        Statement::Bytes(values) => values.len(),
+        Statement::Words(values) => 2 * values.len(),
+        Statement::Instruction(Instruction { mode: Mode::Relative, .. }) if is_wide => WIDE_BRANCH_BYTES,
+        Statement::Instruction(instruction) => 1 + mode(instruction, is_wide).operand_bytes(),
+    }
+}
+
+fn mode(instruction: &Instruction, is_wide: bool) -> Mode {
+    let exists = |short: &Mode| instruction.mnemonic.opcode(*short).is_some();
+    let short = instruction.mode.in_zero_page().filter(exists);
+    short.filter(|_| !is_wide).unwrap_or(instruction.mode)
+}
+
+impl Spot {
     pub fn branch_offset(&self, target: i64) -> i64 {
         target.saturating_sub(self.address as i64 + 2)
     }
 
-    pub fn bytes(&self, value: &dyn Fn(&Expr) -> Result<i64, String>) -> Result<Vec<u8>, String> {
-        match self.statement {
-            Statement::Label(_) => Ok(Vec::new()),
-            Statement::Reserve(count) => Ok(vec![0; *count]),
-            Statement::Data { width, values } => {
-                let each = values.iter().map(|expr| little_endian(value(expr)?, *width));
-                Ok(each.collect::<Result<Vec<_>, _>>()?.concat())
-            }
-            Statement::Instruction { mnemonic, mode, operand } => {
-                let (mode, operand) = (self.mode(*mnemonic, *mode), value(operand)?);
-                let opcode = mnemonic.opcode(mode).ok_or("the instruction has no such addressing mode")?;
+    /// Adds the statement's bytes to `out`.
+    pub fn encode(
+        &self,
+        statement: &Statement,
+        value: &dyn Fn(&Expr) -> Result<i64, String>,
+        out: &mut Vec<u8>,
+    ) -> Result<(), String> {
+        match statement {
+            Statement::Label(_) => {}
+            Statement::Reserve(count) => out.resize(out.len() + count, 0),
+            Statement::Bytes(values) => values.iter().try_for_each(|expr| put(value(expr)?, 1, out))?,
+            Statement::Words(values) => values.iter().try_for_each(|expr| put(value(expr)?, 2, out))?,
+            Statement::Instruction(instruction) => {
+                let operand = value(&instruction.operand)?;
+                let mode = mode(instruction, self.is_wide);
+                let opcode = instruction.mnemonic.opcode(mode);
+                let opcode = opcode.ok_or("the instruction has no such addressing mode")?;
                 match mode {
-                    Mode::Relative if self.wide => {
-                        Ok([vec![opcode ^ BRANCH_SENSE, 3, JMP_ABSOLUTE], little_endian(operand, 2)?]
-                            .concat())
+                    Mode::Relative if self.is_wide => {
+                        out.extend([opcode ^ BRANCH_SENSE, 3, JMP_ABSOLUTE]);
+                        put(operand, 2, out)?;
                     }
-                    Mode::Relative => Ok(vec![opcode, self.branch_offset(operand) as u8]),
+                    Mode::Relative => out.extend([opcode, self.branch_offset(operand) as u8]),
                     Mode::Indirect if operand & 0xFF == 0xFF => {
-                        Err("the 6502 cannot jump through a vector that crosses a page".into())
+                        return Err("the 6502 cannot jump through a vector that crosses a page".into());
                     }
-                    _ => Ok([vec![opcode], little_endian(operand, mode.operand_bytes())?].concat()),
+                    _ => {
+                        out.push(opcode);
+                        put(operand, mode.operand_bytes(), out)?;
+                    }
                 }
             }
         }
+        Ok(())
     }
 }
 
-fn little_endian(value: i64, width: usize) -> Result<Vec<u8>, String> {
-    if value >> (8 * width) == 0 {
-        Ok(value.to_le_bytes()[..width].to_vec())
-    } else {
-        Err(format!("{value} does not fit {} bits", 8 * width))
+/// Adds `value` as `width` bytes, the lowest first.
+fn put(value: i64, width: usize, out: &mut Vec<u8>) -> Result<(), String> {
+    if value >> (8 * width) != 0 {
+        return Err(format!("{value} does not fit {} bits", 8 * width));
     }
+    out.extend(&value.to_le_bytes()[..width]);
+    Ok(())
 }

@@ -1,14 +1,9 @@
+//! Assembly text, from its lines to its bytes.
+
 use pretty_assertions::assert_eq;
 
-use crate::{Error, Image, Region, Source, link};
-
-fn link_within(text: &str, room: usize) -> Result<Image, Error> {
-    let regions = [
-        Region::working("ZP", 0x10..0x20, &["ZEROPAGE"]),
-        Region::loaded("MAIN", 0x1000..0x1000 + room, &["CODE", "RODATA"]),
-    ];
-    link(&[Source::new("test.s", text)], &regions, &["main"])
-}
+use super::link_within;
+use crate::{Error, Region, Source, link};
 
 fn bytes(text: &str) -> Vec<u8> {
     link_within(text, 0x1000).unwrap().prg()[2..].to_vec()
