@@ -31,8 +31,12 @@ pub fn compile(expr: Expr, inputs: Vec<Input>, goal: Goal) -> Result<Routine, Fa
 pub fn sources(routine: &Routine) -> Vec<Source> {
     let inputs = routine.labels.inputs.iter().zip(&routine.inputs).map(|(label, input)| (label, input.range));
     let cells = inputs.chain([(&routine.labels.result, routine.result)]);
-    let cells: String = cells.map(|(label, range)| format!("{label}: .res {}\n", range.bytes())).collect();
-    let mut sources = vec![Source::new("the command line", format!(".segment \"ZEROPAGE\"\n{cells}"))];
+    let mut variables = Source::named("the command line");
+    variables.segment("ZEROPAGE");
+    for (label, range) in cells {
+        variables.variable(label, range.bytes());
+    }
+    let mut sources = vec![variables];
     sources.extend(rpg64_runtime::math_sources());
     sources.extend(codegen::sources(&[routine], &[]));
     sources

@@ -1,4 +1,4 @@
-//! From a formula to a 6502 subroutine, as assembly text.
+//! From a formula to a 6502 subroutine, as a source for the linker.
 
 mod aims;
 mod calls;
@@ -36,7 +36,7 @@ const STACK_BYTES: usize = 256 << 20;
 pub struct Labels {
     pub segment: &'static str,
     pub routine: String,
-    /// One for each input.
+    /// One for each input: `label`, or `label+offset`.
     pub inputs: Vec<String>,
     pub result: String,
     /// The result is extended to this size, if it needs less.
@@ -139,9 +139,9 @@ fn compile_by(
 pub fn sources(routines: &[&Routine], further_helpers: &[Helper]) -> Vec<Source> {
     let cells = routines.iter().flat_map(|routine| routine.code.cells());
     let temps = cells.map(|cell| if let Cell::Temp(slot) = cell { slot + 1 } else { 0 }).max().unwrap_or(0);
-    let (near, far) = (temps.min(ZERO_PAGE_TEMPS), temps.saturating_sub(ZERO_PAGE_TEMPS));
-    let storage =
-        format!(".segment \"ZEROPAGE\"\ntemp: .res {near}\n.segment \"BSS\"\nfar_temp: .res {far}\n");
+    let mut formulas = Source::named("formulas");
+    formulas.segment("ZEROPAGE").variable("temp", temps.min(ZERO_PAGE_TEMPS) as usize);
+    formulas.segment("BSS").variable("far_temp", temps.saturating_sub(ZERO_PAGE_TEMPS) as usize);
     let instructions = routines.iter().flat_map(|routine| &routine.code.instructions);
     let called =
         instructions.filter_map(
@@ -150,8 +150,8 @@ pub fn sources(routines: &[&Routine], further_helpers: &[Helper]) -> Vec<Source>
     let helpers: BTreeSet<Helper> = called.chain(further_helpers.iter().cloned()).collect();
     let mut procedures = print::procedures(routines);
     share::share(&mut procedures);
-    let code: String = procedures.iter().map(ToString::to_string).collect();
-    let mut sources = vec![Source::new("formulas", storage + &code)];
+    procedures.iter().for_each(|procedure| procedure.add_to(&mut formulas));
+    let mut sources = vec![formulas];
     sources.extend(helpers.iter().map(Helper::source));
     sources
 }

@@ -55,7 +55,7 @@ fn share_once(procedures: &mut Vec<Procedure>, originals: usize) {
                 let mut lines = joined(stretch);
                 let call = Line::call(&name, ends_routine(stretch));
                 lines.extend((!ends_routine(stretch)).then(Line::rts));
-                procedures.push(Procedure { name, lines, tables: String::new(), ..procedures[owner] });
+                procedures.push(Procedure { name, lines, tables: Vec::new(), ..procedures[owner] });
                 for (procedure, start) in places {
                     is_taken[procedure][start..start + length].fill(true);
                     calls.insert((procedure, start), (call.clone(), length));
