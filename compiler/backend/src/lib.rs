@@ -1,1 +1,3 @@
 //! Compiles formulas and rules to 6502 code.
+
+pub mod rules;

@@ -1,0 +1,95 @@
+//! Decides which functions are compiled, in what order, and which are inlined into their callers.
+//!
+//! It takes the checked program. Only what an `entry` function can reach is compiled.
+
+use cranelift_entity::SecondaryMap;
+use rpg64_language::rules::program::{FunctionId, FunctionKind, Program};
+
+use super::walk::Part;
+
+/// In parts of the checked tree. Inlining saves four bytes or so, but a longer function takes longer to tune,
+/// and its branches stop reaching.
+const LARGEST_AFTER_INLINING: usize = 160;
+/// A body this small is no larger than the call.
+const ALWAYS_INLINED: usize = 4;
+
+pub struct CallGraph {
+    /// The functions that get code of their own, each after all that it calls.
+    pub order: Vec<FunctionId>,
+    pub nodes: SecondaryMap<FunctionId, Node>,
+}
+
+#[derive(Clone, Default)]
+pub struct Node {
+    /// With all that is inlined into it.
+    size: usize,
+    is_reached: bool,
+    /// How many places in compiled code call it.
+    pub calls: usize,
+    pub is_inlined: bool,
+    pub is_fast: bool,
+}
+
+impl CallGraph {
+    pub fn new(program: &Program) -> Self {
+        let mut graph = Self { order: Vec::new(), nodes: SecondaryMap::new() };
+        for (id, function) in &program.functions {
+            if function.convention.is_some() {
+                graph.reach(program, id);
+            }
+        }
+        for id in graph.order.clone() {
+            graph.choose_inlined_callees(program, id);
+        }
+        for (id, function) in &program.functions {
+            if function.is_fast {
+                graph.make_fast(program, id);
+            }
+        }
+        graph.order.retain(|id| !graph.nodes[*id].is_inlined);
+        graph
+    }
+
+    fn reach(&mut self, program: &Program, id: FunctionId) {
+        if program.functions[id].kind != FunctionKind::Rule || self.nodes[id].is_reached {
+            return;
+        }
+        let node = &mut self.nodes[id];
+        node.is_reached = true;
+        for statement in &program.functions[id].body {
+            Part::Statement(statement).walk(&mut |_| node.size += 1);
+        }
+        for &callee in &program.functions[id].callees {
+            self.nodes[callee].calls += 1;
+            self.reach(program, callee);
+        }
+        self.order.push(id);
+    }
+
+    fn choose_inlined_callees(&mut self, program: &Program, caller: FunctionId) {
+        let mut callees = program.functions[caller].callees.clone();
+        callees.sort_by_key(|callee| self.nodes[*callee].size);
+        for callee in callees {
+            let function = &program.functions[callee];
+            let size = self.nodes[callee].size;
+            let fits = self.nodes[caller].size + size <= LARGEST_AFTER_INLINING;
+            let pays = size <= ALWAYS_INLINED || self.nodes[callee].calls == 1 && fits;
+            // What is inlined is weighed as its caller is.
+            let stays_fast = !function.is_fast || program.functions[caller].is_fast || size <= ALWAYS_INLINED;
+            if pays && stays_fast && function.convention.is_none() && !function.catches_leave {
+                self.nodes[callee].is_inlined = true;
+                self.nodes[caller].size += size;
+            }
+        }
+    }
+
+    /// The model of an `assembly` function shows what the assembly calls, so this looks into that too.
+    fn make_fast(&mut self, program: &Program, id: FunctionId) {
+        if std::mem::replace(&mut self.nodes[id].is_fast, true) {
+            return;
+        }
+        for &callee in &program.functions[id].callees {
+            self.make_fast(program, callee);
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! Compiles a checked program in the rule language to 6502 code.
+//!
+//! Functions are compiled from the callees up, so that each call knows where its values go and what it changes:
+//!
+//! 1. `call_graph` orders the functions, and picks those to inline.
+//! 2. `lower` turns a function into the byte IR of `ir`, which `simplify` and `propagate` improve.
+//! 3. `tune` has `select` choose instructions under several plans, and keeps the cheapest.
+//! 4. Once all are done, `frames` overlays their temporaries, and `data` shares out the zero page.
+//! 5. `flags`, `tails` and `layout` shorten the control flow, and write the linker's instructions.
+
+mod call_graph;
+mod cells;
+mod data;
+mod dead;
+mod flags;
+mod flow;
+mod frames;
+mod ir;
+mod layout;
+mod liveness;
+mod lower;
+mod machine;
+mod propagate;
+mod select;
+mod set;
+mod signature;
+mod simplify;
+mod surroundings;
+mod tails;
+#[cfg(test)]
+mod tests;
+mod tune;
+mod walk;
+
+use cranelift_entity::{EntityRef, SecondaryMap};
+use rpg64_assembler::{Error, Source};
+use rpg64_language::rules::program::{FunctionId, FunctionKind, Program, Storage};
+
+use self::call_graph::CallGraph;
+use self::cells::{Cells, ZeroPage};
+use self::frames::Frames;
+use self::layout::Layout;
+use self::liveness::Temporaries;
+use self::machine::Routine;
+use self::set::Set;
+use self::signature::{Signature, Signatures};
+use self::surroundings::Surroundings;
+
+/// Gives the program's constants, its variables and tables, and a procedure in the segment `RULES` for each
+/// function that an `entry` function reaches and that is not inlined. The linker knows their sizes.
+///
+/// `assembly` is all else that will be linked. From it the back end learns which functions a driver can call, and
+/// how many of the `zero_page_bytes` are left. It fails only if that cannot be read.
+pub fn compile(program: &Program, assembly: &[Source], zero_page_bytes: usize) -> Result<Source, Error> {
+    let mut source = Source::named("the rules");
+    data::declare_constants(&mut source, program);
+    let around = Surroundings::new(&source, assembly)?;
+    let mut compiler = Compiler::new(program, &around);
+    let mut frames = Frames::default();
+    let reach = compiler.reach(&around);
+    let mut routines = Vec::new();
+    for id in compiler.graph.order.clone() {
+        let body = compiler.lower(id);
+        let Compiler { graph, signatures, cells, .. } = &mut compiler;
+        let tuned = tune::tune(&body, &program.functions[id], &graph.nodes[id], signatures, cells);
+        signatures[id] = tuned.signature;
+        frames.survey(&tuned.routine, &tuned.temporaries, signatures, &reach);
+        routines.push(tuned.routine);
+    }
+    frames.settle(&mut routines, &mut compiler.cells);
+    routines.iter_mut().for_each(|routine| compiler.shorten(routine));
+    data::share_zero_page(&mut compiler.cells, program, &routines, &compiler.graph, &around, zero_page_bytes);
+    data::declare_memory(&mut source, program, &compiler.cells);
+    source.segment("RULES");
+    for routine in &routines {
+        let name = &program.functions[routine.function].name;
+        let code = Layout::new(routine, &compiler.signatures, &compiler.cells).code(program);
+        if compiler.graph.nodes[routine.function].is_fast {
+            source.procedure(name, code);
+        } else {
+            source.cold_procedure(name, code);
+        }
+    }
+    Ok(source)
+}
+
+/// The simplified byte IR of each function, for people who work on the back end.
+pub fn show_ir(program: &Program) -> Result<String, Error> {
+    let around = Surroundings::new(&Source::named("nothing"), &[])?;
+    let mut compiler = Compiler::new(program, &around);
+    let mut text = String::new();
+    for id in compiler.graph.order.clone() {
+        let body = compiler.lower(id);
+        let Compiler { graph, signatures, cells, .. } = &mut compiler;
+        text += &format!("fn {}\n{}", program.functions[id].name, body.show(program, cells));
+        signatures[id] =
+            tune::tune(&body, &program.functions[id], &graph.nodes[id], signatures, cells).signature;
+    }
+    Ok(text)
+}
+
+struct Compiler<'a> {
+    program: &'a Program,
+    graph: CallGraph,
+    cells: Cells,
+    signatures: Signatures,
+}
+
+impl<'a> Compiler<'a> {
+    fn new(program: &'a Program, around: &Surroundings) -> Self {
+        let mut cells = Cells::new(program);
+        for (id, variable) in &program.variables {
+            if variable.storage == Storage::External {
+                for &cell in &cells.of_variable[id] {
+                    // Assembly names a chip's register with a constant, and its own variables with labels.
+                    let cell = &mut cells.all[cell];
+                    let segment = around.segment_of(&cell.name);
+                    cell.is_volatile = segment.is_none() && !variable.is_in_zero_page;
+                    if segment == Some("ZEROPAGE") {
+                        cell.zero_page = ZeroPage::Always;
+                    }
+                }
+            }
+        }
+        let mut signatures = Signatures::new();
+        for (id, function) in &program.functions {
+            if let Some(convention) = &function.convention {
+                signatures[id] = Signature::of_convention(convention, &cells);
+            }
+        }
+        Self { program, graph: CallGraph::new(program), cells, signatures }
+    }
+
+    fn lower(&mut self, id: FunctionId) -> ir::Body {
+        let mut body = lower::lower(self.program, &self.graph, &mut self.signatures, &mut self.cells, id);
+        simplify::simplify(&mut body, &self.signatures, &self.cells);
+        body
+    }
+
+    /// For each function, all that may run during a call of it.
+    fn reach(&self, around: &Surroundings) -> SecondaryMap<FunctionId, Set> {
+        let mut reach = SecondaryMap::<FunctionId, Set>::new();
+        for (id, function) in &self.program.functions {
+            if function.kind == FunctionKind::Rule {
+                function.callees.iter().for_each(|callee| reach[id].insert(callee.index()));
+            } else {
+                reach[id] = around.callbacks(&function.name, self.program);
+            }
+            reach[id].insert(id.index());
+        }
+        for via in self.program.functions.keys() {
+            let further = reach[via].clone();
+            reach
+                .values_mut()
+                .filter(|set| set.contains(via.index()))
+                .for_each(|set| _ = set.absorb(&further));
+        }
+        reach
+    }
+
+    fn shorten(&self, routine: &mut Routine) {
+        let is_fast = self.graph.nodes[routine.function].is_fast;
+        frames::drop_copies_in_place(routine, &self.cells);
+        loop {
+            flags::use_known_flags(routine, &self.signatures);
+            dead::drop_dead(routine, &self.signatures, &Temporaries::default());
+            flags::use_known_flags(routine, &self.signatures);
+            tails::straighten(routine);
+            if !tails::share_tails(routine, &self.cells, is_fast) {
+                break;
+            }
+        }
+    }
+}
