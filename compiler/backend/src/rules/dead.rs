@@ -3,7 +3,6 @@
 //! Selection stores every value in its temporary. This is where most of those stores go.
 
 use cranelift_entity::SecondaryMap;
-use rpg64_assembler::Mnemonic;
 
 use super::cells::Slot;
 use super::ir::BlockId;
@@ -42,6 +41,19 @@ impl<'a> Needs<'a> {
         }
     }
 
+    /// What is needed after each instruction of a block.
+    pub fn after_each(&self, routine: &Routine, id: BlockId) -> Vec<Set> {
+        let mut needed = self.at_end(routine, id);
+        let step = |op: &Op| {
+            let after = needed.clone();
+            self.step_back(&mut needed, op);
+            after
+        };
+        let mut all = Vec::from_iter(routine.blocks[id].ops.iter().rev().map(step));
+        all.reverse();
+        all
+    }
+
     pub fn at_end(&self, routine: &Routine, id: BlockId) -> Set {
         let end = routine.blocks[id].end;
         let mut needed = Set::default();
@@ -53,7 +65,7 @@ impl<'a> Needs<'a> {
         match end {
             End::Branch { flag, .. } => needed.insert_low(flag_resource(flag)),
             End::TailCall(callee) => {
-                _ = self.step_back(&mut needed, &Op::new(Mnemonic::Jsr, Operand::Function(callee)))
+                _ = self.step_back(&mut needed, &Op::call(callee, &self.signatures[callee]))
             }
             _ => {}
         }
@@ -62,18 +74,17 @@ impl<'a> Needs<'a> {
 
     /// Turns what is needed after `op` into what is needed before it, and says whether `op` itself is.
     pub fn step_back(&self, needed: &mut Set, op: &Op) -> bool {
-        let effects = op.effects(self.signatures);
         let temporary =
             if let Operand::Direct(slot) = op.operand { self.temporaries.number(slot) } else { None };
-        let store_is_needed = effects.stores && temporary.is_none_or(|number| needed.contains(number));
-        if !effects.is_essential && !store_is_needed && needed.low() & effects.writes == 0 {
+        let store_is_needed = op.stores() && temporary.is_none_or(|number| needed.contains(number));
+        if !op.is_essential() && !store_is_needed && needed.low() & op.writes == 0 {
             return false;
         }
-        needed.remove_low(effects.writes);
-        needed.insert_low(effects.reads);
+        needed.remove_low(op.writes);
+        needed.insert_low(op.reads);
         let insert = |needed: &mut Set, slot: Slot| self.temporaries.insert(needed, slot);
         match (op.operand, temporary) {
-            (_, Some(number)) if effects.loads => needed.insert(number),
+            (_, Some(number)) if !op.only_stores() => needed.insert(number),
             (_, Some(number)) => needed.remove(number),
             (Operand::Indirect(pointer), _) => {
                 [pointer, pointer.plus(1)].into_iter().for_each(|slot| insert(needed, slot))

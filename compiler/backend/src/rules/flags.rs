@@ -4,22 +4,24 @@ use cranelift_entity::SecondaryMap;
 use rpg64_assembler::Mnemonic;
 use rpg64_language::rules::program::Flag;
 
+use super::dead::Needs;
 use super::ir::{BlockId, ENTRY};
-use super::machine::{End, Flags, Op, Routine};
+use super::liveness::Temporaries;
+use super::machine::{Block, End, Flags, Op, Routine, SIGN_AND_ZERO};
 use super::signature::Signatures;
 
 /// What is known as each block ends.
-pub fn known_flags(routine: &Routine, signatures: &Signatures) -> SecondaryMap<BlockId, Flags> {
-    let at_start = at_starts(routine, signatures);
+pub fn known_flags(routine: &Routine) -> SecondaryMap<BlockId, Flags> {
+    let at_start = at_starts(routine);
     let mut at_end = SecondaryMap::new();
     for (id, block) in &routine.blocks {
-        at_end[id] = after(at_start[id].unwrap_or_default(), &block.ops, signatures);
+        at_end[id] = after(at_start[id].unwrap_or_default(), &block.ops);
     }
     at_end
 }
 
-fn after(flags: Flags, ops: &[Op], signatures: &Signatures) -> Flags {
-    ops.iter().fold(flags, |flags, op| flags.after(op, op.effects(signatures).writes))
+fn after(flags: Flags, ops: &[Op]) -> Flags {
+    ops.iter().fold(flags, |flags, op| flags.after(op))
 }
 
 fn on_edge(flags: Flags, end: End, target: BlockId) -> Flags {
@@ -29,13 +31,13 @@ fn on_edge(flags: Flags, end: End, target: BlockId) -> Flags {
     }
 }
 
-fn at_starts(routine: &Routine, signatures: &Signatures) -> SecondaryMap<BlockId, Option<Flags>> {
+fn at_starts(routine: &Routine) -> SecondaryMap<BlockId, Option<Flags>> {
     let mut at_start = SecondaryMap::<BlockId, Option<Flags>>::new();
     at_start[ENTRY] = Some(Flags::default());
     let mut pending = vec![ENTRY];
     while let Some(id) = pending.pop() {
         let block = &routine.blocks[id];
-        let flags = after(at_start[id].unwrap_or_default(), &block.ops, signatures);
+        let flags = after(at_start[id].unwrap_or_default(), &block.ops);
         for next in block.end.successors() {
             let arriving = on_edge(flags, block.end, next);
             let known = Some(at_start[next].map_or(arriving, |known| known.meet(arriving)));
@@ -48,18 +50,19 @@ fn at_starts(routine: &Routine, signatures: &Signatures) -> SecondaryMap<BlockId
 }
 
 /// Also sends each jump past the blocks that would do nothing for it.
-pub fn use_known_flags(routine: &mut Routine, signatures: &Signatures) {
-    let at_start = at_starts(routine, signatures);
+pub fn use_known_flags(routine: &mut Routine) {
+    let at_start = at_starts(routine);
+    let bare_return = routine.blocks.push(Block { ops: Vec::new(), end: End::Return, depth: 0 });
     for id in routine.order().into_iter().rev() {
         let mut flags = at_start[id].unwrap_or_default();
         routine.blocks[id].ops.retain(|op| {
             let is_needless = is_needless(op, flags);
-            flags = flags.after(op, op.effects(signatures).writes);
+            flags = flags.after(op);
             !is_needless
         });
         let end = settled(routine.blocks[id].end, flags);
         let mut shortened = end;
-        shortened.redirect(|target| destination(routine, target, on_edge(flags, end, target)));
+        shortened.redirect(|target| destination(routine, target, on_edge(flags, end, target), bare_return));
         routine.blocks[id].end = shortened;
     }
 }
@@ -78,14 +81,35 @@ fn settled(end: End, flags: Flags) -> End {
     }
 }
 
-fn destination(routine: &Routine, mut id: BlockId, flags: Flags) -> BlockId {
+fn destination(routine: &Routine, mut id: BlockId, flags: Flags, bare_return: BlockId) -> BlockId {
     // The bound is for a loop with nothing in it.
     for _ in 0..routine.blocks.len() {
         let block = &routine.blocks[id];
         match settled(block.end, flags) {
-            End::Jump(next) if block.ops.iter().all(|op| is_needless(op, flags)) => id = next,
+            _ if !block.ops.iter().all(|op| is_needless(op, flags)) => break,
+            End::Jump(next) => id = next,
+            End::Return => return bare_return,
             _ => break,
         }
     }
     id
+}
+
+/// Drops a transfer or a comparison with 0 that serves only to set flags which are that way already.
+/// Selection cannot see that at the start of a loop.
+pub fn drop_needless_tests(routine: &mut Routine, signatures: &Signatures) {
+    let at_start = at_starts(routine);
+    let order = routine.order();
+    let temporaries = Temporaries::default();
+    let needs = Needs::of(routine, &order, signatures, &temporaries);
+    for id in order {
+        let mut flags = at_start[id].unwrap_or_default();
+        let mut needed_after = needs.after_each(routine, id).into_iter();
+        routine.blocks[id].ops.retain(|op| {
+            let needed = needed_after.next().unwrap_or_default().low();
+            let is_shown = flags.shows & op.tested_register() != 0;
+            flags = flags.after(op);
+            !is_shown || needed & op.writes & !SIGN_AND_ZERO != 0
+        });
+    }
 }

@@ -57,9 +57,8 @@ impl Frames {
         let slots =
             |needed: &Set| Vec::from_iter(needed.members().filter_map(|number| temporaries.slot(number)));
         for &id in &order {
-            let mut needed = needs.at_end(routine, id);
             let ops = &routine.blocks[id].ops;
-            for (index, op) in ops.iter().enumerate().rev() {
+            for (index, (op, needed)) in ops.iter().zip(needs.after_each(routine, id)).enumerate() {
                 match op.operand {
                     Operand::Direct(slot) if temporaries.number(slot).is_some() => {
                         self.note_use(slot, routine.function);
@@ -69,7 +68,7 @@ impl Frames {
                             self.tenant(slot).partners.push(source);
                             self.tenant(source).partners.push(slot);
                         }
-                        if op.effects(signatures).stores {
+                        if op.stores() {
                             // A copy does not conflict with its source: both hold the same.
                             let others = slots(&needed).into_iter().filter(|other| Some(*other) != source);
                             others.for_each(|other| self.note_conflict(slot, other));
@@ -90,7 +89,6 @@ impl Frames {
                     }
                     _ => {}
                 }
-                needs.step_back(&mut needed, op);
             }
         }
         let parameters = slots(&needs.at_start[order[0]]);
@@ -122,8 +120,18 @@ impl Frames {
         // For each position: whether it lies in one piece with the one before, and whether a pointer has it.
         let mut is_joined = Set::default();
         let mut is_pointer = Set::default();
-        for group in self.groups(cells) {
+        let mut pending = self.groups(cells);
+        pending.reverse();
+        while let Some(group) = pending.pop() {
             let start = self.position_for(&group, &occupants);
+            // Its partners come next, before others take its place.
+            let is_partner = |other: &Group| {
+                other.bytes == 1
+                    && group.slots().any(|slot| {
+                        self.tenants.get(&slot).is_some_and(|it| it.partners.contains(&other.first))
+                    })
+            };
+            pending.sort_by_key(is_partner);
             occupants.resize(occupants.len().max(start + group.bytes), Vec::new());
             for (position, slot) in (start..).zip(group.slots()) {
                 self.tenant(slot).position = Some(position);
@@ -185,9 +193,14 @@ impl Frames {
             start.is_multiple_of(alignment)
                 && places.all(|(others, slot)| others.iter().all(|other| self.can_share(slot, *other)))
         };
-        let partners = self.tenants[&group.first].partners.iter();
-        let shared = partners.filter_map(|partner| self.tenants[partner].position);
-        shared.chain(0..).find(fits).expect("there is room past the last occupant")
+        let partners = &self.tenants[&group.first].partners;
+        let shared = partners.iter().filter_map(|partner| self.tenants[partner].position);
+        let suits_partners = |position: &usize| {
+            let others = occupants.get(*position).into_iter().flatten();
+            let mut to_come = partners.iter().filter(|partner| self.tenants[partner].position.is_none());
+            to_come.all(|partner| others.clone().all(|other| self.can_share(*partner, *other)))
+        };
+        shared.chain((0..).filter(suits_partners)).find(fits).expect("there is room past the last occupant")
     }
 
     fn can_share(&self, a: Slot, b: Slot) -> bool {

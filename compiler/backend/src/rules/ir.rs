@@ -70,6 +70,8 @@ pub struct Compute {
 pub enum Operation {
     Add,
     Subtract,
+    /// The top byte of a signed comparison. Only the sign of its result means anything.
+    SubtractSigned,
     And,
     Or,
     Xor,
@@ -118,7 +120,7 @@ impl Compute {
 
 impl Operation {
     pub fn sets_carry(self) -> bool {
-        matches!(self, Self::Add | Self::Subtract | Self::ShiftLeft | Self::ShiftRight)
+        matches!(self, Self::Add | Self::Subtract | Self::SubtractSigned | Self::ShiftLeft | Self::ShiftRight)
     }
 
     pub fn commutes(self) -> bool {

@@ -1,15 +1,15 @@
-//! Puts a routine's blocks in an order that needs few jumps, and writes it as the linker's instructions.
+//! Writes a routine as the linker's instructions, with the branches and jumps that the order of its blocks needs.
 
 use cranelift_entity::SecondaryMap;
-use rpg64_assembler::code::{Code, Expr, at, imm, imm_high, imm_low, label};
+use rpg64_assembler::code::{Code, Expr, at, bvc, code, eor, imm, imm_high, imm_low, jmp, label, rts};
 use rpg64_assembler::{Instruction, Mnemonic};
 use rpg64_language::rules::program::{Flag, FunctionId, Program, Register};
 
 use super::cells::{Byte, Cells, Slot};
-use super::flags::known_flags;
-use super::ir::{BlockId, ENTRY};
+
+use super::ir::BlockId;
 use super::machine::{End, FLAGS, Flags, Op, Operand, Routine};
-use super::signature::Signatures;
+use super::placement::{Placement, Target};
 
 /// A little less than a branch reaches, since sizes here are not quite the linker's.
 const BRANCH_REACH: u32 = 120;
@@ -32,101 +32,40 @@ enum Line {
     Return,
 }
 
-#[derive(Clone, Copy)]
-enum Target {
-    Block(BlockId),
-    /// Whichever `rts` is nearest.
-    Return,
-    Function(FunctionId),
-}
-
 pub struct Layout<'a> {
-    routine: &'a Routine,
     cells: &'a Cells,
+    placement: Placement<'a>,
     lines: Vec<Line>,
 }
 
 impl<'a> Layout<'a> {
-    pub fn new(routine: &'a Routine, signatures: &Signatures, cells: &'a Cells) -> Self {
-        let known = known_flags(routine, signatures);
-        let mut layout = Self { routine, cells, lines: Vec::new() };
-        let order = layout.block_order(&known);
+    pub fn new(routine: &'a Routine, cells: &'a Cells, is_fast: bool) -> Self {
+        let placement = Placement::new(routine, is_fast);
+        let order = placement.order();
+        let mut layout = Self { cells, placement, lines: Vec::new() };
         for (position, &id) in order.iter().enumerate() {
-            layout.add_block(id, order.get(position + 1).copied(), known[id], &order);
+            let block = &routine.blocks[id];
+            layout.lines.push(Line::Start(id));
+            layout.lines.extend(block.ops.iter().copied().map(Line::Op));
+            layout.add_end(id, order.get(position + 1).copied());
+        }
+        let wants_return = |line: &Line| matches!(line, Line::Branch { target: Target::Return, .. });
+        if layout.lines.iter().any(wants_return)
+            && !layout.lines.iter().any(|line| matches!(line, Line::Return))
+        {
+            layout.lines.push(Line::Return);
         }
         layout
     }
 
-    /// Links blocks into chains that run on into each other, the links that save most first.
-    fn block_order(&self, known: &SecondaryMap<BlockId, Flags>) -> Vec<BlockId> {
-        let blocks = &self.routine.blocks;
-        let flow = self.routine.flow();
-        let mut links = Vec::new();
-        for &from in &flow.order {
-            for to in blocks[from].end.successors() {
-                let saving = match blocks[from].end {
-                    End::Jump(_) if known[from] == Flags::default() => 5,
-                    End::Jump(_) => 4,
-                    _ if self.bare_exit(to).is_some() => 1,
-                    _ if flow.predecessors[to].len() == 1 => 3,
-                    _ => 2,
-                };
-                links.push((from, to, saving));
-            }
-        }
-        links.sort_by_key(|&(from, to, saving)| {
-            std::cmp::Reverse((saving, flow.depth[from].min(flow.depth[to])))
-        });
-        let mut next = SecondaryMap::<BlockId, Option<BlockId>>::new();
-        let mut is_followed_into = SecondaryMap::<BlockId, bool>::new();
-        for (from, to, _) in links {
-            let makes_ring = std::iter::successors(Some(to), |id| next[*id]).any(|id| id == from);
-            if next[from].is_none() && !is_followed_into[to] && !makes_ring {
-                next[from] = Some(to);
-                is_followed_into[to] = true;
-            }
-        }
-        let returns_elsewhere = |id: BlockId| {
-            let is_laid_out =
-                |other: BlockId| is_followed_into[other] || other == ENTRY || self.bare_exit(other).is_none();
-            flow.order
-                .iter()
-                .any(|&other| other != id && blocks[other].end == End::Return && is_laid_out(other))
-        };
-        // Branches to a bare exit can go straight to another `rts`, or to the function that it jumps to.
-        let is_needed = |id: BlockId| match self.bare_exit(id) {
-            _ if id == ENTRY => true,
-            Some(Target::Return) => !returns_elsewhere(id),
-            Some(_) => flow.predecessors[id].len() > 1,
-            None => true,
-        };
-        let heads = flow.order.iter().copied().filter(|id| !is_followed_into[*id] && is_needed(*id));
-        heads.flat_map(|head| std::iter::successors(Some(head), |id| next[*id])).collect()
-    }
-
-    fn bare_exit(&self, id: BlockId) -> Option<Target> {
-        let block = &self.routine.blocks[id];
-        match block.end {
-            End::Return if block.ops.is_empty() => Some(Target::Return),
-            End::TailCall(callee) if block.ops.is_empty() => Some(Target::Function(callee)),
-            _ => None,
-        }
-    }
-
-    fn add_block(&mut self, id: BlockId, next: Option<BlockId>, known: Flags, order: &[BlockId]) {
-        let block = &self.routine.blocks[id];
-        self.lines.push(Line::Start(id));
-        self.lines.extend(block.ops.iter().copied().map(Line::Op));
-        match block.end {
+    fn add_end(&mut self, id: BlockId, next: Option<BlockId>) {
+        let known = self.placement.known[id];
+        match self.placement.end_before(id, next) {
             End::Jump(target) => self.go_to(target, next, known),
             End::Branch { flag, set, clear } => {
-                let is_set = Some(set) != next && (Some(clear) == next || self.bare_exit(set).is_none());
+                let is_set = self.placement.branches_when_set(set, clear, next);
                 let (taken, other) = if is_set { (set, clear) } else { (clear, set) };
-                let target = match self.bare_exit(taken) {
-                    Some(Target::Function(_)) if order.contains(&taken) => Target::Block(taken),
-                    bare => bare.unwrap_or(Target::Block(taken)),
-                };
-                self.lines.push(Line::Branch { flag, is_set, target });
+                self.lines.push(Line::Branch { flag, is_set, target: self.placement.target(taken) });
                 self.go_to(other, next, known.with(flag, !is_set));
             }
             End::Return => self.lines.push(Line::Return),
@@ -136,56 +75,81 @@ impl<'a> Layout<'a> {
     }
 
     fn go_to(&mut self, target: BlockId, next: Option<BlockId>, known: Flags) {
-        self.lines.push(match self.bare_exit(target) {
+        self.lines.push(match self.placement.target(target) {
             _ if Some(target) == next => return,
-            Some(Target::Function(callee)) => Line::TailCall(callee),
-            Some(_) => Line::Return,
-            None => Line::Jump { target, known },
+            Target::Function(callee) => Line::TailCall(callee),
+            Target::Return => Line::Return,
+            Target::Block(target) => Line::Jump { target, known },
         });
     }
 
-    /// Where each line starts, near enough.
-    fn offsets(&self) -> Vec<u32> {
-        let mut offset = 0;
-        let advance = |line: &Line| {
+    /// For each line that branches or jumps within the routine: the line that it goes to.
+    fn destinations(&self, offsets: &[u32]) -> Vec<Option<usize>> {
+        let mut starts = SecondaryMap::<BlockId, usize>::new();
+        // Blocks that start at one place share a label.
+        let mut next_instruction = self.lines.len() - 1;
+        for (number, line) in self.lines.iter().enumerate().rev() {
+            match line {
+                Line::Start(id) => starts[*id] = next_instruction,
+                _ => next_instruction = number,
+            }
+        }
+        let nearest_return = |from: usize| {
+            let returns = (0..self.lines.len()).filter(|line| matches!(self.lines[*line], Line::Return));
+            returns.min_by_key(|line| offsets[from].abs_diff(offsets[*line]))
+        };
+        let destination = |(number, line): (usize, &Line)| match *line {
+            Line::Branch { target: Target::Block(id), .. } | Line::Jump { target: id, .. } => {
+                Some(starts[id])
+            }
+            Line::Branch { target: Target::Return, .. } => nearest_return(number),
+            _ => None,
+        };
+        self.lines.iter().enumerate().map(destination).collect()
+    }
+
+    /// Where each line starts, and then where the last one ends, if `is_near` says which branches reach.
+    fn offsets(&self, is_near: impl Fn(usize) -> bool) -> Vec<u32> {
+        let mut offsets = vec![0];
+        for (number, line) in self.lines.iter().enumerate() {
             let bytes = match line {
                 Line::Start(_) => 0,
                 Line::Return => 1,
                 Line::Op(op) => op.bytes(self.cells),
                 Line::Branch { target: Target::Function(_), .. } => 5,
-                Line::Branch { .. } => 2,
+                Line::Branch { .. } => {
+                    if is_near(number) {
+                        2
+                    } else {
+                        5
+                    }
+                }
+                Line::Jump { known, .. } if is_near(number) && taken_branch(*known).is_some() => 2,
                 Line::Jump { .. } | Line::TailCall(_) => 3,
             };
-            offset += bytes;
-            offset - bytes
+            offsets.push(offsets[number] + bytes);
+        }
+        offsets
+    }
+
+    fn reaches(&self) -> Vec<Reach> {
+        let offsets = self.offsets(|_| true);
+        let reach = |(from, to): (usize, Option<usize>)| Reach {
+            to,
+            is_near: to.is_some_and(|to| offsets[from].abs_diff(offsets[to]) <= BRANCH_REACH),
         };
-        self.lines.iter().map(advance).collect()
+        self.destinations(&offsets).into_iter().enumerate().map(reach).collect()
+    }
+
+    /// Near enough to compare two routines.
+    pub fn bytes(&self) -> u32 {
+        let reaches = self.reaches();
+        self.offsets(|line| reaches[line].is_near)[self.lines.len()]
     }
 
     pub fn code(&self, program: &Program) -> Code {
-        let offsets = self.offsets();
-        let distance = |a: usize, b: usize| offsets[a].abs_diff(offsets[b]);
-        let mut starts = SecondaryMap::<BlockId, usize>::new();
-        for (number, line) in self.lines.iter().enumerate() {
-            if let Line::Start(id) = line {
-                // Blocks that start at one place share a label.
-                starts[*id] = (number..self.lines.len())
-                    .find(|at| !matches!(self.lines[*at], Line::Start(_)))
-                    .unwrap_or(number);
-            }
-        }
-        let nearest_return = |from: usize| {
-            let returns = (0..self.lines.len()).filter(|line| matches!(self.lines[*line], Line::Return));
-            returns.min_by_key(|line| distance(from, *line)).expect("one return is always laid out")
-        };
-        let destinations = Vec::from_iter(self.lines.iter().enumerate().map(|(number, line)| match *line {
-            Line::Branch { target: Target::Block(id), .. } | Line::Jump { target: id, .. } => {
-                Some(starts[id])
-            }
-            Line::Branch { target: Target::Return, .. } => Some(nearest_return(number)),
-            _ => None,
-        }));
-        let mut labelled = Vec::from_iter(destinations.iter().flatten().copied());
+        let reaches = self.reaches();
+        let mut labelled = Vec::from_iter(reaches.iter().filter_map(|reach| reach.to));
         labelled.sort_unstable();
         labelled.dedup();
         let name_of =
@@ -193,27 +157,43 @@ impl<'a> Layout<'a> {
         let function = |id: FunctionId| program.functions[id].name.as_str();
 
         let mut code = Code::default();
-        for (number, line) in self.lines.iter().enumerate() {
+        for (number, (line, reach)) in self.lines.iter().zip(&reaches).enumerate() {
             code += name_of(number).map(label);
-            let destination = || destinations[number].and_then(name_of).unwrap_or_default();
-            code += match *line {
-                Line::Start(_) => continue,
-                Line::Op(op) => instruction(op, self.cells, program),
+            let destination = || reach.to.and_then(name_of).unwrap_or_default();
+            match *line {
+                Line::Start(_) => {}
+                Line::Op(Op { mnemonic: Mnemonic::Bvc, .. }) => {
+                    let has_sign = format!("@signed{number}");
+                    code += code![bvc(&has_sign), eor(imm(0x80)), label(&has_sign)];
+                }
+                Line::Op(op) => code += instruction(op, self.cells, program),
                 Line::Branch { flag, is_set, target: Target::Function(id) } => {
-                    Instruction::new(branch(flag, is_set), function(id))
+                    code += Instruction::new(branch(flag, is_set), function(id))
                 }
-                Line::Branch { flag, is_set, .. } => Instruction::new(branch(flag, is_set), destination()),
-                Line::Jump { target, known } => {
-                    let taken = FLAGS.into_iter().find_map(|flag| Some(branch(flag, known.get(flag)?)));
-                    let mnemonic = taken.filter(|_| distance(number, starts[target]) <= BRANCH_REACH);
-                    Instruction::new(mnemonic.unwrap_or(Mnemonic::Jmp), destination())
+                Line::Branch { flag, is_set, .. } => {
+                    code += Instruction::new(branch(flag, is_set), destination())
                 }
-                Line::TailCall(id) => Instruction::new(Mnemonic::Jmp, function(id)),
-                Line::Return => Instruction::implied(Mnemonic::Rts),
-            };
+                Line::Jump { known, .. } => {
+                    let mnemonic = taken_branch(known).filter(|_| reach.is_near);
+                    code += Instruction::new(mnemonic.unwrap_or(Mnemonic::Jmp), destination());
+                }
+                Line::TailCall(id) => code += jmp(function(id)),
+                Line::Return => code += rts(),
+            }
         }
         code
     }
+}
+
+/// Where a line goes to, if anywhere, and whether a branch gets there.
+struct Reach {
+    to: Option<usize>,
+    is_near: bool,
+}
+
+/// A branch that is sure to be taken.
+fn taken_branch(known: Flags) -> Option<Mnemonic> {
+    FLAGS.into_iter().find_map(|flag| Some(branch(flag, known.get(flag)?)))
 }
 
 fn branch(flag: Flag, is_set: bool) -> Mnemonic {

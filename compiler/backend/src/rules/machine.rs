@@ -4,10 +4,10 @@ use cranelift_entity::PrimaryMap;
 use rpg64_assembler::Mnemonic;
 use rpg64_language::rules::program::{Flag, FunctionId, Register};
 
-use super::cells::{Byte, Cells, Slot, ZeroPage};
+use super::cells::{Byte, Cells, Slot, ZERO, ZeroPage};
 use super::flow::{Flow, reverse_postorder};
 use super::ir::BlockId;
-use super::signature::{REGISTERS, Signatures};
+use super::signature::{REGISTERS, Signature};
 
 pub const FLAGS: [Flag; 3] = [Flag::Carry, Flag::Zero, Flag::Negative];
 
@@ -45,8 +45,11 @@ pub enum End {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Op {
+    /// `Bvc` stands for `bvc *+4` and `eor #$80`, which give a signed difference its true sign.
     pub mnemonic: Mnemonic,
     pub operand: Operand,
+    pub reads: Resources,
+    pub writes: Resources,
     /// What the flags that it changes are known to become.
     pub leaves: Flags,
 }
@@ -62,9 +65,14 @@ pub enum Operand {
     Function(FunctionId),
 }
 
-/// What is known of the carry, zero and negative flags, indexed by `flag as usize`.
+/// What is known of the flags.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Flags(pub [Option<bool>; 3]);
+pub struct Flags {
+    /// Indexed by `flag as usize`.
+    values: [Option<bool>; 3],
+    /// The registers whose sign and zero they show.
+    pub shows: Resources,
+}
 
 /// A set of registers and flags. The zero and negative flags always change together, so they count as one.
 pub type Resources = u8;
@@ -73,6 +81,8 @@ pub const X: Resources = resource(Register::X);
 pub const Y: Resources = resource(Register::Y);
 pub const CARRY: Resources = 1 << 3;
 pub const SIGN_AND_ZERO: Resources = 1 << 4;
+pub const ALL_REGISTERS: Resources = A | X | Y;
+const ALL_FLAGS: Resources = CARRY | SIGN_AND_ZERO;
 
 pub const fn resource(register: Register) -> Resources {
     1 << register as u8
@@ -86,74 +96,36 @@ pub fn resources(is_member: impl Fn(Register) -> bool) -> Resources {
     REGISTERS.into_iter().filter(|register| is_member(*register)).map(resource).sum()
 }
 
-/// What an instruction does to the registers and flags, and to the memory that its operand names.
-#[derive(Clone, Copy)]
-pub struct Effects {
-    pub reads: Resources,
-    pub writes: Resources,
-    pub loads: bool,
-    pub stores: bool,
-    /// It calls, or works on the stack.
-    pub is_essential: bool,
-}
-
 impl Flags {
     pub fn get(self, flag: Flag) -> Option<bool> {
-        self.0[flag as usize]
+        self.values[flag as usize]
     }
 
     pub fn with(mut self, flag: Flag, value: bool) -> Self {
-        self.0[flag as usize] = Some(value);
+        self.values[flag as usize] = Some(value);
         self
     }
 
     /// What both know alike.
     pub fn meet(self, other: Self) -> Self {
-        Self(FLAGS.map(|flag| self.get(flag).filter(|value| other.get(flag) == Some(*value))))
+        let values = FLAGS.map(|flag| self.get(flag).filter(|value| other.get(flag) == Some(*value)));
+        Self { values, shows: self.shows & other.shows }
     }
 
-    /// What is known once `op`, which writes these resources, has run.
-    pub fn after(self, op: &Op, writes: Resources) -> Self {
-        Self(
-            FLAGS.map(
-                |flag| if writes & flag_resource(flag) == 0 { self.get(flag) } else { op.leaves.get(flag) },
-            ),
-        )
+    /// What is known once `op` has run.
+    pub fn after(self, op: &Op) -> Self {
+        let mut after = if op.writes & SIGN_AND_ZERO == 0 { self } else { op.leaves };
+        let carry = if op.writes & CARRY == 0 { self } else { op.leaves };
+        after.values[Flag::Carry as usize] = carry.get(Flag::Carry);
+        after
     }
 }
 
 impl Op {
     pub fn new(mnemonic: Mnemonic, operand: Operand) -> Self {
         use Mnemonic::*;
-        let unknown = Flags::default();
-        let leaves = match (mnemonic, operand) {
-            (Clc | Sec, _) => unknown.with(Flag::Carry, mnemonic == Sec),
-            (Lsr, _) => unknown.with(Flag::Negative, false),
-            (_, Operand::Immediate(Byte::Constant(value))) => match mnemonic {
-                Lda | Ldx | Ldy => unknown.with(Flag::Zero, value == 0).with(Flag::Negative, value >= 0x80),
-                Ora if value != 0 => unknown.with(Flag::Zero, false),
-                And if value < 0x80 => unknown.with(Flag::Negative, false),
-                Cmp | Cpx | Cpy if value == 0 => unknown.with(Flag::Carry, true),
-                _ => unknown,
-            },
-            _ => unknown,
-        };
-        Self { mnemonic, operand, leaves }
-    }
-
-    pub fn implied(mnemonic: Mnemonic) -> Self {
-        Self::new(mnemonic, Operand::None)
-    }
-
-    pub fn is_like(&self, other: &Self) -> bool {
-        self.mnemonic == other.mnemonic && self.operand == other.operand
-    }
-
-    pub fn effects(&self, signatures: &Signatures) -> Effects {
-        use Mnemonic::*;
-        const FLAGS: Resources = CARRY | SIGN_AND_ZERO;
-        let shifted = if self.operand == Operand::None { A } else { 0 };
-        let (reads, writes) = match self.mnemonic {
+        let shifted = if operand == Operand::None { A } else { 0 };
+        let (reads, writes) = match mnemonic {
             Lda | Pla => (0, A | SIGN_AND_ZERO),
             Ldx | Tsx => (0, X | SIGN_AND_ZERO),
             Ldy => (0, Y | SIGN_AND_ZERO),
@@ -168,41 +140,92 @@ impl Op {
             Iny | Dey => (Y, Y | SIGN_AND_ZERO),
             // `bit` serves only to test a sign, which does not depend on A.
             Inc | Dec | Bit => (0, SIGN_AND_ZERO),
-            Adc | Sbc => (A | CARRY, A | FLAGS),
-            And | Ora | Eor => (A, A | SIGN_AND_ZERO),
-            Asl | Lsr => (shifted, shifted | FLAGS),
-            Rol | Ror => (shifted | CARRY, shifted | FLAGS),
-            Cmp => (A, FLAGS),
-            Cpx => (X, FLAGS),
-            Cpy => (Y, FLAGS),
+            Adc | Sbc => (A | CARRY, A | ALL_FLAGS),
+            And | Ora | Eor | Bvc => (A, A | SIGN_AND_ZERO),
+            Asl | Lsr => (shifted, shifted | ALL_FLAGS),
+            Rol | Ror => (shifted | CARRY, shifted | ALL_FLAGS),
+            Cmp => (A, ALL_FLAGS),
+            Cpx => (X, ALL_FLAGS),
+            Cpy => (Y, ALL_FLAGS),
             Clc | Sec => (0, CARRY),
-            Php => (FLAGS, 0),
-            Plp => (0, FLAGS),
+            Php => (ALL_FLAGS, 0),
+            Plp => (0, ALL_FLAGS),
             Rts => (0, 0),
-            _ => {
-                let Operand::Function(callee) = self.operand else {
-                    unreachable!("{self:?} is never selected")
-                };
-                let signature = &signatures[callee];
-                let changed = resources(|register| !signature.keeps[register as usize]);
-                (resources(|register| signature.takes(register)), changed | FLAGS)
-            }
+            _ => unreachable!("{mnemonic:?} is never selected"),
         };
-        let index = match self.operand {
+        let index = match operand {
             Operand::Indexed(_, register) => resource(register),
             Operand::Indirect(_) => Y,
             _ => 0,
         };
-        let is_in_memory =
-            matches!(self.operand, Operand::Direct(_) | Operand::Indexed(..) | Operand::Indirect(_));
-        let only_stores = matches!(self.mnemonic, Sta | Stx | Sty);
-        Effects {
-            reads: reads | index,
-            writes,
-            loads: is_in_memory && !only_stores,
-            stores: is_in_memory && (only_stores || self.modifies()),
-            is_essential: matches!(self.mnemonic, Jsr | Rts | Pha | Pla | Php | Plp | Txs),
+        let mut op = Self { mnemonic, operand, reads: reads | index, writes, leaves: Flags::default() };
+        op.leaves = op.usual_flags();
+        op
+    }
+
+    pub fn implied(mnemonic: Mnemonic) -> Self {
+        Self::new(mnemonic, Operand::None)
+    }
+
+    pub fn call(callee: FunctionId, signature: &Signature) -> Self {
+        Self {
+            mnemonic: Mnemonic::Jsr,
+            operand: Operand::Function(callee),
+            reads: resources(|register| signature.takes(register)),
+            writes: resources(|register| !signature.keeps[register as usize]) | ALL_FLAGS,
+            leaves: Flags { shows: if signature.flags_show_result { A } else { 0 }, ..Flags::default() },
         }
+    }
+
+    /// What follows from the instruction alone.
+    fn usual_flags(&self) -> Flags {
+        use Mnemonic::*;
+        let shows = match self.mnemonic {
+            Bvc => 0,
+            _ => self.writes & ALL_REGISTERS | self.tested_register(),
+        };
+        let flags = Flags { shows, ..Flags::default() };
+        match (self.mnemonic, self.operand) {
+            (Clc | Sec, _) => flags.with(Flag::Carry, self.mnemonic == Sec),
+            (Lsr, _) => flags.with(Flag::Negative, false),
+            (_, Operand::Immediate(Byte::Constant(value))) => match self.mnemonic {
+                Lda | Ldx | Ldy => flags.with(Flag::Zero, value == 0).with(Flag::Negative, value >= 0x80),
+                Ora if value != 0 => flags.with(Flag::Zero, false),
+                And if value < 0x80 => flags.with(Flag::Negative, false),
+                Cmp | Cpx | Cpy if value == 0 => flags.with(Flag::Carry, true),
+                _ => flags,
+            },
+            _ => flags,
+        }
+    }
+
+    /// The register that it leaves as it is and shows in the flags, or 0.
+    pub fn tested_register(&self) -> Resources {
+        use Mnemonic::*;
+        match self.mnemonic {
+            Tax | Tay | Txa | Tya => self.reads,
+            Cmp | Cpx | Cpy if self.operand == Operand::Immediate(ZERO) => self.reads,
+            _ => 0,
+        }
+    }
+
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.mnemonic == other.mnemonic && self.operand == other.operand
+    }
+
+    /// It calls, or works on the stack.
+    pub fn is_essential(&self) -> bool {
+        use Mnemonic::*;
+        matches!(self.mnemonic, Jsr | Rts | Pha | Pla | Php | Plp | Txs)
+    }
+
+    /// It writes the memory that its operand names, without reading it.
+    pub fn only_stores(&self) -> bool {
+        matches!(self.mnemonic, Mnemonic::Sta | Mnemonic::Stx | Mnemonic::Sty)
+    }
+
+    pub fn stores(&self) -> bool {
+        self.only_stores() || self.modifies() && self.operand != Operand::None
     }
 
     fn modifies(&self) -> bool {
@@ -214,6 +237,7 @@ impl Op {
     pub fn bytes(&self, cells: &Cells) -> u32 {
         let is_short = |slot: Slot| cells.all[slot.cell].zero_page != ZeroPage::Never;
         match self.operand {
+            Operand::None if self.mnemonic == Mnemonic::Bvc => 4,
             Operand::None => 1,
             Operand::Immediate(_) | Operand::Indirect(_) => 2,
             Operand::Direct(slot) | Operand::Indexed(slot, Register::X) if is_short(slot) => 2,

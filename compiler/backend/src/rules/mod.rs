@@ -15,22 +15,27 @@ mod dead;
 mod flags;
 mod flow;
 mod frames;
+mod hoist;
 mod ir;
 mod layout;
 mod liveness;
 mod lower;
 mod machine;
+mod placement;
 mod propagate;
 mod select;
 mod set;
 mod signature;
 mod simplify;
+mod splice;
+mod stack;
 mod surroundings;
 mod tails;
 #[cfg(test)]
 mod tests;
 mod tune;
 mod walk;
+mod weights;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 use rpg64_assembler::{Error, Source};
@@ -62,20 +67,23 @@ pub fn compile(program: &Program, assembly: &[Source], zero_page_bytes: usize) -
     for id in compiler.graph.order.clone() {
         let body = compiler.lower(id);
         let Compiler { graph, signatures, cells, .. } = &mut compiler;
-        let tuned = tune::tune(&body, &program.functions[id], &graph.nodes[id], signatures, cells);
+        let mut tuned = tune::tune(&body, &program.functions[id], &graph.nodes[id], signatures, cells);
         signatures[id] = tuned.signature;
+        stack::keep_on_stack(&mut tuned.routine, &tuned.temporaries, signatures, cells);
         frames.survey(&tuned.routine, &tuned.temporaries, signatures, &reach);
         routines.push(tuned.routine);
     }
     frames.settle(&mut routines, &mut compiler.cells);
     routines.iter_mut().for_each(|routine| compiler.shorten(routine));
+    compiler.splice_single_calls(&mut routines);
     data::share_zero_page(&mut compiler.cells, program, &routines, &compiler.graph, &around, zero_page_bytes);
     data::declare_memory(&mut source, program, &compiler.cells);
     source.segment("RULES");
     for routine in &routines {
         let name = &program.functions[routine.function].name;
-        let code = Layout::new(routine, &compiler.signatures, &compiler.cells).code(program);
-        if compiler.graph.nodes[routine.function].is_fast {
+        let is_fast = compiler.graph.nodes[routine.function].is_fast;
+        let code = Layout::new(routine, &compiler.cells, is_fast).code(program);
+        if is_fast {
             source.procedure(name, code);
         } else {
             source.cold_procedure(name, code);
@@ -125,7 +133,7 @@ impl<'a> Compiler<'a> {
         let mut signatures = Signatures::new();
         for (id, function) in &program.functions {
             if let Some(convention) = &function.convention {
-                signatures[id] = Signature::of_convention(convention, &cells);
+                signatures[id] = Signature::of_convention(function, convention, &cells);
             }
         }
         Self { program, graph: CallGraph::new(program), cells, signatures }
@@ -158,15 +166,42 @@ impl<'a> Compiler<'a> {
         reach
     }
 
+    /// Puts each routine that is called once in place of that call, if the whole is then shorter.
+    fn splice_single_calls(&self, routines: &mut Vec<Routine>) {
+        let is_fast = |routine: &Routine| self.graph.nodes[routine.function].is_fast;
+        let bytes = |routine: &Routine| Layout::new(routine, &self.cells, is_fast(routine)).bytes();
+        let mut next = 0;
+        while let Some(callee) = routines.get(next) {
+            let function = &self.program.functions[callee.function];
+            let is_free = function.convention.is_none() && !function.catches_leave;
+            if is_free
+                && let Some(caller) = splice::only_caller(routines, callee.function)
+                && is_fast(callee) == is_fast(&routines[caller])
+            {
+                let mut whole = splice::spliced(&routines[caller], callee, &self.signatures);
+                self.shorten(&mut whole);
+                if bytes(&whole) < bytes(&routines[caller]) + bytes(callee) {
+                    routines[caller] = whole;
+                    routines.remove(next);
+                    continue;
+                }
+            }
+            next += 1;
+        }
+    }
+
     fn shorten(&self, routine: &mut Routine) {
         let is_fast = self.graph.nodes[routine.function].is_fast;
         frames::drop_copies_in_place(routine, &self.cells);
         loop {
-            flags::use_known_flags(routine, &self.signatures);
+            flags::use_known_flags(routine);
+            flags::drop_needless_tests(routine, &self.signatures);
             dead::drop_dead(routine, &self.signatures, &Temporaries::default());
-            flags::use_known_flags(routine, &self.signatures);
+            flags::use_known_flags(routine);
             tails::straighten(routine);
-            if !tails::share_tails(routine, &self.cells, is_fast) {
+            if !tails::share_tails(routine, &self.cells, is_fast)
+                && !hoist::hoist_loads(routine, &self.signatures)
+            {
                 break;
             }
         }

@@ -42,12 +42,24 @@ pub fn propagate(body: &mut Body, signatures: &Signatures, cells: &Cells) -> boo
         for step in &mut body.blocks[id].steps {
             let simpler = this.rewrite(*step);
             has_changed |= simpler != *step;
-            // Later blocks count on the facts of the step as it was, which are true of both.
+
             *step = simpler;
             this.learn(step);
         }
         let mut exit = this.rewrite_exit(body.blocks[id].exit);
-        exit.redirect(|target| this.past_settled_branch(body, target));
+        let equal = match exit {
+            Exit::Branch { test: Test::Equal(Byte::Direct(slot), a @ Byte::Constant(_)), yes, no }
+                if yes != no =>
+            {
+                Some((yes, Fact { slot, operation: Operation::Copy, a, b: ZERO }))
+            }
+            _ => None,
+        };
+        exit.redirect(|target| {
+            let learnt =
+                equal.filter(|(yes, fact)| *yes == target && !cells.is_volatile(Byte::Direct(fact.slot)));
+            this.past_settled_branches(body, target, learnt.map(|(_, fact)| fact))
+        });
         has_changed |= exit != body.blocks[id].exit;
         body.blocks[id].exit = exit;
     }
@@ -278,12 +290,18 @@ impl Propagation<'_> {
         }
     }
 
-    /// Skips a block that only tests what is known here.
-    fn past_settled_branch(&self, body: &Body, target: BlockId) -> BlockId {
-        let block = &body.blocks[target];
-        match (block.exit, self.rewrite_exit(block.exit)) {
-            (Exit::Branch { .. }, Exit::Jump(next)) if block.steps.is_empty() => next,
-            _ => target,
+    /// Skips the blocks that only test what is known here, or is `learnt` on the way to them.
+    fn past_settled_branches(&mut self, body: &Body, mut target: BlockId, learnt: Option<Fact>) -> BlockId {
+        self.facts.splice(0..0, learnt);
+        // The bound is for a loop with nothing in it.
+        for _ in 0..body.blocks.len() {
+            let block = &body.blocks[target];
+            match self.rewrite_exit(block.exit) {
+                Exit::Jump(next) if block.steps.is_empty() => target = next,
+                _ => break,
+            }
         }
+        self.facts.drain(..usize::from(learnt.is_some()));
+        target
     }
 }

@@ -4,7 +4,9 @@
 //! callees are compiled before their callers.
 
 use cranelift_entity::{EntityRef, SecondaryMap};
-use rpg64_language::rules::program::{Convention, Flag, FunctionId, Passing, Register};
+use rpg64_language::rules::program::{
+    Convention, Flag, Function, FunctionId, FunctionKind, Passing, Register,
+};
 
 use super::cells::{Byte, Cells, Role, Slot};
 use super::set::Set;
@@ -27,6 +29,8 @@ pub struct Signature {
     pub writes: Writes,
     /// It always loops or leaves.
     pub never_returns: bool,
+    /// It leaves the sign and zero flags as its result in A would set them.
+    pub flags_show_result: bool,
 }
 
 /// Where one byte is passed.
@@ -55,7 +59,7 @@ pub struct Writes {
 }
 
 impl Signature {
-    pub fn of_convention(convention: &Convention, cells: &Cells) -> Self {
+    pub fn of_convention(function: &Function, convention: &Convention, cells: &Cells) -> Self {
         let locations = |passing: &Passing| match *passing {
             Passing::Register(register) => vec![Location::Register(register)],
             Passing::Pair(low, high) => vec![Location::Register(low), Location::Register(high)],
@@ -70,13 +74,21 @@ impl Signature {
             Some(Passing::Flag { flag, when_true }) => Some(Answer { flag, when_true }),
             _ => None,
         };
+        let mut parameters = Vec::from_iter(convention.parameters.iter().map(locations));
+        if function.kind == FunctionKind::Rule {
+            // Compiled code reads only the bytes that its parameters have.
+            for (locations, local) in parameters.iter_mut().zip(function.locals.values()) {
+                locations.truncate(local.range.bytes());
+            }
+        }
         Self {
-            parameters: convention.parameters.iter().map(locations).collect(),
+            parameters,
             result: convention.result.as_ref().map(locations).unwrap_or_default(),
             answer,
             keeps: REGISTERS.map(|register| convention.keeps.contains(&register)),
             writes: Writes::everything(),
             never_returns: false,
+            flags_show_result: false,
         }
     }
 

@@ -1,7 +1,7 @@
 //! Simplifies the byte IR: joins blocks, drops steps whose results nothing reads, and computes a value straight
 //! into the place to which it was copied. It takes turns with `propagate` until neither finds more to do.
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 
 use super::cells::{Byte, Cells, Role, Slot};
 use super::ir::{BlockId, Body, Compute, Exit, Operation, Step, Test};
@@ -22,6 +22,18 @@ pub fn simplify(body: &mut Body, signatures: &Signatures, cells: &Cells) {
         }
     }
     join_blocks(body);
+    renumber_blocks(body);
+}
+
+/// Drops those that nothing leads to. The rest keep their order.
+fn renumber_blocks(body: &mut Body) {
+    let mut reached = body.order();
+    reached.sort_unstable();
+    let mut blocks: PrimaryMap<BlockId, _> = reached.iter().map(|id| body.blocks[*id].clone()).collect();
+    for block in blocks.values_mut() {
+        block.exit.redirect(|target| BlockId::new(reached.partition_point(|id| *id < target)));
+    }
+    body.blocks = blocks;
 }
 
 /// Afterwards no branch has the same block on both sides.

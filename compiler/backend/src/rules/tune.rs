@@ -8,21 +8,17 @@ use rpg64_language::rules::program::{Flag, Function, Register};
 use super::call_graph::Node;
 use super::cells::{Cells, Slot};
 use super::dead::drop_dead;
+use super::flags::known_flags;
 use super::ir::{Body, Exit, Step};
 use super::liveness::Temporaries;
-use super::machine::{End, Routine, resource};
+use super::machine::{self, ALL_REGISTERS, End, Resources, Routine, SIGN_AND_ZERO, resource};
 use super::select::{Alternative, Plan, Survey, select};
 use super::set::Set;
-use super::signature::{Answer, Location, REGISTERS, Signature, Signatures, Writes};
+use super::signature::{Answer, Location, PerRegister, REGISTERS, Signature, Signatures, Writes};
+use super::weights::{BYTE, Weights};
 
-/// Costs are in these parts of a byte.
-const BYTE: u32 = 16;
-/// A cycle in a `fast` function, outside its loops. Elsewhere cycles only break ties.
-const FAST_CYCLE: u32 = 3;
-/// How many rounds a loop is taken to have, as a power of two.
-const ROUNDS_SHIFT: u32 = 2;
-/// Changing X or Y may make each caller load it again.
-const CHANGED_REGISTER: u32 = 4;
+/// Changing a register may make a caller load it again. By custom X holds what lasts, and Y what passes.
+const CHANGE_COSTS: PerRegister<u32> = [0, BYTE, BYTE / 2];
 /// The sites that all the trials of one function may select between them.
 const MOST_SITES_TRIED: usize = 20_000;
 
@@ -53,16 +49,15 @@ pub fn tune(body: &Body, function: &Function, node: &Node, signatures: &Signatur
     let trials_left = MOST_SITES_TRIED / survey.live_before.len();
     let mut tuner = Tuner { survey: &survey, node, is_free: function.convention.is_none(), trials_left };
     let mut best = tuner.run(survey.first_plan());
-    loop {
-        let cost = best.cost;
-        tuner.try_favourites(&mut best);
-        tuner.try_signatures(&mut best);
-        tuner.try_alternatives(&mut best);
-        if best.cost == cost {
-            break;
-        }
+    // A second round of these costs as much again, and gains next to nothing.
+    tuner.try_favourites(&mut best);
+    tuner.try_signatures(&mut best);
+    tuner.try_alternatives(&mut best);
+    let mut signature = tuner.signature(&best, function);
+    if signature.result == [Location::Register(Register::A)] && returns_with_a_in_flags(&best.routine) {
+        signature.flags_show_result = true;
+        best.routine.returned |= SIGN_AND_ZERO;
     }
-    let signature = tuner.signature(&best, function);
     Tuned { routine: best.routine, signature, temporaries: survey.liveness.temporaries }
 }
 
@@ -99,24 +94,17 @@ impl Tuner<'_> {
             };
             let bytes = end_bytes + block.ops.iter().map(|op| op.bytes(cells)).sum::<u32>();
             let cycles = end_bytes + block.ops.iter().map(|op| op.cycles(cells)).sum::<u32>();
-            cost += bytes * BYTE;
-            cost += if self.node.is_fast {
-                (cycles * FAST_CYCLE) << (ROUNDS_SHIFT * block.depth.min(2))
-            } else {
-                cycles / 2
-            };
+            cost += Weights { is_fast: self.node.is_fast }.cost(bytes, cycles, block.depth);
         }
-        let changed = self.changed_registers(routine) & !resource(Register::A);
-        cost + if self.is_free {
-            changed.count_ones() * CHANGED_REGISTER * self.node.calls.min(4) as u32
-        } else {
-            0
-        }
+        let changed = self.changed_registers(routine);
+        let is_changed = |register: &Register| changed & resource(*register) != 0;
+        let per_call: u32 =
+            REGISTERS.into_iter().filter(is_changed).map(|register| CHANGE_COSTS[register as usize]).sum();
+        cost + if self.is_free { per_call * self.node.calls.min(4) as u32 } else { 0 }
     }
 
-    fn changed_registers(&self, routine: &Routine) -> u8 {
-        let all: u8 = REGISTERS.map(resource).iter().sum();
-        routine.ops().fold(0, |changed, op| changed | op.effects(self.survey.signatures).writes) & all
+    fn changed_registers(&self, routine: &Routine) -> Resources {
+        routine.ops().fold(0, |changed, op| changed | op.writes) & ALL_REGISTERS
     }
 
     fn attempt(&mut self, best: &mut Trial, change: impl FnOnce(&mut Plan)) {
@@ -131,17 +119,33 @@ impl Tuner<'_> {
     }
 
     fn try_favourites(&mut self, best: &mut Trial) {
-        for &slot in &self.survey.candidates {
-            let before = best.plan.favourites.get(&slot).copied();
+        let survey = self.survey;
+        let favour = |plan: &mut Plan, slot: Slot, register: Option<Register>| {
+            if register.is_some() && survey.body.free_parameters.contains(&slot) {
+                pass_in(plan, slot, register);
+            }
+            plan.set_favourite(slot, register);
+        };
+        for &slot in &survey.candidates {
+            let before = best.plan.favourite(slot);
+            let last_resort =
+                survey.is_live_in_loop(slot).then_some(Register::A).filter(|_| before != Some(Register::A));
             for favourite in
-                [Some(Register::X), Some(Register::Y), None].into_iter().filter(|new| *new != before)
+                [Some(Register::X), Some(Register::Y), last_resort].into_iter().filter(|new| *new != before)
             {
-                let is_parameter = self.survey.body.free_parameters.contains(&slot);
-                self.attempt(best, |plan| match favourite {
-                    Some(register) if is_parameter => pass_in(plan, slot, Some(register)),
-                    Some(register) => _ = plan.favourites.insert(slot, register),
-                    None => _ = plan.favourites.remove(&slot),
-                });
+                self.attempt(best, |plan| favour(plan, slot, favourite));
+            }
+            // A register that another value has pays only if that one makes way.
+            for [wanted, other] in [[Register::X, Register::Y], [Register::Y, Register::X]] {
+                let rivals = Vec::from_iter(
+                    best.plan.favouring(wanted).filter(|rival| survey.are_rivals(slot, *rival)),
+                );
+                if !rivals.is_empty() && best.plan.favourite(slot) != Some(wanted) {
+                    self.attempt(best, |plan| {
+                        rivals.iter().for_each(|rival| favour(plan, *rival, Some(other)));
+                        favour(plan, slot, Some(wanted));
+                    });
+                }
             }
         }
     }
@@ -230,8 +234,12 @@ fn pass_in(plan: &mut Plan, parameter: Slot, register: Option<Register>) {
     let displaced = register.and_then(|register| plan.arrivals[register as usize].replace(parameter));
     if let Some(before) = before.filter(|_| displaced != Some(parameter)) {
         plan.arrivals[before] = displaced;
-        plan.favourites.extend(displaced.map(|displaced| (displaced, REGISTERS[before])));
+        displaced.into_iter().for_each(|displaced| plan.set_favourite(displaced, Some(REGISTERS[before])));
     }
-    plan.favourites
-        .extend(register.filter(|register| *register != Register::A).map(|register| (parameter, register)));
+}
+
+fn returns_with_a_in_flags(routine: &Routine) -> bool {
+    let known = known_flags(routine);
+    let mut returns = routine.order().into_iter().filter(|id| routine.blocks[*id].end == End::Return);
+    returns.all(|id| known[id].shows & machine::A != 0)
 }

@@ -116,12 +116,29 @@ impl Lowering<'_> {
                 self.leave_if(fork.no, |this, next| this.test(Test::Negative(b.top()), next));
                 self.less(a, &b.within(not_negative), fork);
             }
+            (true, true) if b.range.constant().is_none() => {
+                let width = a.bytes.len().max(b.bytes.len());
+                let [a, b] = [a, b].map(|number| self.resized(number, width));
+                let sign = Byte::Direct(self.temporary_slot());
+                self.subtract_for_flags(&a, &b, Some(sign));
+                self.test(Test::Negative(sign), fork);
+            }
             (true, true) => {
                 let width = a.bytes.len().max(b.bytes.len());
                 let a = self.biased(a, width);
                 let b = self.biased(b, width);
                 self.less_unsigned(&a, &b, fork);
             }
+        }
+    }
+
+    /// Leaves the carry of `a - b`. If they are signed, `sign` takes that of the difference.
+    fn subtract_for_flags(&mut self, a: &[Byte], b: &[Byte], sign: Option<Byte>) {
+        for (number, (&a_byte, &b_byte)) in a.iter().zip(b).enumerate() {
+            let to = sign.filter(|_| number + 1 == a.len());
+            let operation = if to.is_some() { Operation::SubtractSigned } else { Operation::Subtract };
+            let compute = Compute::new(operation, to, a_byte, b_byte);
+            self.push(Step::Compute(Compute { takes_carry: number > 0, ..compute }));
         }
     }
 
@@ -152,10 +169,8 @@ impl Lowering<'_> {
             self.leave_if(fork.no, |this, next| this.test(Test::Equal(any, ZERO), next.negated()));
             return self.less_unsigned(low, b, fork);
         }
-        for number in 0..width {
-            let compute = Compute::new(Operation::Subtract, None, byte(a, number), byte(b, number));
-            self.push(Step::Compute(Compute { takes_carry: number > 0, ..compute }));
-        }
+        let [a, b] = [a, b].map(|bytes| Vec::from_iter((0..width).map(|number| byte(bytes, number))));
+        self.subtract_for_flags(&a, &b, None);
         self.test(Test::Flag(Flag::Carry), fork.negated());
     }
 }

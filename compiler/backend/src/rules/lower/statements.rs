@@ -122,13 +122,26 @@ impl<'a> Lowering<'a> {
 
         // A loop that may run no round needs only one test, at its top, if the counter can hold a value too far.
         let is_unsigned_step = step.abs() == 1 && !reach.is_signed() && reach.bytes() == counter.len();
-        if !never_is_empty && is_unsigned_step {
+        let is_one_past_at_most =
+            *step == 1 && first.known().is_some_and(|first| first == last.range.low + 1 && first > 0);
+        if is_unsigned_step && is_one_past_at_most && split_constant(last).1 == 0 {
+            // Counting first and testing for the last value itself spares adding 1 to that in every round.
+            self.copy(&counter, &constant_bytes(last.range.low, counter.len()));
+            self.enter(targets.on_continue);
+            let last = self.value(last, counter.len());
+            self.leave_if(targets.on_break, |this, fork| this.equal_bytes(&counter, &last, fork));
+            self.advance(&counter, *step, true);
+            self.loop_body(body, targets);
+            self.jump(targets.on_continue);
+        } else if !never_is_empty && is_unsigned_step {
             self.write(first, first.range, &counter);
             self.enter(top);
             let now = Number { bytes: counter.clone(), range: reach };
-            let end = self.number(&end);
             let is_done = if *step > 0 { Comparison::AtLeast } else { Comparison::AtMost };
-            self.leave_if(targets.on_break, |this, fork| this.compare(is_done, &now, &end, fork));
+            let (is_done, bound) =
+                if split_constant(&end).1 == 0 { (is_done, &end) } else { (is_past, last) };
+            let bound = self.number(bound);
+            self.leave_if(targets.on_break, |this, fork| this.compare(is_done, &now, &bound, fork));
             self.loop_body(body, targets);
             self.enter(targets.on_continue);
             self.advance(&counter, *step, true);

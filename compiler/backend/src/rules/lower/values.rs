@@ -72,13 +72,18 @@ impl Lowering<'_> {
         if number.range.high < 0 {
             return Byte::Constant(u8::MAX);
         }
-        let sign = Byte::Direct(self.temporary_slot());
-        let fork = self.new_fork();
-        self.test(Test::Negative(number.top()), fork);
-        self.arms(fork, |this, is_negative| {
-            this.copy_byte(sign, Byte::Constant(if is_negative { u8::MAX } else { 0 }))
-        });
-        sign
+        self.byte_if(u8::MAX, |this, fork| this.test(Test::Negative(number.top()), fork))
+    }
+
+    /// `value` where `decide` takes its fork's `yes`, and 0 where not. Starting from 0 spares a jump.
+    fn byte_if(&mut self, value: u8, decide: impl FnOnce(&mut Self, Fork)) -> Byte {
+        let byte = Byte::Direct(self.temporary_slot());
+        let next = self.new_block();
+        self.copy_byte(byte, ZERO);
+        self.leave_if(next, |this, fork| decide(this, fork.negated()));
+        self.copy_byte(byte, Byte::Constant(value));
+        self.enter(next);
+        byte
     }
 
     /// Stores an expression, whose value is known to lie in `range`.
@@ -108,6 +113,10 @@ impl Lowering<'_> {
             }),
             Kind::Call(call) if self.graph.nodes[call.function].is_inlined => {
                 self.inline_into(call, range, to)
+            }
+            _ if !Part::Expr(expr).has_call() => {
+                let truth = self.byte_if(1, |this, fork| this.branch(expr, fork));
+                self.copy(to, &[truth]);
             }
             _ => self.either(expr, |this, holds| this.copy(to, &constant_bytes(holds.into(), to.len()))),
         }

@@ -128,17 +128,17 @@ impl Selector<'_> {
                 if holder == A { &super::THROUGH_ANY[..] } else { &[Way::Through(A), Way::Through(holder)] };
             return match self.choose(Way::Through(usual), ways) {
                 Way::Through(register) if register != holder => self.transfer(holder, register),
-                _ => {
-                    self.compare_in(holder, byte, ZERO);
-                    self.known.shows[holder as usize] = true;
-                }
+                _ => self.compare_in(holder, byte, ZERO),
             };
         }
         let spare = if byte.is_simple() { self.cheapest(&REGISTERS) } else { A };
-        let usual = Way::Through(self.favourite(byte).unwrap_or(spare));
+        let usual = self.favourite(byte).unwrap_or(spare);
+        if !self.has_choice(usual, &[byte]) {
+            return self.load_from_memory(usual, byte);
+        }
         let ways = [Way::Through(A), Way::Through(X), Way::Through(Y), Way::InMemory];
         let can_peek = only_sign && byte.slot().is_some();
-        match self.choose(usual, &ways[..if can_peek { 4 } else { 3 }]) {
+        match self.choose(Way::Through(usual), &ways[..if can_peek { 4 } else { 3 }]) {
             Way::Through(register) => self.load_from_memory(register, byte),
             _ => {
                 let operand = self.operand(byte);
@@ -154,7 +154,7 @@ impl Selector<'_> {
             Some(holder) => holder,
             None => {
                 let spare = if a.is_simple() { self.cheapest(&REGISTERS) } else { A };
-                self.choose_register(self.favourite(a).unwrap_or(spare))
+                self.choose_register(self.favourite(a).unwrap_or(spare), &[a])
             }
         };
         self.load(register, a);

@@ -76,7 +76,7 @@ impl Selector<'_> {
         let Some(looped) = &self.survey.loops[id] else {
             return held.find(|byte| self.is_live(*byte)).map(|byte| Candidate { byte, is_usual: false });
         };
-        let is_kept = !looped.calls_change[register as usize] && register != Register::A;
+        let is_kept = !looped.calls_change[register as usize];
         let is_favoured = |byte: Byte| self.favourite(byte) == Some(register) && is_safe(byte);
         if let Some(slot) = looped.reads.iter().find(|slot| is_favoured(Byte::Direct(**slot))) {
             return Some(Candidate {
@@ -89,7 +89,9 @@ impl Selector<'_> {
             _ => false,
         };
         match held.find(is_wanted) {
-            Some(byte) => Some(Candidate { byte, is_usual: is_kept && self.is_live(byte) }),
+            Some(byte) => {
+                Some(Candidate { byte, is_usual: is_kept && register != Register::A && self.is_live(byte) })
+            }
             None => looped.constants[register as usize].map(|byte| Candidate { byte, is_usual: false }),
         }
     }

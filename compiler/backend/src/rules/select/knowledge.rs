@@ -3,7 +3,7 @@
 use rpg64_language::rules::program::Register;
 
 use crate::rules::cells::Byte;
-use crate::rules::machine::Flags;
+use crate::rules::machine::{Flags, resource};
 use crate::rules::signature::{PerRegister, REGISTERS};
 
 /// A register seldom equals more things at once that are worth knowing.
@@ -24,9 +24,7 @@ pub struct Contents([Option<Content>; MOST_CONTENTS]);
 pub struct Knowledge {
     pub registers: PerRegister<Contents>,
     pub flags: Flags,
-    /// The registers whose sign and zero the flags show.
-    pub shows: PerRegister<bool>,
-    /// A byte whose sign and zero they show.
+    /// A byte whose sign and zero the flags show.
     pub shows_byte: Option<Byte>,
     /// The carry is that of comparing these two.
     pub carry_of: Option<[Byte; 2]>,
@@ -103,7 +101,8 @@ impl Knowledge {
     }
 
     pub fn flags_show(&self, byte: Byte) -> bool {
-        let is_shown = |register: Register| self.shows[register as usize] && self.of(register).holds(byte);
+        let is_shown =
+            |register: Register| self.flags.shows & resource(register) != 0 && self.of(register).holds(byte);
         self.shows_byte == Some(byte) || REGISTERS.into_iter().any(is_shown)
     }
 
@@ -119,7 +118,6 @@ impl Knowledge {
     pub fn meet(&mut self, other: &Self) {
         for register in REGISTERS {
             self.of_mut(register).retain(|content| other.of(register).0.contains(&Some(content)));
-            self.shows[register as usize] &= other.shows[register as usize];
         }
         self.flags = self.flags.meet(other.flags);
         self.shows_byte.take_if(|byte| other.shows_byte != Some(*byte));

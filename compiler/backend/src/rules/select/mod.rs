@@ -14,7 +14,6 @@ mod survey;
 use cranelift_entity::SecondaryMap;
 use rpg64_assembler::Mnemonic;
 use rpg64_language::rules::program::Register;
-use rustc_hash::FxHashMap;
 
 use self::knowledge::Knowledge;
 pub use self::survey::Survey;
@@ -29,8 +28,8 @@ use super::signature::{Answer, PerRegister, REGISTERS};
 /// The choices that selection leaves open.
 #[derive(Clone, Default)]
 pub struct Plan {
-    /// The register in which a value is best kept.
-    pub favourites: FxHashMap<Slot, Register>,
+    /// The register in which a value is best kept, sorted by slot.
+    favourites: Vec<(Slot, Register)>,
     /// By site: the way to take in place of the usual one.
     pub ways: Vec<Option<Way>>,
     /// By block: the registers for which `joins` does the opposite of the usual.
@@ -38,6 +37,23 @@ pub struct Plan {
     /// What each register holds on entry.
     pub arrivals: PerRegister<Option<Slot>>,
     pub answer: Option<Answer>,
+}
+
+impl Plan {
+    pub fn favourite(&self, slot: Slot) -> Option<Register> {
+        let index = self.favourites.binary_search_by_key(&slot, |(slot, _)| *slot).ok()?;
+        Some(self.favourites[index].1)
+    }
+
+    pub fn favouring(&self, register: Register) -> impl Iterator<Item = Slot> {
+        self.favourites.iter().filter(move |(_, favourite)| *favourite == register).map(|(slot, _)| *slot)
+    }
+
+    pub fn set_favourite(&mut self, slot: Slot, register: Option<Register>) {
+        self.favourites.retain(|(other, _)| *other != slot);
+        let index = self.favourites.partition_point(|(other, _)| *other < slot);
+        self.favourites.splice(index..index, register.map(|register| (slot, register)));
+    }
 }
 
 /// How to do a step or a test.
@@ -67,7 +83,10 @@ pub struct Selection {
 
 pub fn select(survey: &Survey, plan: &Plan) -> Selection {
     let body = survey.body;
-    let empty_block = |id| machine::Block { ops: Vec::new(), end: End::Stop, depth: survey.flow.depth[id] };
+    let empty_block = |id| {
+        let ops = Vec::with_capacity(4 * body.blocks[id].steps.len() + 4);
+        machine::Block { ops, end: End::Stop, depth: survey.flow.depth[id] }
+    };
     let routine = Routine {
         function: body.function,
         blocks: body.blocks.keys().map(empty_block).collect(),
@@ -85,7 +104,7 @@ pub fn select(survey: &Survey, plan: &Plan) -> Selection {
         live: &survey.liveness.at_start[ENTRY],
         known: Knowledge::default(),
         edges: Vec::new(),
-        pins: SecondaryMap::new(),
+        pins: SecondaryMap::with_capacity(body.blocks.len()),
     };
     for &id in &survey.flow.order {
         selector.block(id);
@@ -138,15 +157,26 @@ impl Selector<'_> {
         chosen
     }
 
-    fn choose_register(&mut self, usual: Register) -> Register {
+    /// The register for a value that the site loads or makes.
+    fn choose_register(&mut self, usual: Register, bytes: &[Byte]) -> Register {
+        if !self.has_choice(usual, bytes) {
+            return usual;
+        }
         match self.choose(Way::Through(usual), &THROUGH_ANY) {
             Way::Through(register) => register,
             _ => usual,
         }
     }
 
+    /// Another register can do better only if the usual one holds something that is read again, or will.
+    fn has_choice(&self, usual: Register, bytes: &[Byte]) -> bool {
+        let is_read_again = |byte: Byte| self.survey.is_read_after(self.site, byte);
+        let mut held = self.known.of(usual).iter().map(|content| content.byte);
+        held.any(is_read_again) || bytes.iter().copied().any(is_read_again)
+    }
+
     fn favourite(&self, byte: Byte) -> Option<Register> {
-        self.plan.favourites.get(&byte.slot()?).copied()
+        self.plan.favourite(byte.slot()?)
     }
 
     fn is_live(&self, byte: Byte) -> bool {
@@ -155,14 +185,12 @@ impl Selector<'_> {
 
     /// Adds an instruction, and forgets what it changes in the registers and flags.
     fn emit(&mut self, op: Op) {
-        let writes = op.effects(self.survey.signatures).writes;
-        let is_written = REGISTERS.map(|register| writes & resource(register) != 0);
-        for register in REGISTERS.into_iter().filter(|register| is_written[*register as usize]) {
+        let writes = op.writes;
+        for register in REGISTERS.into_iter().filter(|register| writes & resource(*register) != 0) {
             *self.known.of_mut(register) = Default::default();
         }
-        self.known.flags = self.known.flags.after(&op, writes);
+        self.known.flags = self.known.flags.after(&op);
         if writes & SIGN_AND_ZERO != 0 {
-            self.known.shows = if op.mnemonic == Mnemonic::Jsr { [false; 3] } else { is_written };
             self.known.shows_byte = None;
             self.known.zero_of = None;
         }

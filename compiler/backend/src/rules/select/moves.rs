@@ -98,7 +98,6 @@ impl Selector<'_> {
             [Txa, Tya][from as usize - 1]
         });
         *self.known.of_mut(to) = contents;
-        self.known.shows[from as usize] = true;
     }
 
     /// Counts X or Y up or down.

@@ -34,7 +34,7 @@ impl Selector<'_> {
     }
 
     fn call(&mut self, callee: FunctionId) {
-        self.emit(Op::new(Jsr, Operand::Function(callee)));
+        self.emit(Op::call(callee, &self.survey.signatures[callee]));
         let survey = self.survey;
         let writes = &survey.signatures[callee].writes;
         self.known.forget(|byte| writes.disturb(byte, survey.body.function, survey.cells));
@@ -60,19 +60,24 @@ impl Selector<'_> {
             (Operation::Subtract, None) if !takes_carry => self.compare(a, b),
             (_, Some(to)) if let Some(steps) = steps_counted(&compute) => self.add_small(compute, to, steps),
             (Operation::ShiftLeft | Operation::ShiftRight, _) => self.shift(compute),
+            (Operation::SubtractSigned, to) => {
+                self.load(A, a);
+                if !takes_carry {
+                    self.set_carry(true);
+                }
+                let operand = self.operand(b);
+                self.emit(Op::new(Sbc, operand));
+                self.emit_implied(Bvc);
+
+                self.finish(to);
+                // Only the sign is ever tested.
+                self.known.shows_byte = to;
+            }
             _ => {
-                let usual = compute.to.and_then(|to| self.favourite(to)).unwrap_or(A);
-                let kept_in =
-                    if self.outlives_next_step(compute.to) { self.choose_register(usual) } else { usual };
                 self.accumulate(compute);
-                self.finish(compute.to, kept_in);
+                self.finish(compute.to);
             }
         }
-    }
-
-    /// Only then can it pay to move a result out of A.
-    fn outlives_next_step(&self, to: Option<Byte>) -> bool {
-        to.and_then(Byte::slot).is_some_and(|slot| self.survey.candidates.contains(&slot))
     }
 
     fn copy(&mut self, to: Byte, from: Byte) {
@@ -83,17 +88,19 @@ impl Selector<'_> {
         let holder = self.known.holder(from);
         let spare = if from.is_simple() { self.cheapest(&REGISTERS) } else { A };
         let usual = self.favourite(to).or(holder).or(self.favourite(from)).unwrap_or(spare);
-        let register = self.choose_register(usual);
+        // For a temporary with only this source, trying its favourites tries all that there is.
+        let is_settled = self.survey.is_written_once(to);
+        let register = if is_settled { usual } else { self.choose_register(usual, &[to, from]) };
         self.load_by_any_means(register, from);
         self.store(register, to);
     }
 
-    /// Stores the result that is in A, and leaves a copy in `kept_in`.
-    fn finish(&mut self, to: Option<Byte>, kept_in: Register) {
+    /// Stores the result that is in A, and leaves a copy in its favourite register.
+    fn finish(&mut self, to: Option<Byte>) {
         let Some(to) = to else { return };
         self.store(A, to);
-        if kept_in != A {
-            self.transfer(A, kept_in);
+        if let Some(favourite) = self.favourite(to).filter(|register| *register != A) {
+            self.transfer(A, favourite);
         }
     }
 
@@ -172,7 +179,7 @@ impl Selector<'_> {
         match self.choose(usual, &ways[..if can_modify { 4 } else { 3 }]) {
             Way::Through(A) => {
                 self.accumulate(compute);
-                self.finish(Some(to), self.favourite(to).unwrap_or(A));
+                self.finish(Some(to));
             }
             Way::Through(register) => {
                 let sum = Content { byte: from, plus: steps };
@@ -225,7 +232,7 @@ impl Selector<'_> {
             op.leaves = op.leaves.with(Flag::Carry, false);
         }
         self.emit(op);
-        self.finish(compute.to, compute.to.and_then(|to| self.favourite(to)).unwrap_or(A));
+        self.finish(compute.to);
     }
 
     /// Changes a byte where it lies. Only X can index such an instruction.

@@ -3,6 +3,8 @@
 use cranelift_entity::SecondaryMap;
 use rpg64_language::rules::program::Register;
 
+use rustc_hash::FxHashMap;
+
 use super::Plan;
 use crate::rules::cells::{Byte, Cells, Slot};
 use crate::rules::flow::Flow;
@@ -10,6 +12,9 @@ use crate::rules::ir::{BlockId, Body, Compute, Exit, Step};
 use crate::rules::liveness::Liveness;
 use crate::rules::set::Set;
 use crate::rules::signature::{PerRegister, REGISTERS, Signatures};
+
+/// A register seldom keeps a variable for more sites than this.
+const FORESIGHT: usize = 12;
 
 pub struct Survey<'a> {
     pub body: &'a Body,
@@ -26,6 +31,9 @@ pub struct Survey<'a> {
     pub returns: PerRegister<bool>,
     /// The slots for which a favourite register is worth trying: indexes, and temporaries that outlive a step.
     pub candidates: Vec<Slot>,
+    /// The sites that read each slot, in rising order.
+    readers: FxHashMap<Slot, Vec<usize>>,
+    writers: FxHashMap<Slot, u32>,
 }
 
 #[derive(Clone, Default)]
@@ -42,7 +50,7 @@ impl<'a> Survey<'a> {
     pub fn new(body: &'a Body, signatures: &'a Signatures, cells: &'a Cells) -> Self {
         let flow = Flow::new(body.blocks.len(), |block| body.blocks[block].exit.successors());
         let liveness = Liveness::of(body, &flow.order, signatures, cells);
-        let (first_site, live_before, loops, returns, candidates) = Default::default();
+        let (first_site, live_before, loops, returns, candidates, readers, writers) = Default::default();
         let mut survey = Self {
             body,
             signatures,
@@ -54,6 +62,8 @@ impl<'a> Survey<'a> {
             loops,
             returns,
             candidates,
+            readers,
+            writers,
         };
         for id in survey.flow.order.clone() {
             survey.number_sites(id);
@@ -76,6 +86,45 @@ impl<'a> Survey<'a> {
             self.live_before.push(live.clone());
         }
         self.live_before[self.first_site[id]..].reverse();
+        let mut site = self.first_site[id];
+        for step in &block.steps {
+            step.for_each_slot_read(self.signatures, |slot| self.readers.entry(slot).or_default().push(site));
+            step.for_each_target(self.signatures, |target| {
+                target.slot().into_iter().for_each(|slot| *self.writers.entry(slot).or_default() += 1);
+            });
+            site += 1;
+        }
+        self.body.for_each_slot_read_by(&block.exit, |slot| self.readers.entry(slot).or_default().push(site));
+    }
+
+    /// Whether a register that holds this at a site might still be of use afterwards.
+    pub fn is_read_after(&self, site: usize, byte: Byte) -> bool {
+        let Some(slot) = byte.slot() else { return false };
+        let is_soon = |reader: &usize| (site + 1..site + FORESIGHT).contains(reader);
+        let is_live =
+            self.liveness.temporaries.is_in(&self.live_before[site], slot) && self.candidates.contains(&slot);
+        is_live || self.readers.get(&slot).is_some_and(|readers| readers.iter().any(is_soon))
+    }
+
+    pub fn is_live_in_loop(&self, slot: Slot) -> bool {
+        let mut headers = self.flow.order.iter().filter(|id| self.loops[**id].is_some());
+        headers.any(|id| self.liveness.temporaries.is_in(&self.liveness.at_start[*id], slot))
+    }
+
+    /// Whether both may want a register at once. A variable always may.
+    pub fn are_rivals(&self, a: Slot, b: Slot) -> bool {
+        let is_live = |live: &Set, slot| {
+            self.liveness.temporaries.number(slot).is_none_or(|number| live.contains(number))
+        };
+        a != b && self.live_before.iter().any(|live| is_live(live, a) && is_live(live, b))
+    }
+
+    pub fn is_written_once(&self, byte: Byte) -> bool {
+        byte.slot().is_some_and(|slot| {
+            self.writers.get(&slot) == Some(&1)
+                && self.candidates.contains(&slot)
+                && self.cells.is_temporary(slot)
+        })
     }
 
     fn look_at_loop(&self, header: BlockId) -> Loop {
@@ -133,7 +182,7 @@ impl<'a> Survey<'a> {
         plan.arrivals = self.body.arrivals;
         let mut suggest = |byte: Option<Byte>, register: Register| {
             if let Some(slot) = byte.and_then(Byte::slot).filter(|slot| self.cells.is_temporary(*slot)) {
-                plan.favourites.entry(slot).or_insert(register);
+                plan.set_favourite(slot, plan.favourite(slot).or(Some(register)));
             }
         };
         for (register, arrival) in REGISTERS.into_iter().zip(self.body.arrivals).skip(1) {
@@ -168,7 +217,7 @@ impl<'a> Survey<'a> {
         let is_read = |slot: &&Slot| self.liveness.temporaries.is_in(&self.live_before[0], **slot);
         let mut unplaced = Vec::new();
         for &slot in self.body.free_parameters.iter().filter(is_read) {
-            match plan.favourites.get(&slot).map(|register| &mut plan.arrivals[*register as usize]) {
+            match plan.favourite(slot).map(|register| &mut plan.arrivals[register as usize]) {
                 Some(arrival @ None) => *arrival = Some(slot),
                 _ if self.cells.all[slot.cell].bytes <= 2 => unplaced.push(slot),
                 _ => {}

@@ -296,7 +296,7 @@ impl Generator {
                 let low = self.pick(&[0, 0, 0, -3, 251]);
                 let range = Range::new(low, low + 4);
                 let (first, last) = (self.fitting(range, 1), self.fitting(range, 1));
-                let start = self.pick(&[low.to_string(), format!("{name}_first")]);
+                let start = self.pick(&[low.to_string(), (low + 1).to_string(), format!("{name}_first")]);
                 let ends = format!("{start}..{name}_last{}", self.pick(&["", " - 1"]));
                 let lets = format!("let {name}_first: {range} = {first}; let {name}_last: {range} = {last};");
                 (format!("{lets}\nfor {name} in {reverse} {ends}"), named(name, range))
@@ -409,8 +409,8 @@ impl Generator {
                 let [a, b] = [(); 2].map(|()| self.stated(range, depth - 1));
                 format!("({a} {} {b})", self.pick(&["&", "|", "^"]))
             }
-            13 => format!("({} * {})", self.number(0), self.pick(&[0, 2, 3, 10, 40, 256, 257])),
-            14 if self.one_in(3) => format!("({} << {})", self.number(0), self.pick(&[1, 1, 2, 4, 8, 9])),
+            13 => format!("({} * {})", self.modest(), self.pick(&[1024, 0, 2, 3, 10, 40, 256, 257])),
+            14 if self.one_in(3) => format!("({} << {})", self.modest(), self.pick(&[1, 1, 2, 4, 8, 9])),
             14 => format!("({} >> {})", self.number(depth - 1), self.pick(&[1, 1, 2, 4, 7, 8, 9, 17])),
             15 => format!(
                 "{}({}, {})",
@@ -432,6 +432,12 @@ impl Generator {
             19 => format!("(({}) as u8)", self.condition(depth - 1)),
             _ => self.place(depth).text,
         }
+    }
+
+    /// A number that can be multiplied without growing too large for the checker.
+    fn modest(&mut self) -> String {
+        let place = self.place(0);
+        if place.range == I32 { format!("({} >> 6)", place.text) } else { place.text }
     }
 
     fn condition(&mut self, depth: u32) -> String {
