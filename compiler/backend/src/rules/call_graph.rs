@@ -3,7 +3,7 @@
 //! It takes the checked program. Only what an `entry` function can reach is compiled.
 
 use cranelift_entity::SecondaryMap;
-use rpg64_language::rules::program::{FunctionId, FunctionKind, Program};
+use rpg64_language::rules::program::{Action, FunctionId, FunctionKind, Program, Statement};
 
 use super::walk::Part;
 
@@ -38,13 +38,13 @@ impl CallGraph {
                 graph.reach(program, id);
             }
         }
-        for id in graph.order.clone() {
-            graph.choose_inlined_callees(program, id);
-        }
         for (id, function) in &program.functions {
             if function.is_fast {
                 graph.make_fast(program, id);
             }
+        }
+        for id in graph.order.clone() {
+            graph.choose_inlined_callees(program, id);
         }
         graph.order.retain(|id| !graph.nodes[*id].is_inlined);
         graph
@@ -75,8 +75,9 @@ impl CallGraph {
             let fits = self.nodes[caller].size + size <= LARGEST_AFTER_INLINING;
             let pays = size <= ALWAYS_INLINED || self.nodes[callee].calls == 1 && fits;
             // What is inlined is weighed as its caller is.
-            let stays_fast = !function.is_fast || program.functions[caller].is_fast || size <= ALWAYS_INLINED;
-            if pays && stays_fast && function.convention.is_none() && !function.catches_leave {
+            let is_weighed_alike =
+                self.nodes[callee].is_fast == self.nodes[caller].is_fast || size <= ALWAYS_INLINED;
+            if pays && is_weighed_alike && function.convention.is_none() && !function.catches_leave {
                 self.nodes[callee].is_inlined = true;
                 self.nodes[caller].size += size;
             }
@@ -85,11 +86,24 @@ impl CallGraph {
 
     /// The model of an `assembly` function shows what the assembly calls, so this looks into that too.
     fn make_fast(&mut self, program: &Program, id: FunctionId) {
-        if std::mem::replace(&mut self.nodes[id].is_fast, true) {
+        if ends_the_game(program, id) || std::mem::replace(&mut self.nodes[id].is_fast, true) {
             return;
         }
         for &callee in &program.functions[id].callees {
             self.make_fast(program, callee);
         }
     }
+}
+
+/// It ends in `leave`, so it runs once in a game at most.
+fn ends_the_game(program: &Program, id: FunctionId) -> bool {
+    let body = &program.functions[id].body;
+    let returns = |part: Part| matches!(part, Part::Statement(Statement { action: Action::Return(_), .. }));
+    let ends_in_leave = match body.last().map(|statement| &statement.action) {
+        Some(Action::Leave) => true,
+        Some(Action::Call(call)) => ends_the_game(program, call.function),
+        _ => false,
+    };
+    let is_caught_here = program.functions[id].catches_leave;
+    ends_in_leave && !is_caught_here && !body.iter().any(|statement| Part::Statement(statement).has(returns))
 }

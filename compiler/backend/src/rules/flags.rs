@@ -2,10 +2,9 @@
 
 use cranelift_entity::SecondaryMap;
 use rpg64_assembler::Mnemonic;
-use rpg64_language::rules::program::Flag;
 
 use super::dead::Needs;
-use super::ir::{BlockId, ENTRY};
+use super::ir::{BlockId, ENTRY, Flag};
 use super::liveness::Temporaries;
 use super::machine::{Block, End, Flags, Op, Routine, SIGN_AND_ZERO};
 use super::signature::Signatures;

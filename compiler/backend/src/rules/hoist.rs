@@ -1,23 +1,27 @@
-//! Loads the constants of one arm of a choice before its branch, where the other arm does not mind.
+//! Moves instructions from the arms of a choice to before its branch.
 //!
-//! The first arm is then empty, and the jump from one arm over the other goes.
+//! Those with which both arms start are then needed once. An arm that only loads constants becomes empty, if the
+//! other does not mind, and the jump from one arm over the other goes.
 
 use rpg64_assembler::Mnemonic;
-use rpg64_language::rules::program::Flag;
 
 use super::dead::Needs;
-use super::ir::BlockId;
+use super::ir::{BlockId, Flag};
 use super::liveness::Temporaries;
-use super::machine::{ALL_REGISTERS, End, Op, Operand, Resources, Routine, SIGN_AND_ZERO};
+use super::machine::{ALL_REGISTERS, End, Op, Operand, Resources, Routine, SIGN_AND_ZERO, flag_resource};
 use super::signature::Signatures;
 
-/// Hoists one arm, and says whether there was one.
-pub fn hoist_loads(routine: &mut Routine, signatures: &Signatures) -> bool {
+/// Changes one choice, and says whether it could.
+pub fn hoist(routine: &mut Routine, signatures: &Signatures) -> bool {
     let flow = routine.flow();
     let temporaries = Temporaries::default();
     let needs = Needs::of(routine, &flow.order, signatures, &temporaries);
     for &id in &flow.order {
         let End::Branch { flag, set, clear } = routine.blocks[id].end else { continue };
+        let are_alone = [set, clear].iter().all(|arm| flow.predecessors[*arm].len() == 1);
+        if are_alone && hoist_common_start(routine, id, flag, [set, clear]) {
+            return true;
+        }
         for [arm, other] in [[set, clear], [clear, set]] {
             let loads = &routine.blocks[arm].ops;
             let is_alone = flow.predecessors[arm].len() == 1;
@@ -43,6 +47,22 @@ pub fn hoist_loads(routine: &mut Routine, signatures: &Signatures) -> bool {
     false
 }
 
+fn hoist_common_start(routine: &mut Routine, id: BlockId, flag: Flag, arms: [BlockId; 2]) -> bool {
+    let [Some(mut op), Some(twin)] = arms.map(|arm| routine.blocks[arm].ops.first().copied()) else {
+        return false;
+    };
+    let can_move = op.is_like(&twin)
+        && op.writes & flag_resource(flag) == 0
+        && !op.is_essential()
+        && op.mnemonic != Mnemonic::Bit;
+    if can_move {
+        op.leaves = op.leaves.meet(twin.leaves);
+        arms.into_iter().for_each(|arm| _ = routine.blocks[arm].ops.remove(0));
+        routine.blocks[id].ops.push(op);
+    }
+    can_move
+}
+
 fn loads_a_constant(op: &Op) -> bool {
     matches!(op.mnemonic, Mnemonic::Lda | Mnemonic::Ldx | Mnemonic::Ldy)
         && matches!(op.operand, Operand::Immediate(_))
@@ -51,7 +71,7 @@ fn loads_a_constant(op: &Op) -> bool {
 /// A load spoils the sign and zero flags, so for a branch on those it must come before the test.
 fn place_for(routine: &Routine, id: BlockId, flag: Flag, registers: Resources) -> Option<usize> {
     let ops = &routine.blocks[id].ops;
-    if flag == Flag::Carry {
+    if flag_resource(flag) != SIGN_AND_ZERO {
         return Some(ops.len());
     }
     let test = ops.iter().rposition(|op| op.writes & SIGN_AND_ZERO != 0)?;

@@ -6,7 +6,7 @@
 use std::fmt::Write;
 
 use cranelift_entity::{PrimaryMap, entity_impl};
-use rpg64_language::rules::program::{Flag, FunctionId, Program};
+use rpg64_language::rules::program::{FunctionId, Program};
 
 use super::cells::{Byte, Cells, Slot, ZERO};
 use super::signature::{PerRegister, Signatures};
@@ -62,6 +62,8 @@ pub struct Compute {
     pub takes_carry: bool,
     /// A later step or the block's exit takes its carry. `simplify` works this out.
     pub gives_carry: bool,
+    /// As `gives_carry`, where the exit tests the overflow.
+    pub gives_overflow: bool,
     /// The ranges show that nothing is carried or borrowed out of it.
     pub never_wraps: bool,
 }
@@ -101,16 +103,34 @@ pub enum Exit {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Test {
-    /// As the block's last call left it, or the carry of its last sum.
+    /// As the block's last call left it, or the carry or overflow of its last sum.
     Flag(Flag),
     Negative(Byte),
     Equal(Byte, Byte),
     AtLeast(Byte, Byte),
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Flag {
+    Carry,
+    Zero,
+    Negative,
+    /// It is tested only straight after a sum, and is never known.
+    Overflow,
+}
+
 impl Compute {
     pub fn new(operation: Operation, to: Option<Byte>, a: Byte, b: Byte) -> Self {
-        Self { operation, to, a, b, takes_carry: false, gives_carry: false, never_wraps: false }
+        Self {
+            operation,
+            to,
+            a,
+            b,
+            takes_carry: false,
+            gives_carry: false,
+            gives_overflow: false,
+            never_wraps: false,
+        }
     }
 
     pub fn copy(to: Byte, from: Byte) -> Self {

@@ -3,11 +3,11 @@
 use cranelift_entity::SecondaryMap;
 use rpg64_assembler::code::{Code, Expr, at, bvc, code, eor, imm, imm_high, imm_low, jmp, label, rts};
 use rpg64_assembler::{Instruction, Mnemonic};
-use rpg64_language::rules::program::{Flag, FunctionId, Program, Register};
+use rpg64_language::rules::program::{FunctionId, Program, Register};
 
 use super::cells::{Byte, Cells, Slot};
 
-use super::ir::BlockId;
+use super::ir::{BlockId, Flag};
 use super::machine::{End, FLAGS, Flags, Op, Operand, Routine};
 use super::placement::{Placement, Target};
 
@@ -138,7 +138,27 @@ impl<'a> Layout<'a> {
             to,
             is_near: to.is_some_and(|to| offsets[from].abs_diff(offsets[to]) <= BRANCH_REACH),
         };
-        self.destinations(&offsets).into_iter().enumerate().map(reach).collect()
+        let mut reaches = Vec::from_iter(self.destinations(&offsets).into_iter().enumerate().map(reach));
+        // A branch that falls short can go by way of a line that is sure to go on to the same place.
+        for from in 0..reaches.len() {
+            let (Line::Branch { flag, is_set, .. }, Reach { to: Some(to), is_near: false }) =
+                (self.lines[from], reaches[from])
+            else {
+                continue;
+            };
+            let goes_on = |via: &usize| {
+                let is_sure = match self.lines[*via] {
+                    Line::Branch { flag: other, is_set: when, .. } => other == flag && when == is_set,
+                    Line::Jump { known, .. } => !reaches[*via].is_near || taken_branch(known).is_none(),
+                    _ => false,
+                };
+                is_sure && *via != from && reaches[*via].to == Some(to) && reach((from, Some(*via))).is_near
+            };
+            if let Some(via) = (0..reaches.len()).filter(goes_on).min_by_key(|via| via.abs_diff(to)) {
+                reaches[from] = Reach { to: Some(via), is_near: true };
+            }
+        }
+        reaches
     }
 
     /// Near enough to compare two routines.
@@ -186,6 +206,7 @@ impl<'a> Layout<'a> {
 }
 
 /// Where a line goes to, if anywhere, and whether a branch gets there.
+#[derive(Clone, Copy)]
 struct Reach {
     to: Option<usize>,
     is_near: bool,
@@ -198,7 +219,7 @@ fn taken_branch(known: Flags) -> Option<Mnemonic> {
 
 fn branch(flag: Flag, is_set: bool) -> Mnemonic {
     use Mnemonic::*;
-    [[Bcc, Bcs], [Bne, Beq], [Bpl, Bmi]][flag as usize][usize::from(is_set)]
+    [[Bcc, Bcs], [Bne, Beq], [Bpl, Bmi], [Bvc, Bvs]][flag as usize][usize::from(is_set)]
 }
 
 fn instruction(op: Op, cells: &Cells, program: &Program) -> Instruction {

@@ -2,13 +2,14 @@
 
 use cranelift_entity::PrimaryMap;
 use rpg64_assembler::Mnemonic;
-use rpg64_language::rules::program::{Flag, FunctionId, Register};
+use rpg64_language::rules::program::{FunctionId, Register};
 
 use super::cells::{Byte, Cells, Slot, ZERO, ZeroPage};
 use super::flow::{Flow, reverse_postorder};
-use super::ir::BlockId;
+use super::ir::{BlockId, Flag};
 use super::signature::{REGISTERS, Signature};
 
+/// Those that can be known.
 pub const FLAGS: [Flag; 3] = [Flag::Carry, Flag::Zero, Flag::Negative];
 
 #[derive(Clone)]
@@ -74,7 +75,8 @@ pub struct Flags {
     pub shows: Resources,
 }
 
-/// A set of registers and flags. The zero and negative flags always change together, so they count as one.
+/// A set of registers and flags. The zero and negative flags always change together, so they count as one, and so do the carry
+/// and the overflow.
 pub type Resources = u8;
 pub const A: Resources = resource(Register::A);
 pub const X: Resources = resource(Register::X);
@@ -89,7 +91,7 @@ pub const fn resource(register: Register) -> Resources {
 }
 
 pub fn flag_resource(flag: Flag) -> Resources {
-    if flag == Flag::Carry { CARRY } else { SIGN_AND_ZERO }
+    if matches!(flag, Flag::Carry | Flag::Overflow) { CARRY } else { SIGN_AND_ZERO }
 }
 
 pub fn resources(is_member: impl Fn(Register) -> bool) -> Resources {
@@ -98,11 +100,11 @@ pub fn resources(is_member: impl Fn(Register) -> bool) -> Resources {
 
 impl Flags {
     pub fn get(self, flag: Flag) -> Option<bool> {
-        self.values[flag as usize]
+        self.values.get(flag as usize).copied().flatten()
     }
 
     pub fn with(mut self, flag: Flag, value: bool) -> Self {
-        self.values[flag as usize] = Some(value);
+        self.values.get_mut(flag as usize).into_iter().for_each(|known| *known = Some(value));
         self
     }
 
@@ -141,7 +143,8 @@ impl Op {
             // `bit` serves only to test a sign, which does not depend on A.
             Inc | Dec | Bit => (0, SIGN_AND_ZERO),
             Adc | Sbc => (A | CARRY, A | ALL_FLAGS),
-            And | Ora | Eor | Bvc => (A, A | SIGN_AND_ZERO),
+            And | Ora | Eor => (A, A | SIGN_AND_ZERO),
+            Bvc => (A | ALL_FLAGS, A | SIGN_AND_ZERO),
             Asl | Lsr => (shifted, shifted | ALL_FLAGS),
             Rol | Ror => (shifted | CARRY, shifted | ALL_FLAGS),
             Cmp => (A, ALL_FLAGS),

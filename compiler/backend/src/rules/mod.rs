@@ -23,6 +23,7 @@ mod lower;
 mod machine;
 mod placement;
 mod propagate;
+mod roll;
 mod select;
 mod set;
 mod signature;
@@ -79,9 +80,12 @@ pub fn compile(program: &Program, assembly: &[Source], zero_page_bytes: usize) -
     data::share_zero_page(&mut compiler.cells, program, &routines, &compiler.graph, &around, zero_page_bytes);
     data::declare_memory(&mut source, program, &compiler.cells);
     source.segment("RULES");
-    for routine in &routines {
+    for routine in &mut routines {
         let name = &program.functions[routine.function].name;
         let is_fast = compiler.graph.nodes[routine.function].is_fast;
+        if !is_fast {
+            roll::roll_loops(routine, &compiler.signatures, &compiler.cells);
+        }
         let code = Layout::new(routine, &compiler.cells, is_fast).code(program);
         if is_fast {
             source.procedure(name, code);
@@ -199,8 +203,7 @@ impl<'a> Compiler<'a> {
             dead::drop_dead(routine, &self.signatures, &Temporaries::default());
             flags::use_known_flags(routine);
             tails::straighten(routine);
-            if !tails::share_tails(routine, &self.cells, is_fast)
-                && !hoist::hoist_loads(routine, &self.signatures)
+            if !tails::share_tails(routine, &self.cells, is_fast) && !hoist::hoist(routine, &self.signatures)
             {
                 break;
             }

@@ -212,6 +212,15 @@ impl Propagation<'_> {
         match step {
             Step::Compute(compute) => {
                 let to = compute.to.map(|to| self.place(to));
+                // `inc` is shorter than a store of what it gives, and keeps to one cell.
+                let is_sum = matches!(compute.operation, Operation::Add | Operation::Subtract);
+                if is_sum
+                    && compute.to == Some(compute.a)
+                    && compute.a.is_simple()
+                    && compute.b == Byte::Constant(1)
+                {
+                    return step;
+                }
                 let compute =
                     Compute { to, a: self.operand(compute.a), b: self.operand(compute.b), ..compute };
                 match (to, self.known_result(&compute)) {
@@ -231,6 +240,7 @@ impl Propagation<'_> {
     fn known_result(&self, compute: &Compute) -> Option<Byte> {
         use Byte::Constant;
         let Compute { operation, a, b, .. } = *compute;
+
         if compute.takes_carry || compute.gives_carry {
             return None;
         }

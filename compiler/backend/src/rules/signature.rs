@@ -5,10 +5,11 @@
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 use rpg64_language::rules::program::{
-    Convention, Flag, Function, FunctionId, FunctionKind, Passing, Register,
+    self, Convention, Function, FunctionId, FunctionKind, Passing, Register,
 };
 
 use super::cells::{Byte, Cells, Role, Slot};
+use super::ir::Flag;
 use super::set::Set;
 
 pub const REGISTERS: [Register; 3] = [Register::A, Register::X, Register::Y];
@@ -71,7 +72,14 @@ impl Signature {
             Passing::Flag { .. } => Vec::new(),
         };
         let answer = match convention.result {
-            Some(Passing::Flag { flag, when_true }) => Some(Answer { flag, when_true }),
+            Some(Passing::Flag { flag, when_true }) => {
+                let flag = match flag {
+                    program::Flag::Carry => Flag::Carry,
+                    program::Flag::Zero => Flag::Zero,
+                    program::Flag::Negative => Flag::Negative,
+                };
+                Some(Answer { flag, when_true })
+            }
             _ => None,
         };
         let mut parameters = Vec::from_iter(convention.parameters.iter().map(locations));

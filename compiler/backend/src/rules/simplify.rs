@@ -4,7 +4,7 @@
 use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 
 use super::cells::{Byte, Cells, Role, Slot};
-use super::ir::{BlockId, Body, Compute, Exit, Operation, Step, Test};
+use super::ir::{BlockId, Body, Compute, Exit, Flag, Operation, Step, Test};
 use super::liveness::Liveness;
 use super::propagate::propagate;
 use super::signature::Signatures;
@@ -81,6 +81,8 @@ fn drop_dead_steps(body: &mut Body, signatures: &Signatures, cells: &Cells) -> b
     for id in order {
         let mut live = liveness.before_exit(body, &body.blocks[id]);
         let mut is_carry_wanted = matches!(body.blocks[id].exit, Exit::Branch { test: Test::Flag(_), .. });
+        let mut is_overflow_wanted =
+            matches!(body.blocks[id].exit, Exit::Branch { test: Test::Flag(Flag::Overflow), .. });
         let steps = &mut body.blocks[id].steps;
         for index in (0..steps.len()).rev() {
             let is_dead = |slot| cells.is_temporary(slot) && !liveness.temporaries.is_in(&live, slot);
@@ -88,6 +90,7 @@ fn drop_dead_steps(body: &mut Body, signatures: &Signatures, cells: &Cells) -> b
             if let Step::Compute(compute) = &mut rest[0] {
                 compute.to = compute.to.filter(|to| !to.slot().is_some_and(is_dead));
                 compute.gives_carry = is_carry_wanted && compute.operation.sets_carry();
+                compute.gives_overflow = compute.gives_carry && std::mem::take(&mut is_overflow_wanted);
                 let is_needless = match (compute.operation, compute.to, compute.a) {
                     (_, None, _) => !compute.gives_carry,
                     (Operation::Copy, Some(to), from) if to == from => !cells.is_volatile(to),

@@ -3,13 +3,13 @@
 //! It takes the byte IR, and gives machine code and the signature that callers then see. A trial selects the whole
 //! function again, so the number of trials is limited by its length.
 
-use rpg64_language::rules::program::{Flag, Function, Register};
+use rpg64_language::rules::program::{Function, Register};
 
 use super::call_graph::Node;
 use super::cells::{Cells, Slot};
 use super::dead::drop_dead;
 use super::flags::known_flags;
-use super::ir::{Body, Exit, Step};
+use super::ir::{Body, Exit, Flag, Step};
 use super::liveness::Temporaries;
 use super::machine::{self, ALL_REGISTERS, End, Resources, Routine, SIGN_AND_ZERO, resource};
 use super::select::{Alternative, Plan, Survey, select};

@@ -1,12 +1,12 @@
 //! Lowers sums, logic, shifts and products to chains of steps, from the lowest byte up.
 
 use rpg64_language::Range;
-use rpg64_language::rules::program::{Binary, Expr, Flag};
+use rpg64_language::rules::program::{Binary, Expr};
 
 use super::values::constant_of;
 use super::{Lowering, constant_bytes};
 use crate::rules::cells::{Byte, ZERO};
-use crate::rules::ir::{Compute, Operation, Step, Test};
+use crate::rules::ir::{Compute, Flag, Operation, Step, Test};
 
 impl Lowering<'_> {
     /// `range` is that of the result. It has at least as many bytes as `to`.

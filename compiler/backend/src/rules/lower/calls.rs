@@ -1,11 +1,11 @@
 //! Lowers calls: arguments go where the callee's signature says, or its body is inlined.
 
 use rpg64_language::Range;
-use rpg64_language::rules::program::{Base, Call, Expr, Flag, Function, FunctionId, Register};
+use rpg64_language::rules::program::{Base, Call, Expr, Function, FunctionId, Register};
 
 use super::{Fork, Lowering, Number, Outcome, Scope, narrowed};
 use crate::rules::cells::{Byte, Cells, Slot};
-use crate::rules::ir::{Exit, Step, Test};
+use crate::rules::ir::{Exit, Flag, Step, Test};
 use crate::rules::signature::{Answer, Location, Signature};
 use crate::rules::walk::Part;
 

@@ -1,12 +1,12 @@
 //! Lowers conditions to branches, so that a truth value seldom becomes a byte.
 
 use rpg64_language::Range;
-use rpg64_language::rules::program::{Comparison, Expr, Flag, Kind};
+use rpg64_language::rules::program::{Comparison, Expr, Kind};
 
 use super::values::constant_of;
 use super::{Fork, Lowering, Number};
 use crate::rules::cells::{Byte, ZERO};
-use crate::rules::ir::{Compute, Operation, Step, Test};
+use crate::rules::ir::{Compute, Flag, Operation, Step, Test};
 
 const SIGN: Byte = Byte::Constant(0x80);
 

@@ -4,11 +4,11 @@
 //! has, which extends it, or for fewer, which gives the low ones.
 
 use rpg64_language::Range;
-use rpg64_language::rules::program::{Binary, Comparison, Expr, Flag, Kind};
+use rpg64_language::rules::program::{Binary, Comparison, Expr, Kind};
 
 use super::{Fork, Lowering, Number, constant_bytes, narrowed};
 use crate::rules::cells::{Byte, Slot, ZERO};
-use crate::rules::ir::{Operation, Test};
+use crate::rules::ir::{Flag, Operation, Test};
 use crate::rules::walk::Part;
 
 impl Lowering<'_> {
@@ -72,16 +72,16 @@ impl Lowering<'_> {
         if number.range.high < 0 {
             return Byte::Constant(u8::MAX);
         }
-        self.byte_if(u8::MAX, |this, fork| this.test(Test::Negative(number.top()), fork))
+        self.count_if(Operation::Subtract, |this, fork| this.test(Test::Negative(number.top()), fork))
     }
 
-    /// `value` where `decide` takes its fork's `yes`, and 0 where not. Starting from 0 spares a jump.
-    fn byte_if(&mut self, value: u8, decide: impl FnOnce(&mut Self, Fork)) -> Byte {
+    /// 0, counted up or down by one where `decide` takes its fork's `yes`. That needs no jump between two arms.
+    fn count_if(&mut self, operation: Operation, decide: impl FnOnce(&mut Self, Fork)) -> Byte {
         let byte = Byte::Direct(self.temporary_slot());
         let next = self.new_block();
         self.copy_byte(byte, ZERO);
         self.leave_if(next, |this, fork| decide(this, fork.negated()));
-        self.copy_byte(byte, Byte::Constant(value));
+        self.chain(operation, &[byte], &[byte], &[Byte::Constant(1)], false);
         self.enter(next);
         byte
     }
@@ -115,7 +115,7 @@ impl Lowering<'_> {
                 self.inline_into(call, range, to)
             }
             _ if !Part::Expr(expr).has_call() => {
-                let truth = self.byte_if(1, |this, fork| this.branch(expr, fork));
+                let truth = self.count_if(Operation::Add, |this, fork| this.branch(expr, fork));
                 self.copy(to, &[truth]);
             }
             _ => self.either(expr, |this, holds| this.copy(to, &constant_bytes(holds.into(), to.len()))),
@@ -179,6 +179,26 @@ impl Lowering<'_> {
                 let range = narrowed(inner.range, rest);
                 Number { bytes: bytes[..range.bytes()].to_vec(), range }
             }
+            Kind::Binary(binary, a, b)
+                if let Some(rest) = range_without_overflow(*binary, a, b, inner.range, limits) =>
+            {
+                let width = rest.bytes();
+                let [a, b] = self.operands(a, width, b, width);
+                let bytes = if width == to.len() { to.to_vec() } else { self.temporary(width) };
+                let operation = if *binary == Binary::Add { Operation::Add } else { Operation::Subtract };
+                self.chain(operation, &bytes, &a, &b, false);
+                let sum = Number { bytes, range: rest };
+                let fork = self.new_fork();
+                self.test(Test::Flag(Flag::Overflow), fork);
+                self.current = fork.yes;
+                // An overflow leaves the wrong sign.
+                match (inner.range.low < rest.low, inner.range.high > rest.high) {
+                    (true, true) => self.test(Test::Negative(sum.top()), Fork { yes: too_high, no: too_low }),
+                    (can_be_too_low, _) => self.jump(if can_be_too_low { too_low } else { too_high }),
+                }
+                self.current = fork.no;
+                sum.within(inner.range)
+            }
             _ if inner.range.bytes() == to.len() && to.len() > 1 && !self.is_read_in_place(inner) => {
                 self.write(inner, inner.range, to);
                 Number { bytes: to.to_vec(), range: inner.range }
@@ -225,6 +245,17 @@ fn range_without_carry(binary: Binary, a: &Expr, b: &Expr, limits: Range) -> Opt
         _ => false,
     };
     is_beyond.then_some(all)
+}
+
+/// As `range_without_carry`, for signed numbers, whose `sum` needs a byte more than they do.
+fn range_without_overflow(binary: Binary, a: &Expr, b: &Expr, sum: Range, limits: Range) -> Option<Range> {
+    let operands = a.range.hull(b.range);
+    if !matches!(binary, Binary::Add | Binary::Subtract) || !operands.is_signed() || operands.bytes() > 4 {
+        return None;
+    }
+    let half = 1 << (8 * operands.bytes() - 1);
+    let all = Range::new(-half, half - 1);
+    (limits.within(all) && !sum.within(all)).then_some(all)
 }
 
 pub(super) fn constant_of(expr: &Expr) -> Option<i64> {

@@ -1,13 +1,12 @@
 //! Selects the instructions that end a block: tests and branches, and returns.
 
 use rpg64_assembler::Mnemonic::*;
-use rpg64_language::rules::program::Flag;
 use rpg64_language::rules::program::Register::{self, A, X, Y};
 
 use super::moves::{LOADS, Worth};
 use super::{Selector, Way};
 use crate::rules::cells::{Byte, Slot, ZERO};
-use crate::rules::ir::{BlockId, Exit, Test};
+use crate::rules::ir::{BlockId, Exit, Flag, Test};
 use crate::rules::machine::{End, Op, Operand};
 use crate::rules::signature::{PerRegister, REGISTERS};
 

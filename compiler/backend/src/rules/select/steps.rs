@@ -1,14 +1,14 @@
 //! Selects the instructions for one step.
 
 use rpg64_assembler::Mnemonic::*;
+use rpg64_language::rules::program::FunctionId;
 use rpg64_language::rules::program::Register::{self, A, X, Y};
-use rpg64_language::rules::program::{Flag, FunctionId};
 
 use super::knowledge::{Content, Knowledge};
 use super::moves::Worth;
 use super::{Selector, Way};
 use crate::rules::cells::{Byte, Slot};
-use crate::rules::ir::{Compute, Operation, Step};
+use crate::rules::ir::{Compute, Flag, Operation, Step};
 use crate::rules::machine::{Op, Operand};
 use crate::rules::signature::{PerRegister, REGISTERS};
 
@@ -57,14 +57,14 @@ impl Selector<'_> {
         let Compute { operation, a, b, takes_carry, .. } = compute;
         match (operation, compute.to) {
             (Operation::Copy, Some(to)) => self.copy(to, a),
-            (Operation::Subtract, None) if !takes_carry => self.compare(a, b),
+            (Operation::Subtract, None) if !takes_carry && !compute.gives_overflow => self.compare(a, b),
             (_, Some(to)) if let Some(steps) = steps_counted(&compute) => self.add_small(compute, to, steps),
             (Operation::ShiftLeft | Operation::ShiftRight, _) => self.shift(compute),
             (Operation::SubtractSigned, to) => {
-                self.load(A, a);
                 if !takes_carry {
                     self.set_carry(true);
                 }
+                self.load(A, a);
                 let operand = self.operand(b);
                 self.emit(Op::new(Sbc, operand));
                 self.emit_implied(Bvc);
@@ -118,6 +118,18 @@ impl Selector<'_> {
         if is_reversed || operation.commutes() && rank(b) < rank(a) {
             std::mem::swap(&mut a, &mut b);
         }
+        let subtracts = operation == Operation::Subtract;
+        let adds_something = operation == Operation::Add && matches!(b, Byte::Constant(1..));
+        if operation.sets_carry() && !takes_carry {
+            let is_carry_wrong = self.known.flags.get(Flag::Carry) == Some(!subtracts);
+            match b {
+                // That carry stands for a 1 of the constant. The overflow would tell only for $80.
+                Byte::Constant(value @ 1..) if value != 0x80 && is_carry_wrong && !is_reversed => {
+                    b = Byte::Constant(value - 1)
+                }
+                _ => self.set_carry(subtracts),
+            }
+        }
         self.load(A, a);
         let mnemonic = match operation {
             Operation::Subtract if is_reversed => {
@@ -130,19 +142,6 @@ impl Selector<'_> {
             Operation::Or => Ora,
             _ => Eor,
         };
-        let subtracts = operation == Operation::Subtract;
-        let adds_something = operation == Operation::Add && matches!(b, Byte::Constant(1..));
-        if operation.sets_carry() && !takes_carry {
-            match b {
-                // A carry that is known to be the wrong one stands for a 1 of the constant.
-                Byte::Constant(value @ 1..)
-                    if !is_reversed && self.known.flags.get(Flag::Carry) == Some(!subtracts) =>
-                {
-                    b = Byte::Constant(value - 1);
-                }
-                _ => self.set_carry(subtracts),
-            }
-        }
         let mut op = Op::new(mnemonic, self.operand(b));
         if never_wraps && operation.sets_carry() {
             op.leaves = op.leaves.with(Flag::Carry, subtracts);

@@ -132,8 +132,7 @@ impl Bench {
 
     /// Calls each entry function this often, on random values, and gives how many calls could be compared.
     pub fn compare(&self, seed: u64, rounds: usize) -> usize {
-        let addresses =
-            Addresses::new(&self.program, |name| self.image.value(name).map(|value| value as u16));
+        let addresses = Addresses::new(&self.program, |name| self.image.value(name));
         let prg = self.image.prg();
         let mut machine = C64::new(Video::Pal, Ram::Junk(seed));
         (CODE.start as u16..).zip(&prg[2..]).for_each(|(address, byte)| machine.poke(address, *byte));
