@@ -6,7 +6,7 @@ use std::collections::btree_map::Entry;
 use font8x8::legacy::{BASIC_LEGACY, LATIN_LEGACY};
 
 use super::charset::{Charset, FontFile};
-use super::{bdf, cyrillic};
+use super::cyrillic;
 use crate::diagnostics::{Checked, Location, gather};
 use crate::pack::{Catalogue, Json};
 
@@ -14,6 +14,14 @@ const TEXT_CODES: &str =
     "@abcdefghijklmnopqrstuvwxyz[£]↑← !\"#$%&'()*+,-./0123456789:;<=>?\0ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 const ARROW_UP: [u8; 8] = [0x18, 0x3C, 0x7E, 0x18, 0x18, 0x18, 0x18, 0x00];
 const ARROW_LEFT: [u8; 8] = [0x00, 0x10, 0x30, 0x7E, 0x30, 0x10, 0x00, 0x00];
+/// Their dots differ from those of the Cyrillic letters that look the same, so that a screen reads back as it
+/// was written.
+const DOTTED_LATIN: [(char, u64); 4] = [
+    ('Ë', 0xCC00FC607860FC00),
+    ('ë', 0x6C0078CCFCC07800),
+    ('Ï', 0x4800783030307800),
+    ('ï', 0xD800703030307800),
+];
 const SIDE: usize = 8;
 /// A code from here on shows the one this far below it reversed, for BASIC's cursor, until a glyph takes it.
 const REVERSED: u8 = 128;
@@ -76,6 +84,8 @@ impl Role {
 pub struct Font {
     /// The name and rows of each screen code in use.
     glyphs: BTreeMap<u8, (String, [u8; SIDE])>,
+    /// The codes that were given to a glyph for its use in a text.
+    letters: Vec<u8>,
     /// Characters with no glyph, and glyphs with no code, each with its first use.
     missing: Vec<(String, Location)>,
     surplus: Vec<(String, Location)>,
@@ -87,6 +97,9 @@ pub struct Font {
 
 /// The built-in glyph of a Latin-1 or Cyrillic character, with the leftmost pixel in bit 7.
 pub fn stock_glyph(character: char) -> Option<[u8; SIDE]> {
+    if let Some((_, rows)) = DOTTED_LATIN.iter().find(|(letter, _)| *letter == character) {
+        return Some(rows.to_be_bytes());
+    }
     let rows = match character {
         '↑' => return Some(ARROW_UP),
         '←' => return Some(ARROW_LEFT),
@@ -95,6 +108,11 @@ pub fn stock_glyph(character: char) -> Option<[u8; SIDE]> {
         _ => return cyrillic::drawn(character).or_else(|| stock_glyph(cyrillic::latin_twin(character)?)),
     };
     Some(rows.map(u8::reverse_bits))
+}
+
+/// The characters beyond ASCII that have a built-in glyph.
+pub fn further_letters() -> impl Iterator<Item = char> {
+    cyrillic::letters().chain('¡'..='ÿ')
 }
 
 pub fn drawn_glyph(rows: &Json) -> Checked<[u8; SIDE]> {
@@ -151,7 +169,7 @@ impl Font {
         }
         let rows = match (catalogue.get("glyph", name), name.parse::<char>()) {
             (None, Ok(character)) => match &self.file {
-                Some(FontFile::Bdf(file)) => bdf::glyph(file, character)?,
+                Some(FontFile::Bdf(file)) => file.glyph(character)?,
                 Some(FontFile::Cells(charset, order)) => charset.further_letter(character, *order),
                 None => None,
             }
@@ -166,7 +184,10 @@ impl Font {
             .chain((REVERSED..=LAST_CODE).rev());
         let free = candidates.find(|code| !SPACES.contains(code) && !self.glyphs.contains_key(code));
         match (rows, free) {
-            (Some(rows), Some(code)) => _ = self.glyphs.insert(code, (name.to_owned(), rows)),
+            (Some(rows), Some(code)) => {
+                self.glyphs.insert(code, (name.to_owned(), rows));
+                self.letters.extend(matches!(role, Role::Text).then_some(code));
+            }
             (Some(_), None) => self.surplus.push((name.to_owned(), at.clone())),
             (None, _) => self.missing.push((name.to_owned(), at.clone())),
         }
@@ -178,6 +199,12 @@ impl Font {
         plain.chars().map(|character| self.code(&character.to_string(), Role::Text, catalogue, at)).collect()
     }
 
+    /// The characters that texts have added to the C64's own, with the rows that they have in this font.
+    pub fn text_glyphs(&self) -> Vec<(char, [u8; SIDE])> {
+        let glyphs = self.letters.iter().map(|code| &self.glyphs[code]);
+        glyphs.filter_map(|(name, rows)| Some((name.parse().ok()?, *rows))).collect()
+    }
+
     pub fn check_complete(&self) -> Checked<()> {
         let listed = |glyphs: &[(String, Location)]| {
             let names = glyphs.iter().take(MAX_NAMED).map(|(name, _)| match name.parse::<char>() {
@@ -186,9 +213,14 @@ impl Font {
             });
             Vec::from_iter(names).join(", ") + if glyphs.len() > MAX_NAMED { " and more" } else { "" }
         };
+        let code_page =
+            if let Some(FontFile::Bdf(file)) = &self.file { file.unknown_code_page() } else { None };
+        let remedy = code_page.map_or("name a BDF font in the setting `font`".to_owned(), |name| {
+            format!("save the BDF font in Unicode, as its code page `{name}` is unknown")
+        });
         match (self.missing.first(), self.surplus.first()) {
             (Some((_, at)), _) => Err(at.error(format!(
-                "the font has no {}; name a BDF font in the setting `font`, or draw a `glyph` with the character as its `Id`",
+                "the font has no {}; {remedy}, or draw a `glyph` with the character as its `Id`",
                 listed(&self.missing)
             ))),
             (_, Some((_, at))) => Err(at.error(format!(
@@ -228,7 +260,7 @@ impl Font {
 /// Editors put these in for the plain characters, and in 8 by 8 pixels they look the same.
 fn plain(character: char) -> String {
     match character {
-        '‘' | '’' | '‚' => "'".to_owned(),
+        '‘' | '’' | '‚' | 'ʼ' => "'".to_owned(),
         '“' | '”' | '„' => "\"".to_owned(),
         '‐'..='―' | '−' => "-".to_owned(),
         '…' => "...".to_owned(),

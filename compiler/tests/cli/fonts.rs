@@ -130,6 +130,7 @@ fn a_file_that_cannot_be_used_is_refused_with_the_cause() {
         (&[1; 2049], "", "2049 bytes"),
         (&[1; 8192], "", "8192 bytes"),
         (&[], "", "0 bytes"),
+        (b"!byte 0\n", "", "an assembler's source"),
         (b"CTM\x08\0\0\0\0", "", "CharPad"),
     ] {
         workspace.write("pack/tiles", bytes);
@@ -174,4 +175,125 @@ fn a_file_that_nothing_names_is_not_read() {
     std::fs::File::create(workspace.path("pack/huge.bdf")).unwrap().set_len(17 << 20).unwrap();
     workspace.succeed("check pack");
     assert!(refusal(&workspace, " --set font=huge.bdf").contains("too large"));
+}
+
+#[test]
+fn of_two_sets_the_second_is_used_unless_only_the_first_is_drawn() {
+    let (workspace, drawn) = (story(), numbered_cells(256));
+    let other = Vec::from_iter(drawn.iter().map(|cell| cell.map(u8::reverse_bits)));
+    for (halves, used) in [
+        ([&drawn, &vec![[0; 8]; 256]], &drawn),
+        ([&drawn, &vec![[0xFF; 8]; 256]], &drawn),
+        ([&drawn, &other], &other),
+    ] {
+        workspace.write("pack/font.bin", halves.map(|half| half.concat()).concat());
+        let font = built_font(&workspace, " --set font=font.bin");
+        assert_eq!([font[1], font[65]], [used[1], used[65]]);
+    }
+}
+
+#[test]
+fn an_upper_case_set_gives_its_letters_for_capitals_and_not_its_graphics() {
+    let (workspace, mut cells) = (story(), numbered_cells(128));
+    (cells[66], cells[67]) = ([0x18; 8], [0, 0, 0, 0xFF, 0xFF, 0, 0, 0]);
+    // As a monitor saves it: with a load address, and one byte short.
+    workspace.write("pack/font.64c", [&[0, 0x38], &cells.concat()[..1023]].concat());
+    assert_eq!(built_font(&workspace, " --set font=font.64c")[65..91], cells[1..27]);
+}
+
+const MARK: Cell = [0x5A, 0xA5, 0x5A, 0xA5, 0x18, 0x24, 0x42, 0x81];
+
+/// A font with one glyph. `size` is its `BBX`.
+fn bdf(header: &str, code: &str, size: &str, rows: &[String]) -> String {
+    let glyph = format!("STARTCHAR x\nENCODING {code}\nBBX {size}\nBITMAP\n{}\nENDCHAR", rows.join("\n"));
+    format!("STARTFONT 2.1\n{header}\nFONTBOUNDINGBOX {size}\n{glyph}\nENDFONT\n")
+}
+
+fn code_page(registry: &str, encoding: &str) -> String {
+    format!("CHARSET_REGISTRY \"{registry}\"\nCHARSET_ENCODING \"{encoding}\"")
+}
+
+#[test]
+fn a_bdf_font_is_read_in_its_code_page() {
+    let (workspace, rows) = (Workspace::new(), MARK.map(|row| format!("{row:02X}")));
+    for (header, code, text, is_shown) in [
+        (code_page("ISO8859", "7"), "233", "ι", true),
+        (code_page("ISO8859", "7"), "233", "é", false),
+        (code_page("microsoft", "cp1251"), "198", "Ж", true),
+        (code_page("JISX0208.1990", "0"), "9250", "あ", true),
+        (code_page("ISO8859", "1"), "953", "ι", true),
+        (code_page("IBM", "CP437"), "233", "é", false),
+        ("FONT -Test-Tiny-Medium-R-Normal--8-80-75-75-C-80-KOI8-R".to_owned(), "246", "Ж", true),
+        ("FONT tiny".to_owned(), "-1  233", "é", true),
+    ] {
+        workspace.write("pack/font.bdf", bdf(&header, code, "8 8 0 0", &rows));
+        workspace.write("pack/a.scenario", format!("text {text}"));
+        assert_eq!(
+            built_font(&workspace, " --set font=font.bdf").contains(&MARK),
+            is_shown,
+            "{header} {text}"
+        );
+    }
+    workspace.write("pack/font.bdf", bdf(&code_page("IBM", "CP437"), "233", "8 8 0 0", &rows));
+    workspace.write("pack/a.scenario", "text Θ");
+    assert!(refusal(&workspace, " --set font=font.bdf").contains("its code page `IBM-CP437` is unknown"));
+}
+
+#[test]
+fn a_bdf_glyph_in_a_large_box_is_taken_if_its_ink_fits() {
+    let (workspace, blank) = (Workspace::new(), vec!["0000".to_owned(); 2]);
+    let inked = MARK.map(|row| format!("{:04X}", u16::from(row) << 5)).to_vec();
+    workspace.write("pack/font.bdf", bdf("", "953", "12 12 0 -2", &[blank.clone(), inked, blank].concat()));
+    workspace.write("pack/a.scenario", "text ι");
+    assert!(built_font(&workspace, " --set font=font.bdf").contains(&MARK));
+}
+
+/// The two cells of a PNG of 16 by 8 pixels. `paint` is told the cell, the row and the column.
+fn cells_of(paint: impl Fn(usize, usize, usize) -> [u8; 4]) -> [Cell; 2] {
+    let pixels = Vec::from_iter((0..128).flat_map(|index| paint(index / 8 % 2, index / 16, index % 8)));
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, 16, 8);
+    encoder.set_color(ColorType::Rgba);
+    encoder.write_header().unwrap().write_image_data(&pixels).unwrap();
+    let workspace = story();
+    workspace.write("pack/tiles.png", bytes);
+    let items = r#"{ "Id": "a", "File": "tiles.png" }, { "Id": "b", "File": "tiles.png", "Index": 1 }"#;
+    workspace.write("pack/z.json", glyphs(items));
+    let font = built_font(&workspace, "");
+    [font[1], font[2]]
+}
+
+#[test]
+fn the_ink_of_a_png_is_told_from_its_background_as_a_painter_means_it() {
+    const CLEAR: [u8; 4] = [255, 255, 255, 0];
+    const WHITE: [u8; 4] = [255; 4];
+    const BLACK: [u8; 4] = [0, 0, 0, 255];
+    const RED: [u8; 4] = [200, 0, 0, 255];
+    const BLUE: [u8; 4] = [0, 0, 200, 255];
+    let mark = |y: usize, x: usize, ink, paper| if MARK[y] << x & 0x80 != 0 { ink } else { paper };
+    let stray_hole = |cell, y, x| if (cell, y, x) == (1, 0, 0) { CLEAR } else { mark(y, x, BLACK, WHITE) };
+    assert_eq!(cells_of(stray_hole), [MARK; 2]);
+    let unused_cell = |cell, y, x| [mark(y, x, BLACK, WHITE), CLEAR][cell];
+    assert_eq!(cells_of(unused_cell), [MARK, [0; 8]]);
+    let figure_and_tile = |cell, y, x| [mark(y, x, [RED, BLACK][y % 2], CLEAR), mark(y, x, RED, BLACK)][cell];
+    assert_eq!(cells_of(figure_and_tile), [MARK; 2]);
+    let two_papers = |cell, y, x| [mark(y, x, WHITE, BLACK), mark(y, x, RED, BLUE)][cell];
+    assert_eq!(cells_of(two_papers), [MARK; 2]);
+    let speckled = |_, y, x| {
+        mark(y, x, [[RED, BLUE], [BLACK, BLACK]][y / 4][y % 2], [255, 255, 255 - (x / 7 * 6) as u8, 255])
+    };
+    assert_eq!(cells_of(speckled), [MARK; 2]);
+    let faint = |_, y, x| mark(y, x, [0, 0, 0, 100], CLEAR);
+    assert_eq!(cells_of(faint), [MARK; 2]);
+    let wall_with_a_hole = |cell, y, x| if (cell, y, x) == (1, 0, 0) { CLEAR } else { RED };
+    assert_eq!(cells_of(wall_with_a_hole), [[0xFF; 8], [0x7F, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF]]);
+}
+
+#[test]
+fn the_letters_of_other_cyrillic_alphabets_and_dotted_latin_ones_read_back_as_written() {
+    let (workspace, lines) = (Workspace::new(), ["ЂЉЊЋЏЃЅЌЀЍЎЁЇ", "ђљњћџѓѕќѐѝўёї", "ËëÏïÈè"]);
+    workspace.write("pack/a.scenario", format!("text \"{}\"", lines.join(" ")));
+    workspace.succeed("build pack");
+    let screen = workspace.succeed("run game.prg --keys {space}").stdout;
+    assert!(lines.iter().all(|line| screen.contains(line)), "{screen}");
 }
