@@ -10,7 +10,6 @@ use rpg64_emu::Labels;
 
 use super::support::checked;
 use crate::book::{self, Book};
-use crate::cli::packs::PackOptions;
 use crate::diagnostics::{Checked, Diagnostic, Location};
 use crate::harness::discover::{Subject, TestFile};
 use crate::harness::{Defaults, Reader};
@@ -154,9 +153,8 @@ fn damaged_test_files_never_panic() {
             subject: Some(Subject::Prg(prg.clone())),
             only_for: None,
         };
-        let (mut warnings, packs) = (Vec::new(), PackOptions::default());
-        let outcome = Reader::new(Defaults { roms: None, labels: None, guards: false, packs }, &mut warnings)
-            .cases(&file);
+        let mut warnings = Vec::new();
+        let outcome = Reader::new(Defaults::default(), &mut warnings).cases(&file);
         shown(outcome, warnings)
     });
 }
