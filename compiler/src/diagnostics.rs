@@ -4,18 +4,20 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 use serde_json::json;
 
 /// Past this, a name in a message is not compared with the known ones.
 const MAX_COMPARED_BYTES: usize = 200;
 /// Of errors, and of warnings.
-const MAX_SHOWN: usize = 100;
+pub const MAX_SHOWN: usize = 100;
 
 #[derive(Debug)]
 pub struct File {
     pub name: String,
     pub text: String,
+    /// For a text that was joined from several files: where each piece starts in it, and where it was written.
+    pieces: Vec<(usize, Location)>,
 }
 
 #[derive(Clone, Debug)]
@@ -26,8 +28,35 @@ pub struct Location {
 
 impl Location {
     pub fn whole(name: impl Into<String>, text: impl Into<String>) -> Self {
-        let file = File { name: name.into(), text: text.into() };
+        Self::all_of(File { name: name.into(), text: text.into(), pieces: Vec::new() })
+    }
+
+    /// The pieces as one text. A message about any part of it still points at the file that the part came from.
+    pub fn joined(name: &str, pieces: Vec<Self>) -> Self {
+        let mut file = File { name: name.to_owned(), text: String::new(), pieces: Vec::new() };
+        for piece in pieces {
+            let start = file.text.len();
+            file.text.push_str(piece.text());
+            file.pieces.push((start, piece));
+        }
+        Self::all_of(file)
+    }
+
+    fn all_of(file: File) -> Self {
         Self { bytes: 0..file.text.len(), file: Arc::new(file) }
+    }
+
+    /// In the file that the author wrote, as far as the piece in which this starts goes.
+    fn as_written(&self) -> Self {
+        let following = self.file.pieces.partition_point(|(start, _)| *start <= self.bytes.start);
+        let Some((start, piece)) = self.file.pieces[..following].last() else { return self.clone() };
+        let in_piece = |offset: usize| (piece.bytes.start + offset - start).min(piece.bytes.end);
+        piece.at(in_piece(self.bytes.start)..in_piece(self.bytes.end))
+    }
+
+    /// The same for two locations only if they lie in one file, as it was read once.
+    pub fn file_id(&self) -> usize {
+        Arc::as_ptr(&self.file).addr()
     }
 
     /// Another stretch of the same file.
@@ -46,10 +75,15 @@ impl Location {
     /// Each line, without the space around it.
     pub fn lines(&self) -> impl Iterator<Item = Self> {
         self.text().split_inclusive('\n').scan(self.bytes.start, |start, line| {
-            let first = *start + line.len() - line.trim_start().len();
             *start += line.len();
-            Some(self.at(first..first + line.trim().len()))
+            Some(self.at(*start - line.len()..*start).trimmed())
         })
+    }
+
+    /// Without the space around it.
+    pub fn trimmed(&self) -> Self {
+        let start = self.bytes.end - self.text().trim_start().len();
+        self.at(start..start + self.text().trim().len())
     }
 
     pub fn error(&self, message: impl Into<String>) -> Diagnostic {
@@ -63,6 +97,20 @@ impl Location {
     fn line_and_column(&self) -> (usize, usize) {
         let before = &self.file.text[..self.bytes.start];
         (before.matches('\n').count() + 1, before.chars().rev().take_while(|c| *c != '\n').count() + 1)
+    }
+
+    /// Only the first line, as a whole object would fill the terminal and a whole file is slow to lay out.
+    fn snippet(&self) -> Snippet<'_, Annotation<'_>> {
+        let text = &self.file.text;
+        // What is missing at the end of a file is shown after its last line, not on an empty one.
+        let start = self.bytes.start.min(text.trim_end_matches('\n').len());
+        let line_start = text[..start].rfind('\n').map_or(0, |end| end + 1);
+        let line_end = text[start..].find('\n').map_or(text.len(), |length| start + length);
+        let marked = start - line_start..self.bytes.end.min(line_end) - line_start;
+        Snippet::source(&text[line_start..line_end])
+            .line_start(text[..line_start].matches('\n').count() + 1)
+            .path(&self.file.name)
+            .annotation(AnnotationKind::Primary.span(marked))
     }
 }
 
@@ -132,24 +180,25 @@ impl Diagnostic {
         Self { is_error: false, message: format!("{outcome}: {}", self.message), ..self }
     }
 
+    fn as_written(&self) -> Option<Location> {
+        self.location.as_ref().map(Location::as_written)
+    }
+
     pub fn render(&self) -> String {
         let level = if self.is_error { Level::ERROR } else { Level::WARNING };
-        let snippet = self.location.as_ref().map(|Location { file, bytes }| {
-            // A whole object would fill the terminal, so only its first line is marked.
-            let first_line = file.text[bytes.clone()].lines().next().unwrap_or_default();
-            let mark = AnnotationKind::Primary.span(bytes.start..bytes.start + first_line.len());
-            Snippet::source(&file.text).path(&file.name).annotation(mark)
-        });
+        let written = self.as_written();
+        let snippet = written.as_ref().map(Location::snippet);
         let report = Group::with_title(level.primary_title(&self.message)).elements(snippet);
         format!("{}\n{}", Renderer::plain().render(&[report]), self.details)
     }
 
     pub fn to_json(&self) -> serde_json::Value {
-        let place = self.location.as_ref().map(Location::line_and_column);
+        let written = self.as_written();
+        let place = written.as_ref().map(Location::line_and_column);
         json!({
             "level": if self.is_error { "error" } else { "warning" },
             "message": self.message,
-            "file": self.location.as_ref().map(|location| &location.file.name),
+            "file": written.as_ref().map(|location| &location.file.name),
             "line": place.map(|(line, _)| line),
             "column": place.map(|(_, column)| column),
         })
@@ -161,7 +210,7 @@ pub fn condensed(all: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let mut seen = HashSet::new();
     // Two errors about one stretch of text are one fault in different words.
     let is_new = |next: &Diagnostic| {
-        let place = next.location.as_ref().map(|at| (at.file.name.clone(), at.bytes.clone()));
+        let place = next.as_written().map(|at| (at.file.name.clone(), at.bytes));
         seen.insert(((!next.is_error || place.is_none()).then(|| next.message.clone()), place))
     };
     let distinct = all.into_iter().flat_map(Diagnostic::flattened).filter(is_new);
@@ -181,10 +230,14 @@ pub fn condensed(all: Vec<Diagnostic>) -> Vec<Diagnostic> {
 /// The known name that `name` could be a slip for.
 pub fn nearest<T: AsRef<str>>(name: &str, known: impl IntoIterator<Item = T>) -> Option<T> {
     let lower = (name.len() <= MAX_COMPARED_BYTES).then(|| name.to_lowercase())?;
-    let scored =
-        known.into_iter().map(|other| (strsim::osa_distance(&lower, &other.as_ref().to_lowercase()), other));
+    let length = lower.chars().count();
+    let most_slips = (length + 1) / 3;
+    // Lengths are far cheaper to compare than spellings.
+    let alike =
+        known.into_iter().filter(|other| other.as_ref().chars().count().abs_diff(length) <= most_slips);
+    let scored = alike.map(|other| (strsim::osa_distance(&lower, &other.as_ref().to_lowercase()), other));
     let (distance, best) = scored.min_by_key(|(distance, _)| *distance)?;
-    (distance <= (lower.chars().count() + 1) / 3).then_some(best)
+    (distance <= most_slips).then_some(best)
 }
 
 /// The end of a message about an unknown name: a suggestion, or nothing.

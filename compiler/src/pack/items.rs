@@ -1,15 +1,15 @@
-//! The items of all packs: defined, replaced, patched and extended.
+//! The items of all packs, by kind and id.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::json::Json;
 use super::merge::merged;
-use super::model::{KINDS, Key};
-use super::review::warn_of_near_keys;
+use super::model::{FILE_OF_ITEMS, KINDS, Key};
+use super::object::Object;
+use super::unknown;
 use crate::diagnostics::{Checked, Diagnostic, gather};
 
 const MAX_ITEMS_OF_A_KIND: usize = 2000;
-const MAX_ANCESTORS: usize = 32;
 
 #[derive(Clone)]
 pub struct Entry {
@@ -19,38 +19,57 @@ pub struct Entry {
     pack: usize,
 }
 
-/// By kind, each in the order of first definition.
+/// The items of one kind, in the order of first definition.
 #[derive(Clone, Default)]
-pub struct Items(BTreeMap<&'static str, Vec<Entry>>);
+struct Shelf {
+    entries: Vec<Entry>,
+    /// By `folded` id.
+    places: HashMap<String, usize>,
+}
 
-fn kind_named(name: &Json, warnings: &mut Vec<Diagnostic>) -> Option<(&'static str, &'static [Key])> {
-    let found = name.one_of("kind", &KINDS.map(|(name, _)| name));
-    found
-        .map_err(|unknown| {
-            warnings.push(name.at.warning(format!("this file is skipped: {}", unknown.message)))
-        })
-        .ok()
-        .map(|index| KINDS[index])
+#[derive(Clone, Default)]
+pub struct Items(BTreeMap<&'static str, Shelf>);
+
+/// Case matters only in an id of one character, as for the metatiles `o` and `O`.
+fn folded(id: &str) -> String {
+    if id.chars().count() > 1 { id.to_lowercase() } else { id.to_owned() }
+}
+
+/// `None` after a warning.
+pub fn kind_named(name: &Json, warnings: &mut Vec<Diagnostic>) -> Option<(&'static str, &'static [Key])> {
+    match name.one_of("kind", &KINDS.map(|(name, _)| name)) {
+        Ok(index) => Some(KINDS[index]),
+        Err(unknown) => {
+            warnings.push(unknown.into_warning("this file is skipped"));
+            None
+        }
+    }
+}
+
+impl Shelf {
+    fn push(&mut self, entry: Entry) {
+        self.places.insert(folded(&entry.id), self.entries.len());
+        self.entries.push(entry);
+    }
 }
 
 impl Items {
     pub fn of_kind(&self, kind: &str) -> &[Entry] {
-        self.0.get(kind).map_or(&[], Vec::as_slice)
+        self.0.get(kind).map_or(&[], |shelf| &shelf.entries)
     }
 
-    pub fn of_kind_mut(&mut self, kind: &'static str) -> &mut Vec<Entry> {
-        self.0.entry(kind).or_default()
-    }
-
-    /// Case matters only where it tells two items apart, as for the metatiles `o` and `O`.
     pub fn position(&self, kind: &str, id: &str) -> Option<usize> {
-        let entries = self.of_kind(kind);
-        let in_any_case = || {
-            entries
-                .iter()
-                .rposition(|entry| id.chars().count() > 1 && entry.id.to_lowercase() == id.to_lowercase())
-        };
-        entries.iter().position(|entry| entry.id == id).or_else(in_any_case)
+        self.0.get(kind)?.places.get(&folded(id)).copied()
+    }
+
+    /// Each item of the kind gives way to the one at its place in `items`, or is dropped if that is `None`.
+    pub fn replace_all(&mut self, kind: &'static str, items: Vec<Option<Json>>) {
+        let shelf = self.0.entry(kind).or_default();
+        for (entry, item) in std::mem::take(shelf).entries.into_iter().zip(items) {
+            if let Some(item) = item {
+                shelf.push(Entry { item, ..entry });
+            }
+        }
     }
 
     /// The `game` defined last comes last.
@@ -60,8 +79,9 @@ impl Items {
             return Ok(());
         };
         let Some((kind, keys)) = kind_named(kind, warnings) else { return Ok(()) };
+        unknown::warn_of_keys(file, FILE_OF_ITEMS, warnings);
         let define = |item: &Json| {
-            warn_of_near_keys(item, keys, warnings);
+            unknown::warn_of_item_keys(item, keys, warnings);
             self.define_one(kind, item, pack, warnings)
         };
         gather(file.require("Items")?.list()?.iter().map(define)).map(drop)
@@ -74,32 +94,33 @@ impl Items {
         pack: usize,
         warnings: &mut Vec<Diagnostic>,
     ) -> Checked<()> {
-        item.members()?;
+        item.object()?;
         let Some(id) = item.get("Id") else {
             warnings.push(item.at.warning("this item has no `Id`, and is skipped"));
             return Ok(());
         };
         let entry = Entry { id: id.text()?.to_owned(), item: item.clone(), pack };
         let place = self.position(kind, &entry.id);
-        let entries = self.of_kind_mut(kind);
-        match place {
-            Some(place) => {
-                if entries[place].pack == pack {
-                    warnings.push(
-                        id.at.warning(format!("this {kind} replaces another of its pack with the same `Id`")),
-                    );
-                }
-                entries[place] = entry;
-                if kind == "game" {
-                    entries[place..].rotate_left(1);
-                }
-            }
-            None if entries.len() == MAX_ITEMS_OF_A_KIND => {
+        let shelf = self.0.entry(kind).or_default();
+        let Some(place) = place else {
+            if shelf.entries.len() == MAX_ITEMS_OF_A_KIND {
                 return Err(Diagnostic::error(format!(
                     "packs may have {MAX_ITEMS_OF_A_KIND} items of a kind at most, and have more of `{kind}`"
                 )));
             }
-            None => entries.push(entry),
+            shelf.push(entry);
+            return Ok(());
+        };
+        if shelf.entries[place].pack == pack {
+            warnings
+                .push(id.at.warning(format!("this {kind} replaces another of its pack with the same `Id`")));
+        }
+        if kind == "game" {
+            shelf.entries.remove(place);
+            shelf.places.values_mut().filter(|later| **later > place).for_each(|later| *later -= 1);
+            shelf.push(entry);
+        } else {
+            shelf.entries[place] = entry;
         }
         Ok(())
     }
@@ -108,89 +129,21 @@ impl Items {
     pub fn amend(&mut self, kind: &'static str, changes: Json) -> Checked<()> {
         let id = changes.require("Id")?.text()?.to_owned();
         let place = self.position(kind, &id);
-        let entries = self.of_kind_mut(kind);
-        match place {
-            Some(place) => entries[place].item = merged(&entries[place].item, &changes.without(&["Id"]))?,
-            None => entries.push(Entry { id, item: changes, pack: usize::MAX }),
+        let shelf = self.0.entry(kind).or_default();
+        match place.map(|place| &mut shelf.entries[place].item) {
+            Some(item) => *item = merged(Some(item), &without(&changes, &["Id"])?, &mut Vec::new())?,
+            None => shelf.push(Entry { id, item: changes, pack: usize::MAX }),
         }
         Ok(())
     }
+}
 
-    /// Each file comes with its kind. Patches for `*` go first, and one that fails is skipped alone.
-    pub fn patch(&mut self, files: &[(Json, Json)], warnings: &mut Vec<Diagnostic>) -> Checked<()> {
-        let mut patches = Vec::new();
-        for (kind, file) in files {
-            let Some((kind, keys)) = kind_named(kind, warnings) else { continue };
-            for patch in file.require("Items")?.list()? {
-                warn_of_near_keys(patch, keys, warnings);
-                patches.push((kind, patch.require("Id")?.text()?, patch));
-            }
+pub fn without(item: &Json, keys: &[&str]) -> Checked<Json> {
+    let mut rest = Object::default();
+    for member in item.object()?.all_written() {
+        if !keys.iter().any(|key| key.eq_ignore_ascii_case(&member.key)) {
+            rest.set(&member.key, &member.key_at, member.value.clone());
         }
-        patches.sort_by_key(|(_, id, _)| *id != "*");
-        for (kind, id, patch) in patches {
-            let places = match self.position(kind, id) {
-                _ if id == "*" => 0..self.of_kind(kind).len(),
-                Some(place) => place..place + 1,
-                None => {
-                    warnings.push(patch.at.warning(format!("there is no {kind} `{id}` to patch")));
-                    continue;
-                }
-            };
-            let entries = self.of_kind_mut(kind);
-            if patch.get("$delete").map_or(Ok(false), Json::flag)? {
-                entries.drain(places);
-                continue;
-            }
-            for entry in &mut entries[places] {
-                match merged(&entry.item, &patch.without(&["Id", "$delete"])) {
-                    Ok(item) => entry.item = item,
-                    Err(failure) => warnings.push(failure.into_warning("this patch is skipped")),
-                }
-            }
-        }
-        Ok(())
     }
-
-    pub fn resolve_extends(&mut self, warnings: &mut Vec<Diagnostic>) -> Checked<()> {
-        for (kind, _) in KINDS {
-            let resolved =
-                self.of_kind(kind).iter().map(|entry| self.with_ancestors(kind, &entry.item, warnings));
-            let mut resolved = resolved.collect::<Checked<Vec<_>>>()?.into_iter();
-            self.0
-                .entry(kind)
-                .or_default()
-                .retain_mut(|entry| resolved.next().flatten().map(|item| entry.item = item).is_some());
-        }
-        Ok(())
-    }
-
-    /// `None` for an item whose ancestors go round in a loop.
-    fn with_ancestors(
-        &self,
-        kind: &str,
-        item: &Json,
-        warnings: &mut Vec<Diagnostic>,
-    ) -> Checked<Option<Json>> {
-        let mut line = vec![item];
-        while let Some(parent) = line[line.len() - 1].get("Extends") {
-            match self.position(kind, parent.text()?) {
-                _ if line.len() > MAX_ANCESTORS => {
-                    warnings.push(item.at.warning(format!(
-                        "this {kind} is dropped: its `Extends` loops, or is over {MAX_ANCESTORS} deep"
-                    )));
-                    return Ok(None);
-                }
-                Some(place) => line.push(&self.of_kind(kind)[place].item),
-                None => {
-                    warnings.push(
-                        parent.at.warning(format!("there is no {kind} `{}` to extend", parent.text()?)),
-                    );
-                    break;
-                }
-            }
-        }
-        let oldest = line.pop().unwrap_or(item).clone();
-        let whole = line.into_iter().rev().try_fold(oldest, |so_far, child| merged(&so_far, child))?;
-        Ok(Some(Json { at: item.at.clone(), ..whole }))
-    }
+    Ok(Json::of_object(rest, &item.at))
 }

@@ -1,12 +1,17 @@
 //! JSON as authors write it, with the place of every value.
+//!
+//! An object remembers which keys readers asked for, and `Catalogue::unused` reports the others. So a reader
+//! asks only for what it will use, and tests for a key with `has`.
 
 use std::ops::{Range, RangeInclusive};
+use std::sync::Arc;
 
 use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions, ast};
 
 use num_rational::BigRational;
 
+use super::object::{Member, Object};
 use crate::diagnostics::{Checked, Location, did_you_mean};
 use crate::formula::{self, Kind};
 
@@ -22,16 +27,9 @@ pub struct Json {
 pub(super) enum Data {
     Null,
     /// A string's contents, or a number or truth value as written. Each may stand for the others.
-    Text(String),
-    List(Vec<Json>),
-    Object(Vec<Member>),
-}
-
-#[derive(Clone, Debug)]
-pub struct Member {
-    pub key: String,
-    pub key_at: Location,
-    pub value: Json,
+    Text(Arc<str>),
+    List(Arc<[Json]>),
+    Object(Arc<Object>),
 }
 
 pub fn parse(file: &Location) -> Checked<Json> {
@@ -63,21 +61,21 @@ fn convert(value: &ast::Value, file: &Location, depth: usize) -> Checked<Json> {
     let data = match value {
         _ if depth > MAX_NESTING => return Err(at.error(format!("JSON may nest {MAX_NESTING} deep at most"))),
         ast::Value::NullKeyword(_) => Data::Null,
-        ast::Value::StringLit(string) => Data::Text(string.value.to_string()),
-        ast::Value::NumberLit(_) | ast::Value::BooleanLit(_) => Data::Text(at.text().to_owned()),
+        ast::Value::StringLit(string) => Data::Text(string.value.as_ref().into()),
+        ast::Value::NumberLit(_) | ast::Value::BooleanLit(_) => Data::Text(at.text().into()),
         ast::Value::Array(array) => Data::List(
             array.elements.iter().map(|element| convert(element, file, depth + 1)).collect::<Checked<_>>()?,
         ),
-        ast::Value::Object(object) => {
-            let mut seen = std::collections::HashSet::new();
-            let member = |ast::ObjectProp { name, value, .. }: &ast::ObjectProp| {
-                let (key, key_at) = (name.as_str().to_owned(), file.at(name.start()..name.end()));
-                if !seen.insert(key.to_lowercase()) {
+        ast::Value::Object(written) => {
+            let mut object = Object::default();
+            for ast::ObjectProp { name, value, .. } in &written.properties {
+                let (key, key_at) = (name.as_str(), file.at(name.start()..name.end()));
+                if object.written(key).is_some() {
                     return Err(key_at.error(format!("`{key}` is given twice in this object")));
                 }
-                Ok(Member { key, key_at, value: convert(value, file, depth + 1)? })
-            };
-            Data::Object(object.properties.iter().map(member).collect::<Checked<_>>()?)
+                object.set(key, &key_at, convert(value, file, depth + 1)?);
+            }
+            Data::Object(object.into())
         }
     };
     Ok(Json { at, data })
@@ -86,21 +84,40 @@ fn convert(value: &ast::Value, file: &Location, depth: usize) -> Checked<Json> {
 impl Json {
     /// A value that was written outside JSON.
     pub fn literal(text: &str, at: &Location) -> Self {
-        Self { at: at.clone(), data: Data::Text(text.to_owned()) }
+        Self { at: at.clone(), data: Data::Text(text.into()) }
     }
 
-    pub(super) fn without(&self, keys: &[&str]) -> Self {
-        let is_kept = |member: &&Member| !keys.iter().any(|key| key.eq_ignore_ascii_case(&member.key));
-        let members = self.members().unwrap_or_default().iter().filter(is_kept).cloned().collect();
-        Self { at: self.at.clone(), data: Data::Object(members) }
+    pub(super) fn null(at: &Location) -> Self {
+        Self { at: at.clone(), data: Data::Null }
     }
 
+    pub(super) fn of_list(entries: Vec<Self>, at: &Location) -> Self {
+        Self { at: at.clone(), data: Data::List(entries.into()) }
+    }
+
+    pub(super) fn of_object(object: Object, at: &Location) -> Self {
+        Self { at: at.clone(), data: Data::Object(object.into()) }
+    }
+
+    pub(super) fn is_null(&self) -> bool {
+        matches!(self.data, Data::Null)
+    }
+
+    pub(super) fn is_blank(&self) -> bool {
+        matches!(&self.data, Data::Text(text) if text.trim().is_empty())
+    }
+
+    pub(super) fn as_object(&self) -> Option<&Object> {
+        if let Data::Object(object) = &self.data { Some(object) } else { None }
+    }
+
+    pub(super) fn object(&self) -> Checked<&Object> {
+        self.as_object().ok_or_else(|| self.at.error("expected an object in `{ }`"))
+    }
+
+    /// For an object whose keys are the author's own, such as ids.
     pub fn members(&self) -> Checked<&[Member]> {
-        if let Data::Object(members) = &self.data {
-            Ok(members)
-        } else {
-            Err(self.at.error("expected an object in `{ }`"))
-        }
+        Ok(self.object()?.members())
     }
 
     pub fn list(&self) -> Checked<&[Self]> {
@@ -119,14 +136,24 @@ impl Json {
         }
     }
 
-    /// Keys ignore case, and `null` counts as left out.
+    /// Keys ignore case, and `null` counts as left out. The key now counts as used.
     pub fn get(&self, key: &str) -> Option<&Self> {
-        let member = self.members().ok()?.iter().find(|member| member.key.eq_ignore_ascii_case(key))?;
-        Some(&member.value).filter(|value| !matches!(value.data, Data::Null))
+        self.as_object()?.note_asked(key);
+        self.peek(key)
+    }
+
+    /// Whether the key is given. This does not count as a use of it.
+    pub fn has(&self, key: &str) -> bool {
+        self.peek(key).is_some()
+    }
+
+    /// As `get`, but this does not count as a use of the key.
+    pub(super) fn peek(&self, key: &str) -> Option<&Self> {
+        Some(&self.as_object()?.member(key)?.value)
     }
 
     pub fn require(&self, key: &str) -> Checked<&Self> {
-        self.members()?;
+        self.object()?;
         self.get(key).ok_or_else(|| self.at.error(format!("this object needs `{key}`")))
     }
 
@@ -140,7 +167,7 @@ impl Json {
 
     /// As `get`, but a blank text also counts as left out.
     pub fn filled(&self, key: &str) -> Option<&Self> {
-        self.get(key).filter(|value| !value.text().is_ok_and(|text| text.trim().is_empty()))
+        self.get(key).filter(|value| !value.is_blank())
     }
 
     /// Empty if the key is left out.
@@ -161,8 +188,9 @@ impl Json {
     /// Exactly as written: `0.1` is a tenth.
     pub fn fraction(&self) -> Checked<BigRational> {
         let text = self.text()?.trim();
-        match formula::parse(text.strip_prefix('-').unwrap_or(text)).map(|expr| expr.kind) {
-            Ok(Kind::Number(value)) => Ok(if text.starts_with('-') { -value } else { value }),
+        let negated = text.strip_prefix(['-', '−']);
+        match formula::parse(negated.unwrap_or(text)).map(|expr| expr.kind) {
+            Ok(Kind::Number(value)) => Ok(if negated.is_some() { -value } else { value }),
             _ => Err(self.at.error("expected a number, such as `2` or `-1.5`")),
         }
     }

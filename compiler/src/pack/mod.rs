@@ -2,31 +2,47 @@
 
 mod assets;
 mod files;
+mod includes;
 mod items;
 mod json;
 mod locale;
 mod merge;
 mod model;
+mod object;
 mod order;
+mod patches;
+mod paths;
 mod review;
+mod scenes;
 mod schema;
+mod settings;
+mod text;
+mod unknown;
+mod unused;
 
-use std::collections::BTreeMap;
+use std::cell::Cell;
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use crate::book::Source;
-use crate::diagnostics::{Checked, Diagnostic, Location, did_you_mean, gather, nearest};
+use crate::diagnostics::{Checked, Diagnostic, Location, MAX_SHOWN, did_you_mean, gather};
 use crate::optimise::Goal;
 use crate::scenario;
+pub use files::may_read;
 use files::{Folder, PackFile};
-pub use files::{decode, may_read, read_limited};
 pub use items::Entry;
 use items::Items;
 pub use json::Json;
 use locale::Locale;
+pub use model::Purpose;
+use patches::Patches;
 pub use schema::schema;
+use settings::Settings;
+pub use text::{decode, read_limited};
 
 pub const DEFAULT_LANGUAGE: &str = "en";
+/// Enough for every warning and every error that is shown, with room for repeats.
+const MAX_HINTS: usize = 3 * MAX_SHOWN;
 
 #[derive(Clone, Default)]
 pub struct Catalogue {
@@ -34,11 +50,16 @@ pub struct Catalogue {
     pub goal: Goal,
     items: Items,
     locale: Locale,
-    settings: BTreeMap<String, Json>,
+    settings: Settings,
     /// Each with the stem of its file's name, in load order.
     pub scenarios: Vec<(String, Location)>,
+    /// Stats Engine's files under `scenes/`, in load order.
+    scenes: Vec<Json>,
     /// In load order.
     folders: Vec<Folder>,
+    /// By `Location::file_id`: the pack's place in `folders`, and the file's path in the pack.
+    homes: HashMap<usize, (usize, String)>,
+    hints_given: Cell<usize>,
 }
 
 impl Catalogue {
@@ -50,36 +71,36 @@ impl Catalogue {
         warnings: &mut Vec<Diagnostic>,
     ) -> Checked<Self> {
         let folders = order::in_dependency_order(paths, warnings)?;
-        let mut catalogue = Self::default();
-        let (mut patches, mut outcomes) = (Vec::new(), Vec::new());
+        let mut catalogue = Self { scenarios: scenes::scenarios(&folders), ..Self::default() };
+        let (mut patches, mut outcomes) = (Patches::default(), Vec::new());
         for (pack, folder) in folders.iter().enumerate() {
-            let name =
-                Json::literal(&folder.name, &Location::whole("the name of the pack's folder", &folder.name));
-            catalogue.settings.insert("title".to_owned(), name);
+            catalogue.settings.start_pack(&folder.name);
+            catalogue
+                .homes
+                .extend(folder.files.iter().map(|file| (file.contents.file_id(), (pack, file.path.clone()))));
+            let data = folder.files.iter().filter(|file| file.path.ends_with(".json"));
             // A kind's folder of patches goes before its single file, though it sorts after.
-            let (single, others): (Vec<_>, Vec<_>) = folder
-                .files
-                .iter()
-                .partition(|file| file.path.rsplit_once('/').is_some_and(|(folder, _)| folder == "patches"));
+            let (single, others): (Vec<_>, Vec<_>) =
+                data.partition(|file| paths::folder_of(&file.path) == "patches");
             for file in others.into_iter().chain(single) {
                 outcomes.push(catalogue.add_file(file, pack, &mut patches, warnings));
             }
+            warnings.extend(folder.skipped.iter().cloned());
             outcomes.extend(folder.unreadable.iter().cloned().map(Err));
         }
+        catalogue.folders = folders;
         // With a file missing, these would warn of items that are in it.
         let warnings = if outcomes.iter().all(Result::is_ok) { warnings } else { &mut Vec::new() };
-        outcomes.push(catalogue.items.patch(&patches, warnings));
-        outcomes.push(catalogue.items.resolve_extends(warnings));
+        outcomes.push(patches.resolve(&mut catalogue.items, warnings));
         if let Err(first) = gather(outcomes) {
             let of_scenarios =
                 scenario::File::read_all(&mut Source { catalogue: &catalogue, warnings }).err();
             return Err(first.and(catalogue.reviewed(false).1).and(of_scenarios));
         }
-        catalogue.locale = Locale::read(&folders, language, warnings);
-        catalogue.folders = folders;
+        catalogue.locale = Locale::read(&catalogue.folders, language, warnings);
         for (key, value) in settings {
             let at = Location::whole(format!("--set {key}"), value);
-            catalogue.set(key, &Json::literal(value, &at), warnings);
+            catalogue.settings.set(key, &at, &Json::literal(value, &at), warnings)?;
         }
         Ok(catalogue)
     }
@@ -88,58 +109,42 @@ impl Catalogue {
         &mut self,
         file: &PackFile,
         pack: usize,
-        patches: &mut Vec<(Json, Json)>,
+        patches: &mut Patches,
         warnings: &mut Vec<Diagnostic>,
     ) -> Checked<()> {
-        let parts: Vec<&str> = file.path.split('/').collect();
-        let (stem, extension) = parts[parts.len() - 1].rsplit_once('.').unwrap_or_default();
-        match (extension, parts.as_slice()) {
-            ("scenario", _) => {
-                self.scenarios.retain(|(other, earlier)| {
-                    other != stem || !earlier.file.name.to_lowercase().ends_with(&file.path)
-                });
-                self.scenarios.push((stem.to_owned(), file.contents.clone()));
+        let contents = json::parse(&file.contents)?;
+        match Vec::from_iter(file.path.split('/'))[..] {
+            [order::MANIFEST] => self.settings.add_file(&contents, model::MANIFEST, warnings),
+            [.., "collection.json"] => self.settings.add_file(&contents, model::COLLECTION, warnings),
+            ["patches", name] => patches.add_file(paths::stem_and_extension(name).0, &contents, warnings),
+            ["patches", kind, ..] => patches.add_file(kind, &contents, warnings),
+            ["scenes", ..] if !contents.has("Kind") && contents.has("name") => {
+                self.add_scene(contents, warnings);
+                Ok(())
             }
-            // Scenes only set backgrounds.
-            ("properties", _) | (_, ["scenes", ..]) => {}
-            (_, [order::MANIFEST] | [.., "collection.json"]) => {
-                self.add_settings(&json::parse(&file.contents)?, warnings)?
-            }
-            (_, ["patches", rest @ ..]) => {
-                let patch = json::parse(&file.contents)?;
-                patches.push((Json::literal(if rest.len() > 1 { rest[0] } else { stem }, &patch.at), patch));
-            }
-            _ => self.items.define(&json::parse(&file.contents)?, pack, warnings)?,
+            _ => self.items.define(&contents, pack, warnings),
         }
-        Ok(())
     }
 
-    fn add_settings(&mut self, file: &Json, warnings: &mut Vec<Diagnostic>) -> Checked<()> {
-        for (key, value) in [
-            ("title", file.get("name")),
-            ("entry.scene", file.get("entry").and_then(|entry| entry.get("scene"))),
-        ] {
-            value.into_iter().for_each(|value| self.set(key, value, warnings));
-        }
-        for member in file.get("settings").map_or(Ok(&[][..]), Json::members)? {
-            self.set(&member.key, &member.value, warnings);
-        }
-        Ok(())
+    /// The place in the load order of the pack in which this was written.
+    pub fn pack_of(&self, at: &Location) -> Option<usize> {
+        self.homes.get(&at.file_id()).map(|(pack, _)| *pack)
     }
 
-    /// Stats Engine has many more settings, so only a near miss is remarked on.
-    fn set(&mut self, key: &str, value: &Json, warnings: &mut Vec<Diagnostic>) {
-        let key = key.trim().to_lowercase();
-        let near =
-            nearest(&key, model::SETTINGS.iter().map(|(name, ..)| *name)).filter(|known| *known != key);
-        warnings.extend(
-            near.map(|known| value.at.warning(format!("unknown setting `{key}`; did you mean `{known}`?"))),
-        );
-        self.settings.insert(key, value.clone());
+    /// The path inside its pack of the scenario in which this was written, in lower case and with `/`.
+    pub fn scenario_path(&self, at: &Location) -> Option<&str> {
+        self.homes.get(&at.file_id()).map(|(_, path)| path.as_str())
     }
 
+    /// As `did_you_mean`, until so many were given that no more will be shown. Each compares every known name.
+    fn hint<T: AsRef<str>>(&self, name: &str, known: impl IntoIterator<Item = T>) -> String {
+        self.hints_given.update(|count| count + 1);
+        if self.hints_given.get() > MAX_HINTS { String::new() } else { did_you_mean(name, known) }
+    }
+
+    /// The setting now counts as used.
     pub fn setting(&self, key: &str) -> Option<&Json> {
-        self.settings.get(key).filter(|value| value.text().is_ok_and(|text| !text.trim().is_empty()))
+        self.settings.get(key)
     }
 
     /// Lays `changes` over the item with their `Id`, or adds them as an item.
@@ -168,9 +173,10 @@ impl Catalogue {
     pub fn position(&self, kind: &str, id: &str, used_at: &Location) -> Checked<usize> {
         self.items.position(kind, id).ok_or_else(|| {
             let ids = || self.all(kind).iter().map(|entry| &entry.id);
-            let in_a_folder = ids().find(|known| known.ends_with(&format!("/{id}")));
+            let last_part = format!("/{id}");
+            let in_a_folder = ids().find(|known| known.ends_with(&last_part));
             let hint = in_a_folder
-                .map_or_else(|| did_you_mean(id, ids()), |known| format!("; did you mean `{known}`?"));
+                .map_or_else(|| self.hint(id, ids()), |known| format!("; did you mean `{known}`?"));
             used_at.error(format!("unknown {kind} `{id}`{hint}"))
         })
     }

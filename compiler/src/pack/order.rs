@@ -21,7 +21,7 @@ fn read_manifest(folder: Folder) -> Checked<(String, Pack)> {
         return Ok((folder.name.to_lowercase(), Pack { folder, depends: Vec::new() }));
     };
     let manifest = json::parse(&file.contents)?;
-    manifest.members()?;
+    manifest.object()?;
     let id = manifest.get("id").map_or(Ok(folder.name.as_str()), Json::text)?.trim().to_lowercase();
     let depends = manifest.get("depends").map_or(Ok(&[][..]), Json::list)?.to_vec();
     Ok((id, Pack { folder, depends }))
@@ -69,7 +69,7 @@ impl Order<'_> {
             } else if let Some(given) = self.waiting.remove(&needed) {
                 self.place(needed, given)?;
             } else if let Some(built_in) = Folder::built_in(&needed) {
-                self.place(needed, read_manifest(built_in?)?.1)?;
+                self.place(needed, read_manifest(built_in)?.1)?;
             } else if !(written.ends_with('?')
                 || needed.ends_with("_base")
                 || ENGINE_PARTS.contains(&needed.as_str()))

@@ -1,85 +1,106 @@
-//! Holds items up to the model.
+//! Holds the values of items up to the model.
+
+use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::Catalogue;
 use super::json::{Data, Json};
-use super::model::{KINDS, Key, OF_EVERY_ITEM, Shape};
-use crate::diagnostics::{Checked, Diagnostic, nearest};
+use super::model::{KINDS, Key, Shape};
+use super::object::{Layer, Member, Object};
+use crate::diagnostics::{Checked, Diagnostic};
 use crate::formula;
 use crate::shell::font::{colour_of, drawn_glyph};
-
-fn key_named<'a>(keys: &'a [Key], name: &str) -> Option<&'a Key> {
-    keys.iter().chain(OF_EVERY_ITEM).find(|(known, ..)| known.eq_ignore_ascii_case(name))
-}
-
-/// Stats Engine has many more keys, so only a near miss is remarked on.
-pub fn warn_of_near_keys(object: &Json, keys: &[Key], warnings: &mut Vec<Diagnostic>) {
-    for member in object.members().unwrap_or_default() {
-        let name = member.key.split('$').next().unwrap_or_default();
-        match key_named(keys, name) {
-            Some((_, Shape::List(Shape::Object(inner)), _)) => {
-                let entries = member.value.list().unwrap_or_default();
-                entries.iter().for_each(|entry| warn_of_near_keys(entry, inner, warnings));
-            }
-            Some(_) => {}
-            None => {
-                let near = nearest(name, keys.iter().chain(OF_EVERY_ITEM).map(|(known, ..)| known));
-                let warning = |known| format!("unknown key `{name}`; did you mean `{known}`?");
-                warnings.extend(near.map(|known| member.key_at.warning(warning(known))));
-            }
-        }
-    }
-}
 
 struct Review<'a> {
     /// `None` while a file is unreadable, since any id may be in that.
     ids: Option<&'a Catalogue>,
     faults: Vec<Diagnostic>,
+    /// The faulty members of each layer of an object, by its address, as many items may share a wide one.
+    of_layers: HashMap<usize, Vec<(Arc<Member>, Diagnostic)>>,
 }
 
 impl Catalogue {
     /// Gives the catalogue without the values that the model refuses, and their faults.
     pub fn reviewed(&self, knows_every_id: bool) -> (Self, Vec<Diagnostic>) {
-        let mut review = Review { ids: knows_every_id.then_some(self), faults: Vec::new() };
+        let ids = knows_every_id.then_some(self);
+        let mut review = Review { ids, faults: Vec::new(), of_layers: HashMap::new() };
         let mut sound = self.clone();
         for (kind, keys) in KINDS {
-            sound.items.of_kind_mut(kind).iter_mut().for_each(|entry| {
-                review.keeps(&mut entry.item, Shape::Object(keys));
-            });
+            let items = self.all(kind).iter().map(|entry| review.sound(&entry.item, Shape::Object(keys)));
+            sound.items.replace_all(kind, items.collect());
         }
         (sound, review.faults)
     }
 }
 
 impl Review<'_> {
-    fn passes(&mut self, check: Checked<()>) -> bool {
-        check.map_err(|fault| self.faults.push(fault)).is_ok()
+    /// The value without what is faulty inside it, or `None` if it cannot stay at all.
+    fn sound(&mut self, value: &Json, shape: Shape) -> Option<Json> {
+        self.check(value, shape).map_err(|fault| self.faults.push(fault)).ok()?;
+        let earlier_faults = self.faults.len();
+        let mended = match (&value.data, shape) {
+            (Data::List(entries), Shape::List(shape)) => Json::of_list(
+                entries.iter().filter_map(|entry| self.sound(entry, *shape)).collect(),
+                &value.at,
+            ),
+            (Data::Object(object), Shape::Object(keys)) => {
+                Json::of_object(self.sound_keys(object, keys), &value.at)
+            }
+            (Data::Object(object), Shape::Map(_) | Shape::Weights(_)) => {
+                Json::of_object(self.sound_members(object, shape), &value.at)
+            }
+            _ => value.clone(),
+        };
+        Some(if self.faults.len() == earlier_faults { value.clone() } else { mended })
     }
 
-    /// Removes what is faulty inside the value, and says whether the value itself can stay.
-    fn keeps(&mut self, value: &mut Json, shape: Shape) -> bool {
-        if !self.passes(self.check(value, shape)) {
-            return false;
-        }
-        match (&mut value.data, shape) {
-            (Data::List(entries), Shape::List(shape)) => {
-                entries.retain_mut(|entry| self.keeps(entry, *shape))
+    fn sound_keys(&mut self, object: &Object, keys: &[Key]) -> Object {
+        let mut given =
+            Vec::from_iter(keys.iter().filter_map(|key| Some((object.member(key.name)?, key.shape))));
+        given.sort_by_key(|(member, _)| member.key_at.bytes.start);
+        let mut sound = object.copy();
+        for (member, shape) in given.into_iter().filter(|(member, _)| !member.value.is_blank()) {
+            let earlier_faults = self.faults.len();
+            let value = self.sound(&member.value, shape).unwrap_or_else(|| Json::null(&member.value.at));
+            if self.faults.len() > earlier_faults {
+                sound.set(&member.key, &member.key_at, value);
             }
-            (Data::Object(members), Shape::Map(shape)) => {
-                members.retain_mut(|member| self.keeps(&mut member.value, *shape))
-            }
-            (Data::Object(members), Shape::Weights(kind)) => members.retain_mut(|member| {
-                self.keeps(&mut Json::literal(&member.key, &member.key_at), Shape::Id(kind))
-                    & self.keeps(&mut member.value, Shape::Number)
-            }),
-            (Data::Object(members), Shape::Object(keys)) => members.retain_mut(|member| {
-                let is_left_out = matches!(member.value.data, Data::Null)
-                    || member.value.text().is_ok_and(|text| text.trim().is_empty());
-                is_left_out
-                    || key_named(keys, &member.key).is_none_or(|key| self.keeps(&mut member.value, key.1))
-            }),
-            _ => {}
         }
-        true
+        sound
+    }
+
+    /// For an object whose keys are the author's own.
+    fn sound_members(&mut self, object: &Object, shape: Shape) -> Object {
+        let mut sound = object.copy();
+        for layer in object.layers() {
+            let address = layer.as_ptr().addr();
+            if !self.of_layers.contains_key(&address) {
+                self.of_layers.insert(address, self.faulty_members(layer, shape));
+            }
+            for (member, fault) in self.of_layers[&address].iter().filter(|(member, _)| object.shows(member))
+            {
+                self.faults.push(fault.clone());
+                sound.set(&member.key, &member.key_at, Json::null(&member.value.at));
+            }
+        }
+        sound
+    }
+
+    fn faulty_members(&self, layer: &Layer, shape: Shape) -> Vec<(Arc<Member>, Diagnostic)> {
+        let mut faulty = Vec::new();
+        for member in layer.iter().filter(|member| !member.value.is_null()) {
+            let checks = match shape {
+                Shape::Weights(kind) => vec![
+                    self.check(&Json::literal(&member.key, &member.key_at), Shape::Id(kind)),
+                    self.check(&member.value, Shape::Number),
+                ],
+                Shape::Map(of_values) => vec![self.check(&member.value, *of_values)],
+                _ => Vec::new(),
+            };
+            faulty.extend(checks.into_iter().filter_map(Result::err).map(|fault| (member.clone(), fault)));
+        }
+        faulty.sort_by_key(|(member, _)| member.key_at.bytes.start);
+        faulty
     }
 
     fn check(&self, value: &Json, shape: Shape) -> Checked<()> {
@@ -97,7 +118,7 @@ impl Review<'_> {
             Shape::Choice(words) => value.one_of("word", words).map(drop),
             Shape::Id(kind) => self.ids.map_or(Ok(()), |catalogue| catalogue.named_by(kind, value).map(drop)),
             Shape::List(_) => value.list().map(drop),
-            Shape::Map(_) | Shape::Weights(_) | Shape::Object(_) => value.members().map(drop),
+            Shape::Map(_) | Shape::Weights(_) | Shape::Object(_) => value.object().map(drop),
             Shape::Unused => Ok(()),
         }
     }
@@ -107,26 +128,13 @@ impl Review<'_> {
 mod tests {
     use super::*;
 
-    fn unknown_keys(object: &Json, keys: &[Key]) -> Vec<String> {
-        let of_member = |member: &crate::pack::json::Member| match key_named(keys, &member.key) {
-            Some((_, Shape::List(Shape::Object(inner)), _)) => {
-                member.value.list().unwrap().iter().flat_map(|entry| unknown_keys(entry, inner)).collect()
-            }
-            Some(_) => Vec::new(),
-            None => vec![member.key.clone()],
-        };
-        object.members().unwrap().iter().flat_map(of_member).collect()
-    }
-
     #[test]
     fn the_model_has_every_key_and_takes_every_value_of_the_built_in_packs() {
         for pack in rpg64_rulepacks::names() {
-            let catalogue = Catalogue::load(&[pack.into()], "en", &[], &mut Vec::new()).unwrap();
-            assert_eq!(String::from_iter(catalogue.reviewed(true).1.iter().map(Diagnostic::render)), "");
-            for (kind, keys) in KINDS {
-                let unknown = catalogue.all(kind).iter().flat_map(|entry| unknown_keys(&entry.item, keys));
-                assert_eq!(Vec::from_iter(unknown), [""; 0], "{kind} in {pack}");
-            }
+            let mut found = Vec::new();
+            let catalogue = Catalogue::load(&[pack.into()], "en", &[], &mut found).unwrap();
+            found.extend(catalogue.reviewed(true).1);
+            assert_eq!(String::from_iter(found.iter().map(Diagnostic::render)), "", "{pack}");
         }
     }
 }

@@ -35,7 +35,7 @@ pub fn schema() -> Value {
 
 /// Any key may be `null`, which removes what it would inherit.
 fn properties(keys: &[Key]) -> Map<String, Value> {
-    let property = |(name, shape, about): &Key| {
+    let property = |Key { name, shape, about, .. }: &Key| {
         ((*name).to_owned(), json!({"description": about, "anyOf": [of_shape(*shape), {"type": "null"}]}))
     };
     keys.iter().map(property).collect()

@@ -108,6 +108,8 @@ fn files_as_editors_save_them_build_the_same_game() {
     workspace.edit("pack/characters.json", "14 }", "14.0, }");
     workspace.edit("pack/combat.json", "\"5\"", "5");
     workspace.edit("pack/locale/en.properties", "title=The Goblin", "title = The\u{A0}Goblin");
+    let utf16 = format!("\u{FEFF}{}", workspace.text("pack/game.json"));
+    workspace.write("pack/game.json", Vec::from_iter(utf16.encode_utf16().flat_map(u16::to_le_bytes)));
     workspace.write("pack/._game.json", [0, 5, 0x16, 7]);
     workspace.succeed("build pack -o saved.prg --deny-warnings");
     assert!(workspace.read("clean.prg") == workspace.read("saved.prg"));
@@ -116,7 +118,7 @@ fn files_as_editors_save_them_build_the_same_game() {
 #[test]
 fn a_file_in_another_encoding_is_told_so() {
     let workspace = Workspace::with_pack();
-    for contents in [&b"\xFF\xFEa\0=\0b\0"[..], b"a\0=\0b\0", b"a=caf\xE9"] {
+    for contents in [&b"a\0=\0b\0"[..], b"a=caf\xE9"] {
         workspace.write("pack/locale/en.properties", contents);
         assert!(workspace.run("check pack").stderr.contains("save it as UTF-8"));
     }

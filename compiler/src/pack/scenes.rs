@@ -1,0 +1,38 @@
+//! Collects the scenarios of all packs, and Stats Engine's files that describe scenes.
+
+use std::collections::HashSet;
+
+use super::files::{Folder, PackFile};
+use super::{Catalogue, Json, model, paths, unknown};
+use crate::diagnostics::{Diagnostic, Location};
+
+/// Each with its stem, in load order. One replaces an earlier pack's whose path is its own or ends in it.
+pub fn scenarios(folders: &[Folder]) -> Vec<(String, Location)> {
+    let mut scenarios: Vec<&PackFile> = Vec::new();
+    for folder in folders {
+        let own = Vec::from_iter(folder.files.iter().filter(|file| file.path.ends_with(".scenario")));
+        let own_paths: HashSet<&str> = own.iter().map(|file| file.path.as_str()).collect();
+        scenarios.retain(|earlier| {
+            let mut endings =
+                std::iter::successors(Some(earlier.path.as_str()), |path| Some(path.split_once('/')?.1));
+            !endings.any(|ending| own_paths.contains(ending))
+        });
+        scenarios.extend(own);
+    }
+    let named = |file: &PackFile| (paths::stem_and_extension(&file.path).0.to_owned(), file.contents.clone());
+    scenarios.into_iter().map(named).collect()
+}
+
+impl Catalogue {
+    pub(super) fn add_scene(&mut self, file: Json, warnings: &mut Vec<Diagnostic>) {
+        unknown::warn_of_keys(&file, model::SCENE, warnings);
+        self.scenes.push(file);
+    }
+
+    /// In load order: a scene's name, and the scenario that plays if no scenario names that scene.
+    pub fn default_scenarios(&self) -> Vec<(Json, Json)> {
+        let of_scene =
+            |file: &Json| Some((file.get("name")?.clone(), file.filled("defaultScenario")?.clone()));
+        self.scenes.iter().filter_map(of_scene).collect()
+    }
+}

@@ -1,0 +1,38 @@
+//! Warns of each key that the model does not have, whether or not a game uses its item.
+
+use super::json::Json;
+use super::merge::{entries_of, split_key};
+use super::model::{Key, OF_EVERY_ITEM, SETTINGS, Shape, key_named};
+use crate::diagnostics::{Diagnostic, did_you_mean};
+
+pub fn warn_of_item_keys(item: &Json, keys: &[Key], warnings: &mut Vec<Diagnostic>) {
+    warn_of_keys(item, &[OF_EVERY_ITEM, keys].concat(), warnings);
+}
+
+pub fn warn_of_keys(object: &Json, keys: &[Key], warnings: &mut Vec<Diagnostic>) {
+    for member in object.as_object().map(|object| object.all_written()).unwrap_or_default() {
+        let name = split_key(member).map_or(member.key.as_str(), |(name, _)| name);
+        match key_named(keys, name).map(|key| key.shape) {
+            Some(Shape::List(Shape::Object(inner))) => {
+                for entry in entries_of(&member.value).unwrap_or_default() {
+                    warn_of_keys(entry, inner, warnings);
+                }
+            }
+            Some(_) => {}
+            None if key_named(keys, "settings").is_some() && key_named(SETTINGS, name).is_some() => {
+                warnings.push(member.key_at.warning(format!("unknown key `{name}`; put it in `settings`")));
+            }
+            None => warnings.push(member.key_at.warning(format!("unknown key `{name}`{}", hint(name, keys)))),
+        }
+    }
+}
+
+/// The end of a message about an unknown key: the nearest known one, or else all that have an effect.
+pub fn hint(name: &str, keys: &[Key]) -> String {
+    let near = did_you_mean(name, keys.iter().map(|key| key.name));
+    if !near.is_empty() {
+        return near;
+    }
+    let useful = keys.iter().filter(|key| !matches!(key.shape, Shape::Unused)).map(|key| key.name);
+    format!("; the known ones are {}", Vec::from_iter(useful).join(", "))
+}
