@@ -20,14 +20,20 @@ pub enum Product {
 
 impl Product {
     pub fn read(catalogue: &Catalogue, warnings: &mut Vec<Diagnostic>) -> Checked<Self> {
-        Self::read_to_first_fault(catalogue, warnings)
-            .map_err(|first| faults::with_the_rest(first, catalogue, Self::read_to_first_fault))
+        let product = Self::read_to_first_fault(catalogue, warnings)
+            .map_err(|first| faults::with_the_rest(first, catalogue, Self::read_to_first_fault))?;
+        warnings.extend(catalogue.unused(match product {
+            Self::Dungeon(_) => crate::pack::Purpose::Dungeon,
+            Self::Crawl(_) => crate::pack::Purpose::Crawl,
+            Self::Story(_) => crate::pack::Purpose::Story,
+        }));
+        Ok(product)
     }
 
     fn read_to_first_fault(catalogue: &Catalogue, warnings: &mut Vec<Diagnostic>) -> Checked<Self> {
         Ok(
             match catalogue.game().filter(|game| {
-                game.get("Floor").or(game.get("Floors")).is_some() || !catalogue.all("floor").is_empty()
+                game.has("Floor") || game.has("Floors") || !catalogue.all("floor").is_empty()
             }) {
                 Some(game) if game.get("Floors").is_some() => {
                     Self::Crawl(Crawl::read(game, catalogue, warnings)?.into())
