@@ -9,6 +9,8 @@ use crate::diagnostics::{Checked, Location};
 const SIDE: i64 = 8;
 /// The widest row that is looked into for its ink.
 const MAX_WIDTH: i64 = 64;
+/// No letters in ISO 8859, although its encoders put those of Windows' pages there.
+const ISO_CONTROLS: std::ops::Range<u32> = 0x80..0xA0;
 
 /// What the number after `ENCODING` means.
 enum CodePage {
@@ -32,7 +34,8 @@ impl CodePage {
             return Self::Other { encoding, cleared: if lower.ends_with("-1") { 0 } else { 0x8080 } };
         }
         let (registry, page) = lower.split_once('-').unwrap_or((&lower, ""));
-        let labels = [&lower, page, registry, &format!("windows-{page}")].map(str::to_owned);
+        let family = registry.split_once('.').map_or(registry, |(family, _)| family);
+        let labels = [&lower, page, family, &format!("windows-{page}")].map(str::to_owned);
         let encoding = labels.iter().find_map(|label| Encoding::for_label(label.as_bytes()));
         let says_unicode =
             ["10646", "unicode", "utf", "fontspecific"].iter().any(|word| lower.contains(word));
@@ -113,8 +116,12 @@ impl Bdf {
                 glyphs.entry(code).or_insert_with(|| file.at(start..line.bytes.start));
             }
         }
+        let name = code_page_name(header);
+        if name.to_lowercase().starts_with("iso8859") {
+            glyphs.retain(|code, _| !ISO_CONTROLS.contains(code));
+        }
         let has_wide_codes = glyphs.keys().any(|code| *code > u8::MAX.into());
-        Ok(Self { bounds, code_page: CodePage::named(&code_page_name(header), has_wide_codes), glyphs })
+        Ok(Self { bounds, code_page: CodePage::named(&name, has_wide_codes), glyphs })
     }
 
     /// The name of the font's code page, if rpg64 cannot decode it.
