@@ -9,6 +9,8 @@ use serde_json::json;
 
 /// Past this, a name in a message is not compared with the known ones.
 const MAX_COMPARED_BYTES: usize = 200;
+/// Of a line, from the place that is marked. A file that a program wrote may be all one line.
+const MAX_SHOWN_BYTES: usize = 1000;
 /// Of errors, and of warnings.
 pub const MAX_SHOWN: usize = 100;
 
@@ -105,7 +107,8 @@ impl Location {
         // What is missing at the end of a file is shown after its last line, not on an empty one.
         let start = self.bytes.start.min(text.trim_end_matches('\n').len());
         let line_start = text[..start].rfind('\n').map_or(0, |end| end + 1);
-        let line_end = text[start..].find('\n').map_or(text.len(), |length| start + length);
+        let shown = &text[start..text.floor_char_boundary(start + MAX_SHOWN_BYTES)];
+        let line_end = start + shown.find('\n').unwrap_or(shown.len());
         let marked = start - line_start..self.bytes.end.min(line_end) - line_start;
         Snippet::source(&text[line_start..line_end])
             .line_start(text[..line_start].matches('\n').count() + 1)
