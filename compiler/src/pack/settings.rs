@@ -91,10 +91,11 @@ impl Settings {
                 );
             }
         }
-        self.0.insert(
-            key.name,
-            Setting { value: value.clone(), key_at: Some(at.clone()), was_read: Cell::new(false) },
-        );
+        let setting = Setting { value: value.clone(), key_at: Some(at.clone()), was_read: Cell::new(false) };
+        let earlier = self.0.insert(key.name, setting).and_then(|earlier| earlier.key_at);
+        if earlier.is_some_and(|earlier| earlier.file_id() == at.file_id()) {
+            warnings.push(at.warning(format!("`{name}` is given twice; this value replaces the first")));
+        }
         Ok(())
     }
 }

@@ -32,6 +32,8 @@ fn pack_of(files: &[(&str, &str)]) -> Workspace {
     workspace
 }
 
+const ON_TUTORIAL: (&str, &str) = ("manifest.json", r#"{"depends": ["tutorial"]}"#);
+
 /// The value of one stat on a character's sheet.
 fn stat(workspace: &Workspace, who: &str, id: &str) -> i64 {
     let sheet = workspace.succeed(&format!("sheet pack --who {who} --json")).json();
@@ -57,6 +59,47 @@ fn the_built_in_packs_use_all_that_they_say_when_they_are_an_authors_own() {
         assert_eq!(findings(&workspace, &format!("check {packs}")), [""; 0], "{packs}");
     }
     assert_eq!(findings(&workspace, "sheet own/classic own/crawl --who goblin"), [""; 0]);
+}
+
+#[test]
+fn a_key_that_a_crawl_does_not_read_is_reported_with_the_reason() {
+    let workspace = Workspace::new();
+    workspace.succeed("new pack");
+    workspace.write(
+        "pack/patches/game.json",
+        r#"{"Items": [{"Id": "game", "MaxMonsters": 1, "Floor": "cellar"}]}"#,
+    );
+    workspace.write("pack/patches/floor.json", r#"{"Items": [{"Id": "cellar", "Rooms": {"hall": 1}}]}"#);
+    workspace.write("pack/locale/en.properties", "ui/status=Alive\nui/crawl/death={b} is no more.");
+    assert_eq!(
+        findings(&workspace, "check pack --set title=Mine"),
+        [
+            "pack/patches/game.json:1: `Floor` has no effect: only a game with one `Floor` reads it",
+            "pack/patches/game.json:1: `MaxMonsters` has no effect: only a game with one `Floor` reads it",
+            "pack/patches/floor.json:1: `Rooms` has no effect beside `Rows`",
+            "pack/locale/en.properties:1: this game never shows `ui/status`; did you mean `ui/crawl/status`?",
+            "--set title:1: the setting `title` has no effect: only a story reads it",
+        ]
+    );
+}
+
+#[test]
+fn what_a_game_of_one_floor_does_not_read_is_reported_once_for_the_items_that_it_uses() {
+    let workspace = pack_of(&[
+        ON_TUTORIAL,
+        ("patches/character", r#"{"Id": "*", "Behaviour": "flee"}"#),
+        ("patches/tile", r#"{"Id": "*", "Stairs": false}"#),
+        ("character", r#"{"Id": "never_met", "Range": 3}"#),
+        ("intro.scenario", "text Hello"),
+    ]);
+    assert_eq!(
+        findings(&workspace, "check pack --set font.order=ascii"),
+        [
+            "pack/patches/character.json:1: `Behaviour` has no effect: only a crawl reads it",
+            "pack/intro.scenario:1: this scenario has no effect: a game with one `Floor` plays none",
+            "--set font.order:1: the setting `font.order` has no effect: nothing in this game reads it",
+        ]
+    );
 }
 
 #[test]
@@ -99,6 +142,15 @@ fn every_unknown_key_is_reported_and_those_of_stats_engine_are_not() {
         found.iter().zip(expected).map(|(found, start)| found.get(..start.len()).unwrap_or(found)),
     );
     assert_eq!((starts, found.len()), (expected.to_vec(), expected.len()), "{found:#?}");
+}
+
+#[test]
+fn a_setting_that_one_file_gives_twice_is_reported() {
+    let manifest = r#"{"settings": {"stats.player": "a", "stats": {"Player": "b"}}}"#;
+    assert_eq!(
+        findings(&pack_of(&[("manifest.json", manifest), POWER]), "sheet pack --who player"),
+        ["pack/manifest.json:1: `stats.player` is given twice; this value replaces the first"]
+    );
 }
 
 #[test]
