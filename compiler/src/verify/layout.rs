@@ -12,6 +12,8 @@ const BASIC_STRINGS: u16 = 51;
 const BASIC_TOP: u16 = 55;
 const KEY_REPEAT: u16 = 650;
 const VECTORS: std::ops::Range<u16> = 0x0300..0x0334;
+/// `SYS` itself stores the registers here, among the vectors.
+const SYS_REGISTERS: std::ops::Range<u16> = 0x030C..0x0310;
 const VIC_MEMORY: u16 = 53272;
 const VIC_BORDER: u16 = 53280;
 const VIC_BACKGROUND: u16 = 53281;
@@ -54,7 +56,8 @@ pub fn borrowed_state(machine: &Machine) -> Vec<(u16, u8)> {
     let is_moved = |address: &u16| {
         (BASIC_VARIABLES..BASIC_STRINGS + 2).contains(address) || (BASIC_TOP..BASIC_TOP + 2).contains(address)
     };
-    let addresses = BASIC_ZERO_PAGE.filter(|address| !is_moved(address)).chain(VECTORS).chain([
+    let vectors = VECTORS.filter(|address| !SYS_REGISTERS.contains(address));
+    let addresses = BASIC_ZERO_PAGE.filter(|address| !is_moved(address)).chain(vectors).chain([
         KEY_REPEAT,
         VIC_BORDER,
         VIC_BACKGROUND,
