@@ -8,12 +8,13 @@ use fastrand::Rng;
 use rpg64_assembler::{Region, Source, link};
 use rpg64_emu::Labels;
 
-use super::support::checked;
+use super::support::{catalogue, checked};
 use crate::book::{self, Book};
 use crate::diagnostics::{Checked, Diagnostic, Location};
 use crate::harness::discover::{Subject, TestFile};
 use crate::harness::{Defaults, Reader};
 use crate::pack::Catalogue;
+use crate::shell::font::Font;
 use crate::{formula, scenario};
 
 /// Apart by `|`: what lies at the edge of a type, of a token or of UTF-8.
@@ -109,6 +110,45 @@ fn damaged_scenarios_never_panic() {
             scenario::Script::read(&files, &mut book, source)
         });
         shown(outcome, warnings)
+    });
+}
+
+#[test]
+fn damaged_patches_and_includes_never_panic() {
+    let samples = [
+        r#"{"Items": [{"Id": "*", "Loot$add": [${../loot.inc}], "Stats": {"a": null}}, /* "${x}" */
+            {"Id": "b", "Extends": "a", "Loot$remove": ["gem"]}, {"Id": "c", "$delete": true}]}"#,
+        r#"{"Items": [{"Id": "a", "Name": "\"${x}", "Loot$set": [${ ../loot.inc }], // é
+            "Traits$add": {"$key": ["Stat"], "$items": [{"Stat": "a", "Add": 1}]}}]}"#,
+    ];
+    fuzz(&samples.map(str::to_owned), |text| {
+        let files = [
+            ("character", r#"{"Id": "a"}, {"Id": "b", "Extends": "c"}, {"Id": "c"}"#),
+            ("loot.inc", r#"{"ItemId": "gem"}"#),
+            ("patches/character.json", text),
+        ];
+        let mut warnings = Vec::new();
+        shown(catalogue(&files, "en", &mut warnings), warnings)
+    });
+}
+
+#[test]
+fn damaged_bdf_fonts_never_panic() {
+    let samples = [
+        "STARTFONT 2.1\nFONTBOUNDINGBOX 8 8 0 -1\nCHARSET_REGISTRY \"ISO8859\"\nCHARSET_ENCODING \"7\"\n\
+         STARTCHAR iota\nENCODING 233\nBBX 4 2 1 0\nBITMAP\nF0\n90\nENDCHAR\n",
+        "STARTFONT 2.1\nFONTBOUNDINGBOX 12 12 -1 -2\nSTARTCHAR iota\nENCODING 953\nBBX 12 9 0 -2\nBITMAP\n\
+         0000\n0F00\n0900\n0000\nENDCHAR\n",
+    ];
+    let (folder, settings) = (tempfile::tempdir().unwrap(), [("font".to_owned(), "a.bdf".to_owned())]);
+    fuzz(&samples.map(str::to_owned), |text| {
+        std::fs::write(folder.path().join("a.bdf"), text).unwrap();
+        let catalogue = checked(Catalogue::load(&[folder.path().into()], "en", &settings, &mut Vec::new()));
+        let outcome = Font::new(&catalogue).and_then(|mut font| {
+            font.encode("ι", &catalogue, &Location::whole("a text", "ι"))?;
+            font.check_complete()
+        });
+        shown(outcome, Vec::new())
     });
 }
 
