@@ -57,7 +57,7 @@ impl Profile {
     pub fn routines(&self, labels: &Labels) -> Vec<Routine> {
         let mut routines: BTreeMap<String, Routine> = BTreeMap::new();
         for &address in self.code.iter().chain(self.rom.keys()) {
-            let name = match (self.rom.get(&address), labels.before(address)) {
+            let name = match (self.rom.get(&address), labels.before_code(address)) {
                 (Some(name), _) => format!("({})", name.unwrap_or("ROM")),
                 (None, Some((_, name))) => name.to_owned(),
                 (None, None) => format!("${:04X}", address & 0xFF00),

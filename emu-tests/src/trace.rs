@@ -1,6 +1,6 @@
 //! The last instructions executed, and what they say about a stop.
 
-use mos6502::instruction::AddressingMode;
+use mos6502::instruction::{AddressingMode, Instruction};
 
 use crate::bus::Bank;
 use crate::cpu::opcodes::{self, Opcode};
@@ -62,7 +62,7 @@ impl C64 {
         let line = |Step { pc, a, x, y, sp, flags }| {
             let (place, code) = match self.built_in_routine(pc) {
                 Some(name) => (name.to_owned(), "(ROM)".to_owned()),
-                None => (labels.describe(pc), self.disassemble(pc, labels)),
+                None => (labels.describe_code(pc), self.disassemble(pc, labels)),
             };
             format!("{pc:04X}  {place:26} {code:30} A={a:02X} X={x:02X} Y={y:02X} S={sp:02X} P={flags:02X}\n")
         };
@@ -72,10 +72,7 @@ impl C64 {
     /// Says why the machine has just stopped: for a crash with the instruction at fault, and for a limit or a
     /// hang with the loop that the program is in.
     pub fn explain(&self, stop: Stop, labels: &Labels) -> String {
-        let place = |address: u16| match labels.before(address) {
-            Some(_) => format!("{} (${address:04X})", labels.describe(address)),
-            None => format!("${address:04X}"),
-        };
+        let place = |address: u16| with_address(labels.describe_code(address), address);
         let is_own = |step: &Step| self.cpu.memory.bank(step.pc) != Bank::Rom;
         let own_steps = self.trace.last(LENGTH).filter(is_own);
         let Some(last) = own_steps.clone().next_back() else { return stop.to_string() };
@@ -98,7 +95,8 @@ impl C64 {
                 }
             }
             Stop::Crash(Crash::ProtectedWrite(address) | Crash::UnwrittenRead(address)) => {
-                let message = stop.to_string().replace(&format!("${address:04X}"), &place(address));
+                let named = with_address(labels.describe(address), address);
+                let message = stop.to_string().replace(&format!("${address:04X}"), &named);
                 format!("{message}: {instruction}{caller}")
             }
             Stop::Crash(Crash::RomRead(_) | Crash::RomCopyRead(_)) => {
@@ -115,11 +113,27 @@ impl C64 {
     }
 
     fn disassemble(&self, address: u16, labels: &Labels) -> String {
+        let opcode = Opcode::of(self.peek(address));
+        let names_code = opcode.is_branch()
+            || matches!(
+                (opcode.instruction, opcode.mode),
+                (Instruction::JSR | Instruction::JMP, AddressingMode::Absolute)
+            );
         let name = |address| match self.built_in_routine(address) {
             Some(name) if name != "?" => name.to_owned(),
+            _ if names_code => labels.describe_code(address),
             _ => labels.describe(address),
         };
         disassemble(address, [0, 1, 2].map(|offset| self.peek(address.wrapping_add(offset))), name)
+    }
+}
+
+/// `label+3 ($C003)`, or the address alone if it has no label.
+fn with_address(described: String, address: u16) -> String {
+    if described.starts_with('$') {
+        format!("${address:04X}")
+    } else {
+        format!("{described} (${address:04X})")
     }
 }
 
