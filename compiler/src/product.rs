@@ -32,9 +32,10 @@ impl Product {
 
     fn read_to_first_fault(catalogue: &Catalogue, warnings: &mut Vec<Diagnostic>) -> Checked<Self> {
         Ok(
-            match catalogue.game().filter(|game| {
-                game.has("Floor") || game.has("Floors") || !catalogue.all("floor").is_empty()
-            }) {
+            match catalogue
+                .game()
+                .filter(|game| game.has("Floor") || game.has("Floors") || !catalogue.all("floor").is_empty())
+            {
                 Some(game) if game.get("Floors").is_some() => {
                     Self::Crawl(Crawl::read(game, catalogue, warnings)?.into())
                 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use mos6502::memory::Bus as _;
 
 use crate::chips::Chips;
+use crate::cpu::opcodes;
 use crate::port::Port;
 use crate::typing::KeyLog;
 use crate::vic::registers::VideoMemory;
@@ -41,6 +42,11 @@ pub enum Alarm {
     UnknownRom(u16),
     /// A `BRK` that leads to the ROM's own handler.
     Brk,
+    /// The processor has reached a copy of the ROM in RAM.
+    RomCopyRun,
+    UnknownDevice(u8),
+    AbsentTalker(u8),
+    BelowScreen(u8),
     Jam,
 }
 
@@ -55,7 +61,6 @@ pub struct Bus {
     pub alarm: Option<Alarm>,
     /// The address of the instruction that is being executed.
     pub instruction: u16,
-    pub guards_rom_reads: bool,
     port: Port,
     banks: [Bank; 16],
     read_traps: [u8; 16],
@@ -74,7 +79,6 @@ impl Bus {
             roms,
             alarm: None,
             instruction: 0,
-            guards_rom_reads: false,
             port: Port::default(),
             banks: [Bank::Ram; 16],
             read_traps: [0; 16],
@@ -143,7 +147,7 @@ impl Bus {
     }
 
     /// Whether a real C64 would have a byte of its ROMs here that the built-in KERNAL lacks.
-    fn is_unknown(&self, address: u16) -> bool {
+    pub fn is_unknown(&self, address: u16) -> bool {
         match self.bank(address) {
             Bank::Ram => self.marks[usize::from(address)] & ROM_COPY != 0,
             Bank::Rom => self.roms.is_none() && kernal::known_byte(address).is_none(),
@@ -160,7 +164,11 @@ impl Bus {
                 self.keys.note_variable_read(index, self.ram[index], by_rom);
                 self.report_buffer_use();
             }
-            _ if self.guards_rom_reads && self.is_unknown(address) => self.raise(Alarm::UnknownRom(address)),
+            Bank::Ram if address == self.instruction && self.is_unknown(address) => {
+                self.raise(Alarm::RomCopyRun);
+                return opcodes::NOP;
+            }
+            _ if self.is_unknown(address) => self.raise(Alarm::UnknownRom(address)),
             // What a ROM reads is not the program's fault.
             Bank::Ram if !by_rom && self.marks[index] & UNWRITTEN != 0 => {
                 self.raise(Alarm::Unwritten(address))

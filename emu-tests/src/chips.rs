@@ -10,6 +10,10 @@ use crate::vic::registers::{BANK, VideoMemory};
 const VIC: std::ops::Range<usize> = 0xD000..0xD400;
 const SID: std::ops::Range<usize> = 0xD400..0xD800;
 const CIAS: std::ops::Range<usize> = 0xDC00..0xDE00;
+const CIA_MIRRORS: usize = 0xF0;
+const SERIAL_PORT: usize = 0xDD00;
+/// CLOCK and DATA. The two bits above them read the same lines.
+const SERIAL_OUTPUTS: u8 = 0x30;
 
 /// An interrupt line, with the times that let the processor see it as it was a few cycles ago.
 #[derive(Clone, Copy)]
@@ -131,6 +135,10 @@ impl Chips {
             sid.peek(address % 32)
         } else if let Some(port) = Self::keyboard_port(address) {
             self.controls.pins([PORT_A, PORT_B].map(|port| self.cias[0].port(port)))[port]
+        } else if address & !CIA_MIRRORS == SERIAL_PORT {
+            // The two lines of the serial bus read low while the computer itself pulls them.
+            let pins = self.cias[1].port(PORT_A);
+            pins & !((pins & SERIAL_OUTPUTS) << 2)
         } else if CIAS.contains(&address) {
             let mut cia = self.cias[address >> 8 & 1].clone();
             cia.advance_to(self.now);

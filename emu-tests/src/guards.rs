@@ -42,6 +42,7 @@ pub struct Guards {
     stack: bool,
     brk: bool,
     hang: bool,
+    pub rom_reads: bool,
 }
 
 impl Guards {
@@ -54,9 +55,8 @@ impl C64 {
     /// Turns these guards on, and all others off.
     pub fn guard(&mut self, guards: &[Guard]) {
         let [stack, brk, hang] = [Guard::Stack, Guard::Brk, Guard::Hang].map(|guard| guards.contains(&guard));
-        self.guards = Guards { stack, brk, hang };
+        self.guards = Guards { stack, brk, hang, rom_reads: guards.contains(&Guard::RomReads) };
         self.cpu.memory.guard_reads(guards.contains(&Guard::UnwrittenReads));
-        self.cpu.memory.guards_rom_reads = guards.contains(&Guard::RomReads);
     }
 
     /// Makes any later write by the program to the RAM at `addresses` a crash.
@@ -72,7 +72,10 @@ impl C64 {
     #[inline]
     pub(crate) fn check_for_brk(&mut self) -> Result<(), Stop> {
         let (address, bus) = (self.cpu.registers.program_counter, &self.cpu.memory);
-        if bus.ram[usize::from(address)] == opcodes::BRK && self.guards.brk && bus.bank(address) == Bank::Ram
+        if bus.ram[usize::from(address)] == opcodes::BRK
+            && self.guards.brk
+            && bus.bank(address) == Bank::Ram
+            && !bus.is_unknown(address)
         {
             self.trace.record(&self.cpu.registers);
             return Err(Stop::Crash(Crash::Brk(address)));

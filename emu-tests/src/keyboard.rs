@@ -123,7 +123,7 @@ fn key_names() -> String {
 }
 
 impl Key {
-    pub(crate) const fn at(matrix: u64) -> Self {
+    const fn at(matrix: u64) -> Self {
         Self { matrix, restore: false }
     }
 
@@ -173,21 +173,10 @@ impl Key {
         self.matrix.to_le_bytes()
     }
 
-    /// The matrix position of the last key that is not a modifier.
-    pub(crate) fn index(self) -> Option<u8> {
-        let others = self.matrix & !(LEFT_SHIFT | RIGHT_SHIFT | CONTROL | COMMODORE);
-        others.checked_ilog2().map(|index| index as u8)
-    }
-
     /// SHIFT, the Commodore key and CTRL as bits 0 to 2, as the KERNAL keeps them.
-    pub(crate) fn modifiers(self) -> u8 {
+    fn modifiers(self) -> u8 {
         let held = |keys: u64| u8::from(self.matrix & keys != 0);
         held(LEFT_SHIFT | RIGHT_SHIFT) | held(COMMODORE) << 1 | held(CONTROL) << 2
-    }
-
-    pub(crate) fn petscii(self) -> Option<u8> {
-        let index = usize::from(self.index()?);
-        Layout::of(self.modifiers()).entry(index).filter(|code| *code != NO_CODE)
     }
 }
 

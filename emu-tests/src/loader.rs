@@ -1,20 +1,18 @@
 //! What BASIC's `LOAD` and `RUN` do.
 
-use crate::bus::Bus;
+use mos6502::registers::Status;
+
+use crate::basic::variables::{
+    self, CURRENT_LINE, INTEGER, STATEMENT, SYS_REGISTERS, TEXT_POINTER, VARIABLES_START,
+};
 use crate::cpu::stack;
-use crate::kernal::variables::{DEVICE, DRIVE, KEY_BUFFER, KEYS_WAITING, LOAD_END};
+use crate::kernal::variables::{DEVICE, DRIVE, KEY_BUFFER, KEYS_WAITING, LOAD_END, MESSAGE_MODE};
 use crate::machine::BASIC_STACK;
 use crate::typing::KeyLog;
 use crate::{C64, Registers, basic, kernal};
 
-const PROGRAM_START: u16 = 43;
-const VARIABLES_START: u16 = 45;
-const ARRAYS_START: u16 = 47;
-const ARRAYS_END: u16 = 49;
-const STRINGS_BOTTOM: u16 = 51;
-const MEMORY_TOP: u16 = 55;
-const CURRENT_LINE: u16 = 0x39;
-const TEXT_POINTER: u16 = 0x7A;
+/// The high byte of the current line's number, for a command that was typed.
+const NO_LINE: u8 = 0xFF;
 /// The stack, the key buffer and the vectors lie below this. A file that loads over them may start itself.
 const END_OF_VECTORS: u16 = 0x0334;
 
@@ -42,22 +40,6 @@ pub enum LoadError {
     /// With real ROMs, `RUN` would do nothing. The file, which loads at this address, needs [`C64::start_at`].
     #[error("it loads at ${0:04X} and puts no BASIC program at $0801, so `RUN` would run nothing")]
     NothingToRun(u16),
-}
-
-pub fn power_on(bus: &mut Bus) {
-    bus.fill(usize::from(basic::START) - 1, &[0; 3]);
-    bus.set_ram_word(PROGRAM_START, basic::START);
-    bus.set_ram_word(VARIABLES_START, basic::START + 2);
-    bus.set_ram_word(MEMORY_TOP, basic::END);
-    clear_variables(bus);
-}
-
-fn clear_variables(bus: &mut Bus) {
-    for (pointer, from) in
-        [(ARRAYS_START, VARIABLES_START), (ARRAYS_END, VARIABLES_START), (STRINGS_BOTTOM, MEMORY_TOP)]
-    {
-        bus.set_ram_word(pointer, bus.word(from));
-    }
 }
 
 impl C64 {
@@ -95,10 +77,12 @@ impl C64 {
             let sys_line = sys_line?;
             self.finish_load();
             let bus = &mut self.cpu.memory;
-            clear_variables(bus);
-            self.start_at(sys_line.entry);
-            self.cpu.memory.set_ram_word(CURRENT_LINE, sys_line.line_number);
-            self.cpu.memory.set_ram_word(TEXT_POINTER, sys_line.rest);
+            variables::clear(bus);
+            bus.set_ram_word(CURRENT_LINE, sys_line.line_number);
+            bus.set_ram_word(STATEMENT, sys_line.statement);
+            bus.set_ram_word(TEXT_POINTER, sys_line.rest);
+            bus.ram[MESSAGE_MODE] = 0;
+            self.sys(sys_line.entry);
         }
         Ok(())
     }
@@ -115,11 +99,27 @@ impl C64 {
         if self.has_roms() {
             return self.enter_command(&format!("SYS{address}"));
         }
-        self.set_registers(Registers { a: 0, x: 0, y: 0, flags: 0, sp: BASIC_STACK, pc: address });
+        self.cpu.memory.ram[usize::from(CURRENT_LINE) + 1] = NO_LINE;
+        self.cpu.memory.ram[MESSAGE_MODE] = kernal::SHOWS_PROGRESS;
+        self.sys(address);
+    }
+
+    fn sys(&mut self, address: u16) {
+        let bus = &mut self.cpu.memory;
+        bus.set_ram_word(INTEGER, address);
+        let [a, x, y, flags] = [0, 1, 2, 3].map(|register| bus.ram[SYS_REGISTERS + register]);
+        self.set_registers(Registers { a, x, y, flags, sp: BASIC_STACK + 2, pc: address });
+        stack::push_word(&mut self.cpu, kernal::AFTER_STATEMENT - 1);
         stack::push_word(&mut self.cpu, kernal::AFTER_SYS - 1);
         self.hold(None);
         self.is_at_prompt = false;
         self.cpu.memory.keys = KeyLog::default();
+    }
+
+    /// What `SYS` does when its routine returns.
+    pub(crate) fn keep_sys_registers(&mut self) {
+        let Registers { a, x, y, flags, .. } = self.registers();
+        self.cpu.memory.fill(SYS_REGISTERS, &[a, x, y, flags | Status::PS_BRK.bits()]);
     }
 
     fn enter_command(&mut self, command: &str) {

@@ -10,7 +10,7 @@ use crate::guards::Guards;
 use crate::kernal::{self, Kernal};
 use crate::picture::Film;
 use crate::trace::Trace;
-use crate::{Guard, Profile, Roms, Stop, Video, loader};
+use crate::{Guard, Profile, Roms, Stop, Video, basic};
 
 /// The stack pointer that BASIC has when it reaches `SYS`.
 pub(crate) const BASIC_STACK: u8 = 0xF8;
@@ -67,8 +67,8 @@ impl C64 {
     /// The guards of [`Guard::DEFAULT`] are on.
     pub fn new(video: Video, contents: Ram) -> Self {
         let mut c64 = Self::switched_off(video, contents, None);
-        kernal::power_on(&mut c64.cpu.memory);
-        loader::power_on(&mut c64.cpu.memory);
+        kernal::power_on(&mut c64.cpu);
+        basic::variables::power_on(&mut c64.cpu.memory);
         c64.cpu.registers.stack_pointer = StackPointer(BASIC_STACK);
         c64.cpu.registers.program_counter = kernal::PROMPT;
         c64.guard(Guard::DEFAULT);

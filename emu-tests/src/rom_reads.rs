@@ -4,13 +4,13 @@
 
 use mos6502::instruction::{AddressingMode, Instruction};
 
-use crate::C64;
-use crate::bus::{AWAITS_ROM_COPY, Bank};
+use crate::bus::{AWAITS_ROM_COPY, Bank, ROM_COPY};
 use crate::cpu::opcodes::Opcode;
-use crate::trace;
+use crate::{C64, Stop, kernal, trace};
 
 /// How many instructions after a load are searched for a use of what it loaded.
 const LOOK_AHEAD: usize = 8;
+const ROM_SIZE: u16 = 0x2000;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Register {
@@ -30,6 +30,22 @@ impl C64 {
             Instruction::LDY => self.mark_copies(Register::Y),
             _ => false,
         }
+    }
+
+    /// A whole ROM that was copied to the RAM under it works as the ROM does. What a changed one would do cannot
+    /// be known, so then the alarm stays.
+    #[cold]
+    pub(crate) fn run_rom_copy(&mut self) -> Result<(), Stop> {
+        let bus = &mut self.cpu.memory;
+        let (address, first) = (bus.instruction, bus.instruction / ROM_SIZE * ROM_SIZE);
+        let is_unchanged = |address: u16| {
+            bus.marks[usize::from(address)] & ROM_COPY != 0 || kernal::known_byte(address).is_some()
+        };
+        if kernal::routine_name(address).is_none() || !(first..=first + (ROM_SIZE - 1)).all(is_unchanged) {
+            return Ok(());
+        }
+        (bus.alarm, self.cpu.registers.program_counter) = (None, address);
+        kernal::serve(self)
     }
 
     /// Whether a register goes straight to RAM that is not on show, and nowhere else. If so, marks that RAM.

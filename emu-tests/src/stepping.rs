@@ -3,7 +3,7 @@
 use mos6502::registers::Status;
 
 use crate::bus::{Alarm, Bank};
-use crate::cpu::opcodes::{self, OPCODES, Opcode};
+use crate::cpu::opcodes::{self, NOP, OPCODES, Opcode};
 use crate::{C64, Crash, Stop, cpu, kernal};
 
 /// The processor acts on the interrupt lines as they were this many cycles before an instruction's end.
@@ -11,8 +11,6 @@ const POLL_DELAY: u64 = 2;
 /// An NMI that comes up to this many cycles before the end of BRK or of an IRQ's entry takes its place.
 const TAKEOVER_DELAY: u64 = 4;
 const TAKEN_BRANCH_CYCLES: u64 = 3;
-/// Stands for a routine of the built-in KERNAL, where an opcode is asked for.
-const NOP: u8 = 0xEA;
 
 impl C64 {
     pub(crate) fn run_to(&mut self, deadline: u64, mut done: impl FnMut(&Self) -> bool) -> Result<(), Stop> {
@@ -66,6 +64,9 @@ impl C64 {
 
     #[inline(never)]
     fn attend(&mut self, code: u8, cycles: u64) -> Result<(), Stop> {
+        if let Some(Alarm::RomCopyRun) = self.cpu.memory.alarm {
+            self.run_rom_copy()?;
+        }
         self.cpu.cycles += self.cpu.memory.catch_up(self.cpu.cycles);
         self.cpu.memory.chips.schedule();
         self.attend_to_keys();
@@ -97,9 +98,14 @@ impl C64 {
             Alarm::Exit(code) => return Some(Stop::Exit(code)),
             Alarm::Unwritten(read) if Self::is_skipping(code, read) => return None,
             Alarm::Unwritten(read) => Crash::UnwrittenRead(read),
-            Alarm::UnknownRom(_) if self.excuse_rom_read(code) => return None,
+            Alarm::UnknownRom(_) if self.excuse_rom_read(code) || !self.guards.rom_reads => return None,
             Alarm::UnknownRom(read) if self.cpu.memory.bank(read) == Bank::Ram => Crash::RomCopyRead(read),
             Alarm::UnknownRom(read) => Crash::RomRead(read),
+            Alarm::RomCopyRun => Crash::RomCopyRead(address),
+            Alarm::UnknownDevice(device) => Crash::UnknownDevice(device),
+            Alarm::AbsentTalker(device) => Crash::AbsentTalker(device),
+            Alarm::BelowScreen(_) if !self.guards.rom_reads => return None,
+            Alarm::BelowScreen(row) => Crash::BelowScreen(row),
             Alarm::Brk => Crash::Brk(address),
             Alarm::Protected(written) => Crash::ProtectedWrite(written),
             Alarm::Jam => Crash::Jam { address, opcode: code },

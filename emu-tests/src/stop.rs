@@ -57,4 +57,13 @@ pub enum Crash {
     /// The program used the byte of RAM at this address, which it had copied from such a byte of ROM.
     #[error("the program read ${0:04X}, its copy of a byte of ROM that only real ROMs have")]
     RomCopyRead(u16),
+    /// The program printed on this row, whose address a real KERNAL takes from unrelated bytes of its ROM.
+    #[error("the program printed on row {0}, below the screen, which on a C64 writes to a stray address")]
+    BelowScreen(u8),
+    /// The program used the tape or RS-232, whose routines the built-in KERNAL does not have.
+    #[error("the program used device {0}, but the built-in KERNAL has no tape and no RS-232")]
+    UnknownDevice(u8),
+    /// The program chose to read from a device that is not on the serial bus.
+    #[error("the program reads from device {0}, which is not there, and a C64 would wait for it for ever")]
+    AbsentTalker(u8),
 }

@@ -7,7 +7,7 @@ use timer::Timer;
 
 pub const PORT_A: usize = 0;
 pub const PORT_B: usize = 1;
-const DIRECTION_A: usize = 2;
+pub const DIRECTION_A: usize = 2;
 const TIMER_A_LOW: usize = 4;
 const TIMER_B_HIGH: usize = 7;
 const INTERRUPTS: usize = 13;
@@ -102,6 +102,11 @@ impl Cia {
             }
         }
         pins
+    }
+
+    /// What was last written to a port or to its direction register.
+    pub fn stored(&self, register: usize) -> u8 {
+        self.registers[register]
     }
 
     pub fn peek(&self, register: usize) -> u8 {

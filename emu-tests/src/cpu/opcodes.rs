@@ -11,6 +11,8 @@ pub const PLP: u8 = 0x28;
 pub const BIT_ABSOLUTE: u8 = 0x2C;
 pub const CLI: u8 = 0x58;
 pub const SEI: u8 = 0x78;
+/// Also stands for a routine of the built-in KERNAL, where an opcode is asked for.
+pub const NOP: u8 = 0xEA;
 
 /// How an opcode's work is divided between the core and this crate.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,6 +1,6 @@
 //! A folder as the disk in drive 8. It is only ever read: what a program saves stays in memory.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
@@ -37,17 +37,20 @@ pub struct Disk {
     folder: PathBuf,
     /// By their names on the host.
     files: BTreeMap<String, File>,
+    channels: [Transfer; COMMAND_CHANNEL as usize],
+    /// The files that were opened for writing, until they are closed.
+    unclosed: BTreeSet<String>,
     status: VecDeque<u8>,
     command: Vec<u8>,
 }
 
-/// What an open file does.
-#[derive(Clone)]
-pub enum Transfer {
+/// What a channel is open for.
+#[derive(Clone, Default)]
+enum Transfer {
+    #[default]
     Nothing,
     Reading(VecDeque<u8>),
     Writing(String, Vec<u8>),
-    Commands,
 }
 
 impl C64 {
@@ -62,8 +65,14 @@ impl C64 {
             files.insert(entry.file_name().to_string_lossy().into_owned(), file);
         }
         files.retain(|name, _| !name.starts_with('.'));
-        self.kernal.disk =
-            Some(Disk { folder: folder.to_owned(), files, status: status(OK), command: Vec::new() });
+        self.kernal.disk = Some(Disk {
+            folder: folder.to_owned(),
+            files,
+            channels: Default::default(),
+            unclosed: BTreeSet::new(),
+            status: status(OK),
+            command: Vec::new(),
+        });
         Ok(())
     }
 
@@ -75,6 +84,13 @@ impl C64 {
             _ => None,
         };
         disk.files.iter().filter_map(saved).collect()
+    }
+
+    /// The files that the program has opened for writing and not closed, by the paths that they would have.
+    /// They are not among the [`saved_files`](Self::saved_files), as a real drive could not read them back.
+    pub fn unclosed_files(&self) -> Vec<PathBuf> {
+        let Some(disk) = &self.kernal.disk else { return Vec::new() };
+        disk.unclosed.iter().map(|name| disk.folder.join(name)).collect()
     }
 }
 
@@ -103,11 +119,10 @@ fn is_safe(name: &str) -> bool {
 
 impl Disk {
     /// `request` is a name as in `@0:NAME,S,W`.
-    pub fn open(&mut self, request: &[u8], channel: u8) -> Transfer {
+    pub fn open(&mut self, channel: u8, request: &[u8]) {
         if channel == COMMAND_CHANNEL {
             self.command = request.to_vec();
-            self.finish_command();
-            return Transfer::Commands;
+            return self.finish_command();
         }
         let request = lower_case_ascii(request);
         let mut parts = request.split_once(':').map_or(&request[..], |(_, rest)| rest).split(',');
@@ -123,12 +138,10 @@ impl Disk {
             self.contents(name).map(|(_, bytes)| Transfer::Reading(bytes.into()))
         };
         self.status = status(transfer.as_ref().err().unwrap_or(&OK));
-        transfer.unwrap_or(Transfer::Nothing)
-    }
-
-    pub fn path_being_written(&self, transfer: &Transfer) -> Option<PathBuf> {
-        let Transfer::Writing(name, _) = transfer else { return None };
-        Some(self.folder.join(name))
+        if let Ok(Transfer::Writing(name, _)) = &transfer {
+            self.unclosed.insert(name.clone());
+        }
+        self.channels[usize::from(channel)] = transfer.unwrap_or_default();
     }
 
     fn contents(&self, pattern: &str) -> Result<(String, Vec<u8>), &'static str> {
@@ -159,34 +172,41 @@ impl Disk {
     }
 
     /// The next byte, and whether it is the last.
-    pub fn read(&mut self, transfer: &mut Transfer) -> Option<(u8, bool)> {
+    pub fn read(&mut self, channel: u8) -> Option<(u8, bool)> {
         if self.status.is_empty() {
             self.status = status(OK);
         }
-        let bytes = match transfer {
-            Transfer::Reading(bytes) => bytes,
-            Transfer::Commands => &mut self.status,
-            Transfer::Nothing | Transfer::Writing(..) => return None,
+        let bytes = match self.channels.get_mut(usize::from(channel)) {
+            Some(Transfer::Reading(bytes)) => bytes,
+            Some(Transfer::Nothing | Transfer::Writing(..)) => return None,
+            None => &mut self.status,
         };
         Some((bytes.pop_front()?, bytes.is_empty()))
     }
 
-    pub fn write(&mut self, transfer: &mut Transfer, byte: u8) {
-        match transfer {
-            Transfer::Writing(_, bytes) if bytes.len() <= CAPACITY => bytes.push(byte),
-            Transfer::Commands if self.command.len() < MAX_COMMAND => self.command.push(byte),
+    pub fn write(&mut self, channel: u8, byte: u8) {
+        match self.channels.get_mut(usize::from(channel)) {
+            Some(Transfer::Writing(_, bytes)) if bytes.len() <= CAPACITY => bytes.push(byte),
+            None if self.command.len() < MAX_COMMAND => self.command.push(byte),
             _ => {}
         }
     }
 
-    pub fn close(&mut self, transfer: &Transfer) {
-        let Transfer::Writing(name, bytes) = transfer else { return };
-        let others = self.files.iter().filter(|(other, _)| *other != name);
+    /// As on a 1541, closing the command channel closes all the others.
+    pub fn close(&mut self, channel: u8) {
+        if channel == COMMAND_CHANNEL {
+            return (0..COMMAND_CHANNEL).for_each(|channel| self.close(channel));
+        }
+        let Transfer::Writing(name, bytes) = std::mem::take(&mut self.channels[usize::from(channel)]) else {
+            return;
+        };
+        self.unclosed.remove(&name);
+        let others = self.files.iter().filter(|(other, _)| **other != name);
         let sizes: Vec<usize> = others
             .filter_map(|(_, file)| if let File::Saved(bytes) = file { Some(bytes.len()) } else { None })
             .collect();
         if sizes.len() < MAX_SAVED_FILES && sizes.iter().sum::<usize>() + bytes.len() <= CAPACITY {
-            self.files.insert(name.clone(), File::Saved(bytes.clone()));
+            self.files.insert(name, File::Saved(bytes));
         } else {
             self.status = status(FULL);
         }

@@ -1,12 +1,16 @@
-//! Logical files and channels: the keyboard, the screen, and sequential files on the drive.
+//! Logical files and channels. All that is known of an open file is in the KERNAL's three tables.
 
-use super::disk::Transfer;
+use mos6502::memory::Bus as _;
+
 use super::*;
 
-const MAX_FILES: usize = 10;
-pub const END_OF_FILE: u8 = 0x40;
-pub const READ_TIMED_OUT: u8 = 0x02;
-const NO_ANSWER: u8 = 0x80;
+const MAX_FILES: u8 = 10;
+/// Each variable that describes the current file, with the table that holds it for every open one.
+const TABLES: [(usize, usize); 3] =
+    [(FILE_NUMBER, FILE_NUMBERS), (DEVICE, FILE_DEVICES), (SECONDARY_ADDRESS, FILE_SECONDARY_ADDRESSES)];
+/// Bits of [`MESSAGE_MODE`].
+const SHOWS_ERRORS: u8 = 0x40;
+pub const SHOWS_PROGRESS: u8 = 0x80;
 
 /// The numbers that the KERNAL gives in A, with carry set.
 #[derive(Clone, Copy)]
@@ -16,137 +20,207 @@ pub enum Failure {
     FileNotOpen = 3,
     FileNotFound = 4,
     DeviceNotPresent = 5,
+    NotInputFile = 6,
     NotOutputFile = 7,
     MissingName = 8,
     IllegalDevice = 9,
 }
 
-#[derive(Clone)]
-pub struct OpenFile {
-    number: u8,
-    device: u8,
-    transfer: Transfer,
-}
-
-impl C64 {
-    /// The files that the program has opened for writing and not closed, by the paths that they would have.
-    /// They are not among the [`saved_files`](Self::saved_files), as a real drive could not read them back.
-    pub fn unclosed_files(&self) -> Vec<std::path::PathBuf> {
-        let Some(disk) = &self.kernal.disk else { return Vec::new() };
-        self.kernal.files.iter().filter_map(|file| disk.path_being_written(&file.transfer)).collect()
+/// Does a routine's work, and tells its caller how that went. A failure also resets the channels.
+pub fn attempt(c64: &mut C64, work: fn(&mut C64) -> Result<(), Failure>) {
+    leave(&mut c64.cpu).carry(false);
+    let Err(failure) = work(c64) else { return };
+    clear_channels(c64);
+    let (number, mode) = (failure as u8, c64.cpu.memory.ram[MESSAGE_MODE]);
+    leave(&mut c64.cpu).y(0).overflow_of(mode);
+    if mode & SHOWS_ERRORS != 0 {
+        let message = b"\rI/O ERROR #";
+        say(c64, message);
+        say(c64, &[b'0' + number]);
+        leave(&mut c64.cpu).y(message.len() as u8);
     }
+    leave(&mut c64.cpu).result(number).carry(true);
 }
 
-pub fn report(cpu: &mut Cpu, outcome: Result<(), Failure>) {
-    set_carry(cpu, outcome.is_err());
-    if let Err(failure) = outcome {
-        cpu::load_accumulator(cpu, failure as u8);
-        if let Failure::DeviceNotPresent = failure {
-            cpu.memory.ram[STATUS] |= NO_ANSWER;
-        }
-    }
+pub fn say(c64: &mut C64, text: &[u8]) {
+    text.iter().for_each(|code| printing::send(c64, *code));
 }
 
-pub fn name(bus: &Bus) -> Vec<u8> {
-    (0..bus.ram[NAME_LENGTH]).map(|offset| bus.peek(bus.word(NAME).wrapping_add(offset.into()))).collect()
+pub fn name(bus: &mut Bus) -> Vec<u8> {
+    let start = bus.word(NAME);
+    (0..bus.ram[NAME_LENGTH]).map(|offset| bus.get_byte(start.wrapping_add(offset.into()))).collect()
 }
 
-pub fn read_status(c64: &mut C64) {
-    let status = c64.cpu.memory.ram[STATUS];
-    cpu::load_accumulator(&mut c64.cpu, status);
+pub fn read_status(cpu: &mut Cpu) {
+    let ram = &mut cpu.memory.ram;
+    let device = ram[DEVICE];
+    let status = if device == RS232 { std::mem::take(&mut ram[RS232_STATUS]) } else { ram[STATUS] };
+    leave(cpu).result(status).carry(device >= RS232);
 }
 
-pub fn set_file(c64: &mut C64) {
-    let Cpu { registers, memory, .. } = &mut *c64.cpu;
-    (memory.ram[FILE_NUMBER], memory.ram[DEVICE], memory.ram[SECONDARY_ADDRESS]) =
-        (registers.accumulator, registers.index_x, registers.index_y);
+pub fn set_message_mode(cpu: &mut Cpu) {
+    cpu.memory.ram[MESSAGE_MODE] = cpu.registers.accumulator;
+    let status = cpu.memory.ram[STATUS];
+    leave(cpu).result(status);
 }
 
-pub fn set_name(c64: &mut C64) {
-    let cpu = &mut *c64.cpu;
+pub fn set_file(cpu: &mut Cpu) {
+    cpu.memory.ram[FILE_NUMBER] = cpu.registers.accumulator;
+    cpu.memory.ram[DEVICE] = cpu.registers.index_x;
+    cpu.memory.ram[SECONDARY_ADDRESS] = cpu.registers.index_y;
+}
+
+pub fn set_name(cpu: &mut Cpu) {
     cpu.memory.ram[NAME_LENGTH] = cpu.registers.accumulator;
     cpu.memory.set_ram_word(NAME, xy(cpu));
 }
 
-pub fn open(c64: &mut C64) {
-    let outcome = try_open(&mut c64.kernal, &mut c64.cpu.memory);
-    report(&mut c64.cpu, outcome);
+/// A file's place in the tables.
+fn find(bus: &Bus, number: u8) -> Option<u8> {
+    (0..bus.ram[OPEN_FILES]).rev().find(|place| bus.ram[FILE_NUMBERS + usize::from(*place)] == number)
 }
 
-fn try_open(kernal: &mut Kernal, bus: &mut Bus) -> Result<(), Failure> {
-    let (number, device) = (bus.ram[FILE_NUMBER], bus.ram[DEVICE]);
-    if kernal.files.iter().any(|file| file.number == number) {
-        return Err(Failure::FileOpen);
+fn make_current(bus: &mut Bus, place: u8) {
+    for (variable, table) in TABLES {
+        bus.ram[variable] = bus.ram[table + usize::from(place)];
     }
-    if kernal.files.len() == MAX_FILES {
-        return Err(Failure::TooManyFiles);
+}
+
+pub fn open(c64: &mut C64) -> Result<(), Failure> {
+    let bus = &mut c64.cpu.memory;
+    let (number, device, place) = (bus.ram[FILE_NUMBER], bus.ram[DEVICE], bus.ram[OPEN_FILES]);
+    if number == 0 {
+        return Err(Failure::NotInputFile);
     }
     bus.ram[STATUS] = 0;
-    let transfer = match (device, &mut kernal.disk) {
-        (KEYBOARD | SCREEN, _) => Transfer::Nothing,
-        (DRIVE, Some(disk)) => disk.open(&name(bus), bus.ram[SECONDARY_ADDRESS] & 0x0F),
-        _ => return Err(Failure::DeviceNotPresent),
-    };
-    kernal.files.push(OpenFile { number, device, transfer });
-    bus.ram[OPEN_FILES] = kernal.files.len() as u8;
+    if find(bus, number).is_some() {
+        return Err(Failure::FileOpen);
+    }
+    if place >= MAX_FILES {
+        return Err(Failure::TooManyFiles);
+    }
+    // The file stays in the tables even if its device does not answer.
+    bus.ram[OPEN_FILES] += 1;
+    bus.ram[SECONDARY_ADDRESS] |= serial::DATA;
+    for (variable, table) in TABLES {
+        bus.ram[table + usize::from(place)] = bus.ram[variable];
+    }
+    leave(&mut c64.cpu).a(device).x(place).flags_of(0);
+    match device {
+        KEYBOARD | SCREEN => {}
+        TAPE | RS232 => c64.cpu.memory.raise(Alarm::UnknownDevice(device)),
+        _ => open_on_device(c64)?,
+    }
     Ok(())
 }
 
-pub fn close(c64: &mut C64) {
-    let Kernal { files, disk, .. } = &mut c64.kernal;
-    for file in files.extract_if(.., |file| file.number == c64.cpu.registers.accumulator) {
-        disk.iter_mut().for_each(|disk| disk.close(&file.transfer));
+/// With no name or no secondary address nothing is sent, so a missing device is not noticed.
+pub fn open_on_device(c64: &mut C64) -> Result<(), Failure> {
+    let ram = &c64.cpu.memory.ram;
+    let (device, secondary, length) = (ram[DEVICE], ram[SECONDARY_ADDRESS], ram[NAME_LENGTH]);
+    leave(&mut c64.cpu).result(secondary);
+    if !serial::is_sent(secondary) {
+        return Ok(());
     }
-    c64.cpu.memory.ram[OPEN_FILES] = files.len() as u8;
-    report(&mut c64.cpu, Ok(()));
+    leave(&mut c64.cpu).y(length).flags_of(length);
+    if length == 0 {
+        return Ok(());
+    }
+    serial::listen(c64, device, Some(secondary | serial::OPEN));
+    if serial::has_no_answer(c64) {
+        return Err(Failure::DeviceNotPresent);
+    }
+    name(&mut c64.cpu.memory).into_iter().for_each(|byte| serial::send(c64, byte));
+    serial::unlisten(c64);
+    Ok(())
 }
 
-/// Makes file X the one to read or to write, as `variable` says.
-pub fn choose_channel(c64: &mut C64, variable: usize) {
-    let number = c64.cpu.registers.index_x;
-    let outcome = match c64.kernal.files.iter().find(|file| file.number == number) {
-        None => Err(Failure::FileNotOpen),
-        Some(OpenFile { device: KEYBOARD, .. }) if variable == OUTPUT_DEVICE => Err(Failure::NotOutputFile),
-        Some(file) => {
-            (c64.cpu.memory.ram[variable], c64.cpu.memory.ram[STATUS]) = (file.device, 0);
-            c64.kernal.channels[variable - INPUT_DEVICE] = Some(number);
-            Ok(())
-        }
+/// Closes file A. The last file in the tables takes its place.
+pub fn close(c64: &mut C64) {
+    let Some(place) = find(&c64.cpu.memory, c64.cpu.registers.accumulator) else {
+        leave(&mut c64.cpu).x(0xFF).flags_of(0xFF).carry(false);
+        return;
     };
-    report(&mut c64.cpu, outcome);
+    make_current(&mut c64.cpu.memory, place);
+    if c64.cpu.memory.ram[DEVICE] >= FIRST_SERIAL_DEVICE {
+        close_on_device(c64);
+    }
+    let cpu = &mut *c64.cpu;
+    let last = cpu.memory.subtract(OPEN_FILES, 1);
+    leave(cpu).a(place).x(place).flags_of(0).carry(false);
+    if place != last {
+        for (_, table) in TABLES {
+            let value = cpu.memory.ram[table + usize::from(last)];
+            cpu.memory.ram[table + usize::from(place)] = value;
+            leave(cpu).result(value).y(last);
+        }
+    }
 }
 
+pub fn close_on_device(c64: &mut C64) {
+    let (device, secondary) = (c64.cpu.memory.ram[DEVICE], c64.cpu.memory.ram[SECONDARY_ADDRESS]);
+    leave(&mut c64.cpu).overflow_of(secondary);
+    if serial::is_sent(secondary) {
+        serial::listen(c64, device, Some(secondary & !serial::OPEN | serial::CLOSE));
+        serial::unlisten(c64);
+    }
+}
+
+/// CHKIN.
+pub fn choose_input(c64: &mut C64) -> Result<(), Failure> {
+    let device = choose_file_x(&mut c64.cpu)?;
+    if device >= FIRST_SERIAL_DEVICE {
+        address_device(c64, serial::talk)?;
+    }
+    c64.cpu.memory.ram[INPUT_DEVICE] = device;
+    Ok(())
+}
+
+/// CHKOUT.
+pub fn choose_output(c64: &mut C64) -> Result<(), Failure> {
+    let device = choose_file_x(&mut c64.cpu)?;
+    if device == KEYBOARD {
+        return Err(Failure::NotOutputFile);
+    }
+    if device >= FIRST_SERIAL_DEVICE {
+        address_device(c64, serial::listen)?;
+    }
+    c64.cpu.memory.ram[OUTPUT_DEVICE] = device;
+    Ok(())
+}
+
+/// Gives its device.
+fn choose_file_x(cpu: &mut Cpu) -> Result<u8, Failure> {
+    cpu.memory.ram[STATUS] = 0;
+    let place = find(&cpu.memory, cpu.registers.index_x).ok_or(Failure::FileNotOpen)?;
+    make_current(&mut cpu.memory, place);
+    let device = cpu.memory.ram[DEVICE];
+    leave(cpu).a(device).x(place).flags_of(0);
+    Ok(device)
+}
+
+fn address_device(c64: &mut C64, address: fn(&mut C64, u8, Option<u8>)) -> Result<(), Failure> {
+    let (device, secondary) = (c64.cpu.memory.ram[DEVICE], c64.cpu.memory.ram[SECONDARY_ADDRESS]);
+    address(c64, device, serial::is_sent(secondary).then_some(secondary));
+    leave(&mut c64.cpu).x(device).overflow(false);
+    if serial::has_no_answer(c64) { Err(Failure::DeviceNotPresent) } else { Ok(()) }
+}
+
+/// CLRCHN.
 pub fn clear_channels(c64: &mut C64) {
+    if c64.cpu.memory.ram[OUTPUT_DEVICE] >= FIRST_SERIAL_DEVICE {
+        serial::unlisten(c64);
+    }
+    let was_on_bus = c64.cpu.memory.ram[INPUT_DEVICE] >= FIRST_SERIAL_DEVICE;
+    if was_on_bus {
+        serial::untalk(c64);
+    }
     (c64.cpu.memory.ram[INPUT_DEVICE], c64.cpu.memory.ram[OUTPUT_DEVICE]) = (KEYBOARD, SCREEN);
-    c64.kernal.channels = [None; 2];
-    c64.kernal.disk.iter_mut().for_each(disk::Disk::finish_command);
+    leave(&mut c64.cpu).result(KEYBOARD).x(SCREEN).carry(!was_on_bus);
 }
 
+/// CLALL. The drive is not told, so its files stay open.
 pub fn forget_all(c64: &mut C64) {
-    c64.kernal.files.clear();
     c64.cpu.memory.ram[OPEN_FILES] = 0;
     clear_channels(c64);
-}
-
-fn channel(kernal: &mut Kernal, variable: usize) -> Option<(&mut disk::Disk, &mut Transfer)> {
-    let number = kernal.channels[variable - INPUT_DEVICE]?;
-    let file = kernal.files.iter_mut().find(|file| file.number == number)?;
-    Some((kernal.disk.as_mut()?, &mut file.transfer))
-}
-
-pub fn read(c64: &mut C64) -> u8 {
-    let read = channel(&mut c64.kernal, INPUT_DEVICE).and_then(|(disk, transfer)| disk.read(transfer));
-    c64.cpu.memory.ram[STATUS] |= match read {
-        Some((_, false)) => 0,
-        Some((_, true)) => END_OF_FILE,
-        None => END_OF_FILE | READ_TIMED_OUT,
-    };
-    read.map_or(RETURN, |(byte, _)| byte)
-}
-
-pub fn write(c64: &mut C64, byte: u8) {
-    match channel(&mut c64.kernal, OUTPUT_DEVICE) {
-        Some((disk, transfer)) => disk.write(transfer, byte),
-        None => c64.cpu.memory.ram[STATUS] |= NO_ANSWER,
-    }
 }

@@ -1,7 +1,9 @@
 //! The interrupt handlers and the jiffy clock.
 
 use mos6502::memory::Bus as _;
+use mos6502::registers::Status;
 
+use super::keys::Scan;
 use super::routines::{ACKNOWLEDGE_AND_LEAVE, LEAVE_INTERRUPT};
 use super::*;
 use crate::cpu::stack;
@@ -12,42 +14,67 @@ const ACKNOWLEDGE_CYCLES: u64 = 4;
 const PULL_INDEX_CYCLES: u64 = 12;
 const TIMER_CYCLES: u64 = 100;
 const JIFFIES_PER_DAY: u32 = 24 * 60 * 60 * 60;
+/// Bits of the processor's port.
+const NO_TAPE_KEY: u8 = 0x10;
+const MOTOR_OFF: u8 = 0x20;
 
-pub fn enter_irq(c64: &mut C64) {
-    let cpu = &mut *c64.cpu;
-    let from_brk = stack::stacked(cpu, 1) & Status::PS_BRK.bits() != 0;
+fn push_registers(cpu: &mut Cpu) {
     for value in [cpu.registers.accumulator, cpu.registers.index_x, cpu.registers.index_y] {
         stack::push(cpu, value);
     }
-    // Some handlers find their way into the stack by this.
-    cpu.registers.index_x = cpu.registers.stack_pointer.0;
-    cpu::load_accumulator(cpu, if from_brk { Status::PS_BRK.bits() } else { 0 });
-    cpu.cycles += ENTRY_CYCLES;
-    jump_through(cpu, if from_brk { BRK_HOOK } else { IRQ_HOOK });
 }
 
-pub fn handle_timer(cpu: &mut Cpu, advances_clock: bool) {
-    if advances_clock {
-        tick(&mut cpu.memory);
-    }
+pub fn enter_irq(cpu: &mut Cpu) {
+    let brk_flag = stack::stacked(cpu, 1) & Status::PS_BRK.bits();
+    push_registers(cpu);
+    // Some handlers find their way into the stack by X.
+    let stack_pointer = cpu.registers.stack_pointer.0;
+    leave(cpu).x(stack_pointer).result(brk_flag);
+    cpu.cycles += ENTRY_CYCLES;
+    jump_through(cpu, if brk_flag != 0 { BRK_HOOK } else { IRQ_HOOK });
+}
+
+pub fn handle_timer(cpu: &mut Cpu) {
+    tick(cpu);
+    handle_timer_without_clock(cpu);
+}
+
+pub fn handle_timer_without_clock(cpu: &mut Cpu) {
     editor::blink(&mut cpu.memory);
     cpu.cycles += TIMER_CYCLES;
+    control_motor_and_scan(cpu);
+}
+
+pub fn control_motor_and_scan(cpu: &mut Cpu) {
+    let bus = &mut cpu.memory;
+    let port = bus.peek(PROCESSOR_PORT);
+    let mut wanted = port;
+    if port & NO_TAPE_KEY != 0 {
+        (bus.ram[MOTOR_IS_HELD], wanted) = (0, port | MOTOR_OFF);
+    } else if bus.ram[MOTOR_IS_HELD] == 0 {
+        wanted = port & (MOTOR_OFF - 1);
+    }
+    if wanted != port {
+        bus.set_byte(PROCESSOR_PORT, wanted);
+    }
     scan_and_leave(cpu);
 }
 
 pub fn scan_and_leave(cpu: &mut Cpu) {
-    keys::scan(cpu);
     cpu.registers.program_counter = ACKNOWLEDGE_AND_LEAVE;
+    if keys::scan(cpu) == Scan::NeedsHook {
+        stack::push_word(cpu, ACKNOWLEDGE_AND_LEAVE - 1);
+        jump_through(cpu, KEY_HOOK);
+    }
 }
 
-pub fn acknowledge(c64: &mut C64) {
-    c64.cpu.memory.get_byte(CIA1_INTERRUPTS);
-    c64.cpu.cycles += ACKNOWLEDGE_CYCLES;
-    c64.cpu.registers.program_counter = LEAVE_INTERRUPT;
+pub fn acknowledge(cpu: &mut Cpu) {
+    cpu.memory.get_byte(CIA1_INTERRUPTS);
+    cpu.cycles += ACKNOWLEDGE_CYCLES;
+    cpu.registers.program_counter = LEAVE_INTERRUPT;
 }
 
-pub fn leave(c64: &mut C64) {
-    let cpu = &mut *c64.cpu;
+pub fn pull_registers_and_return(cpu: &mut Cpu) {
     cpu.registers.index_y = stack::pull(cpu);
     cpu.registers.index_x = stack::pull(cpu);
     cpu.cycles += PULL_INDEX_CYCLES;
@@ -55,39 +82,46 @@ pub fn leave(c64: &mut C64) {
     cpu::perform(cpu, Instruction::RTI);
 }
 
-pub fn enter_nmi(c64: &mut C64) {
-    cpu::perform(&mut c64.cpu, Instruction::SEI);
-    jump_through(&mut c64.cpu, NMI_HOOK);
+pub fn enter_nmi(cpu: &mut Cpu) {
+    cpu::perform(cpu, Instruction::SEI);
+    jump_through(cpu, NMI_HOOK);
 }
 
 pub fn handle_nmi(c64: &mut C64) {
-    let bus = &mut c64.cpu.memory;
-    bus.set_byte(CIA2_INTERRUPTS, 0x7F);
-    let is_restore = bus.get_byte(CIA2_INTERRUPTS) < 0x80;
-    if is_restore && keys::stop_column(bus) == keys::ONLY_STOP {
-        system::reset_screen(bus);
-        system::restart(c64);
-    } else {
-        cpu::perform(&mut c64.cpu, Instruction::RTI);
+    let cpu = &mut *c64.cpu;
+    push_registers(cpu);
+    cpu.memory.set_byte(CIA2_INTERRUPTS, 0x7F);
+    let is_restore = cpu.memory.get_byte(CIA2_INTERRUPTS) < 0x80;
+    if is_restore && system::has_cartridge_signature(&cpu.memory) {
+        return jump_through(cpu, CARTRIDGE_WARM_START);
     }
+    if is_restore {
+        keys::note_stop_column(cpu);
+        if keys::test_stop(c64) {
+            system::reset_editor(&mut c64.cpu);
+            return system::restart(&mut c64.cpu);
+        }
+    }
+    pull_registers_and_return(&mut c64.cpu);
 }
 
-pub fn tick(bus: &mut Bus) {
-    let clock = &mut bus.ram[JIFFY_CLOCK..][..3];
-    let jiffies = u32::from_be_bytes([0, clock[0], clock[1], clock[2]]) + 1;
+/// UDTIM.
+pub fn tick(cpu: &mut Cpu) {
+    let clock = &mut cpu.memory.ram[JIFFY_CLOCK..][..3];
+    let jiffies = (u32::from_be_bytes([0, clock[0], clock[1], clock[2]]) + 1) % (1 << 24);
     clock.copy_from_slice(&if jiffies > JIFFIES_PER_DAY { 0 } else { jiffies }.to_be_bytes()[1..]);
-    bus.ram[STOP_COLUMN] = keys::stop_column(bus);
+    let [time, limit] = [jiffies, JIFFIES_PER_DAY + 1].map(|jiffies| (jiffies << 8).cast_signed());
+    leave(cpu).overflow(time.checked_sub(limit).is_none());
+    keys::note_stop_column(cpu);
 }
 
-pub fn read_clock(c64: &mut C64) {
-    let Cpu { registers, memory, .. } = &mut *c64.cpu;
-    [registers.index_y, registers.index_x, registers.accumulator] =
-        [0, 1, 2].map(|byte| memory.ram[JIFFY_CLOCK + byte]);
-    registers.status.remove(Status::PS_DISABLE_INTERRUPTS);
+pub fn read_clock(cpu: &mut Cpu) {
+    let [high, middle, low] = [0, 1, 2].map(|byte| cpu.memory.ram[JIFFY_CLOCK + byte]);
+    leave(cpu).a(low).x(middle).y(high).flags_of(high).interrupts(true);
 }
 
-pub fn set_clock(c64: &mut C64) {
-    let Cpu { registers, memory, .. } = &mut *c64.cpu;
+pub fn set_clock(cpu: &mut Cpu) {
+    let Cpu { registers, memory, .. } = cpu;
     memory.fill(JIFFY_CLOCK, &[registers.index_y, registers.index_x, registers.accumulator]);
-    registers.status.remove(Status::PS_DISABLE_INTERRUPTS);
+    leave(cpu).interrupts(true);
 }

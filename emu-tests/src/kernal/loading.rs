@@ -2,72 +2,129 @@
 
 use mos6502::memory::Bus as _;
 
-use super::disk::{Disk, LOAD_CHANNEL, SAVE_CHANNEL};
-use super::files::{END_OF_FILE, Failure, READ_TIMED_OUT};
+use super::disk::{LOAD_CHANNEL, SAVE_CHANNEL};
+use super::files::{self, Failure, SHOWS_PROGRESS};
+use super::serial::{END_OF_FILE, READ_TIMED_OUT};
 use super::*;
 
+/// A bit of [`STATUS`].
 const MISMATCH: u8 = 0x10;
 
-pub fn begin_load(c64: &mut C64) {
-    let cpu = &mut *c64.cpu;
+pub fn begin_load(cpu: &mut Cpu) {
     cpu.memory.set_ram_word(LOAD_START, xy(cpu));
     jump_through(cpu, LOAD_HOOK);
 }
 
-pub fn begin_save(c64: &mut C64) {
-    let cpu = &mut *c64.cpu;
+/// A names the pointer in the zero page to the first byte, and X and Y are the address after the last.
+pub fn begin_save(cpu: &mut Cpu) {
     cpu.memory.set_ram_word(LOAD_END, xy(cpu));
-    cpu.memory.set_ram_word(SAVE_START, cpu.memory.word(cpu.registers.accumulator.into()));
+    let pointer = cpu.registers.accumulator;
+    for offset in [0, 1] {
+        let byte = cpu.memory.ram[usize::from(pointer.wrapping_add(offset))];
+        cpu.memory.ram[usize::from(SAVE_START) + usize::from(offset)] = byte;
+        leave(cpu).x(pointer).result(byte);
+    }
     jump_through(cpu, SAVE_HOOK);
 }
 
-fn drive<'a>(disk: &'a mut Option<Disk>, bus: &mut Bus) -> Result<&'a mut Disk, Failure> {
-    bus.ram[STATUS] = 0;
-    match (bus.ram[DEVICE], disk) {
-        (KEYBOARD | SCREEN, _) => Err(Failure::IllegalDevice),
-        _ if bus.ram[NAME_LENGTH] == 0 => Err(Failure::MissingName),
-        (DRIVE, Some(disk)) => Ok(disk),
-        _ => Err(Failure::DeviceNotPresent),
+fn serial_device(bus: &mut Bus) -> Result<u8, Failure> {
+    let device = bus.ram[DEVICE];
+    if device == TAPE {
+        bus.raise(Alarm::UnknownDevice(device));
+    }
+    if device >= FIRST_SERIAL_DEVICE { Ok(device) } else { Err(Failure::IllegalDevice) }
+}
+
+fn check_name(bus: &Bus) -> Result<(), Failure> {
+    if bus.ram[NAME_LENGTH] > 0 { Ok(()) } else { Err(Failure::MissingName) }
+}
+
+fn announce(c64: &mut C64, words: &[u8], names_file: bool) {
+    if c64.cpu.memory.ram[MESSAGE_MODE] & SHOWS_PROGRESS != 0 {
+        let name = if names_file { files::name(&mut c64.cpu.memory) } else { Vec::new() };
+        files::say(c64, &[b"\r", words, &name].concat());
     }
 }
 
+/// RUN/STOP ends a transfer with error 0.
+fn is_broken_off(c64: &mut C64) -> bool {
+    let is_stopped = keys::test_stop(c64);
+    if is_stopped {
+        files::close_on_device(c64);
+        leave(&mut c64.cpu).result(0).carry(true);
+    }
+    is_stopped
+}
+
 /// Loads if A is 0, and else only compares.
-pub fn load(c64: &mut C64) {
-    let cpu = &mut *c64.cpu;
-    let outcome = drive(&mut c64.kernal.disk, &mut cpu.memory).and_then(|disk| {
-        let bus = &mut cpu.memory;
-        let mut transfer = disk.open(&files::name(bus), LOAD_CHANNEL);
-        let mut bytes = std::iter::from_fn(|| disk.read(&mut transfer)).map(|(byte, _)| byte);
-        let (Some(low), Some(high)) = (bytes.next(), bytes.next()) else {
-            bus.ram[STATUS] = END_OF_FILE | READ_TIMED_OUT;
-            return Err(Failure::FileNotFound);
-        };
-        let is_moved = bus.ram[SECONDARY_ADDRESS] == 0;
-        let mut address = if is_moved { bus.word(LOAD_START) } else { u16::from_le_bytes([low, high]) };
-        for byte in bytes {
-            if cpu.registers.accumulator == 0 {
-                bus.set_byte(address, byte);
-            } else if bus.peek(address) != byte {
-                bus.ram[STATUS] |= MISMATCH;
-            }
-            address = address.wrapping_add(1);
+pub fn load(c64: &mut C64) -> Result<(), Failure> {
+    let is_verifying = c64.cpu.registers.accumulator != 0;
+    let bus = &mut c64.cpu.memory;
+    (bus.ram[IS_VERIFYING], bus.ram[STATUS]) = (c64.cpu.registers.accumulator, 0);
+    let device = serial_device(bus)?;
+    check_name(bus)?;
+    let secondary = serial::DATA | LOAD_CHANNEL;
+    let is_moved = std::mem::replace(&mut bus.ram[SECONDARY_ADDRESS], secondary) == 0;
+    announce(c64, b"SEARCHING FOR ", true);
+    files::open_on_device(c64)?;
+    serial::talk(c64, device, Some(secondary));
+    let low = serial::receive(c64);
+    c64.cpu.memory.ram[usize::from(LOAD_END)] = low;
+    if c64.cpu.memory.ram[STATUS] & READ_TIMED_OUT != 0 {
+        return Err(Failure::FileNotFound);
+    }
+    let own_address = u16::from_le_bytes([low, serial::receive(c64)]);
+    let bus = &mut c64.cpu.memory;
+    bus.set_ram_word(LOAD_END, if is_moved { bus.word(LOAD_START) } else { own_address });
+    announce(c64, if is_verifying { b"VERIFYING" } else { b"LOADING" }, false);
+    if is_broken_off(c64) {
+        return Ok(());
+    }
+    receive_body(c64, is_verifying);
+    serial::untalk(c64);
+    files::close_on_device(c64);
+    let end = c64.cpu.memory.word(LOAD_END);
+    leave(&mut c64.cpu).pointer(end).carry(false);
+    Ok(())
+}
+
+fn receive_body(c64: &mut C64, is_verifying: bool) {
+    while c64.cpu.memory.ram[STATUS] & END_OF_FILE == 0 {
+        let byte = serial::receive(c64);
+        let bus = &mut c64.cpu.memory;
+        let address = bus.word(LOAD_END);
+        if !is_verifying {
+            bus.set_byte(address, byte);
+        } else if bus.get_byte(address) != byte {
+            bus.ram[STATUS] |= MISMATCH;
         }
-        bus.ram[STATUS] |= END_OF_FILE;
-        bus.set_ram_word(LOAD_END, address);
-        set_xy(cpu, address);
-        Ok(())
-    });
-    files::report(cpu, outcome);
+        bus.set_ram_word(LOAD_END, address.wrapping_add(1));
+    }
 }
 
 /// As on a real drive, a file that is refused shows only on the command channel.
-pub fn save(c64: &mut C64) {
+pub fn save(c64: &mut C64) -> Result<(), Failure> {
     let bus = &mut c64.cpu.memory;
-    let outcome = drive(&mut c64.kernal.disk, bus).map(|disk| {
-        let (start, mut transfer) = (bus.word(SAVE_START), disk.open(&files::name(bus), SAVE_CHANNEL));
-        let body = (start..bus.word(LOAD_END)).map(|address| bus.peek(address));
-        start.to_le_bytes().into_iter().chain(body).for_each(|byte| disk.write(&mut transfer, byte));
-        disk.close(&transfer);
-    });
-    files::report(&mut c64.cpu, outcome);
+    let (device, secondary) = (serial_device(bus)?, serial::DATA | SAVE_CHANNEL);
+    bus.ram[SECONDARY_ADDRESS] = secondary;
+    check_name(bus)?;
+    bus.ram[STATUS] = 0;
+    files::open_on_device(c64)?;
+    announce(c64, b"SAVING ", true);
+    serial::listen(c64, device, Some(secondary));
+    let (start, end) = (c64.cpu.memory.word(SAVE_START), c64.cpu.memory.word(LOAD_END));
+    c64.cpu.memory.set_ram_word(SAVE_POINTER, start);
+    leave(&mut c64.cpu).y(0);
+    start.to_le_bytes().into_iter().for_each(|byte| serial::send(c64, byte));
+    for address in start..end {
+        let byte = c64.cpu.memory.get_byte(address);
+        serial::send(c64, byte);
+        if is_broken_off(c64) {
+            return Ok(());
+        }
+        c64.cpu.memory.set_ram_word(SAVE_POINTER, address + 1);
+    }
+    serial::unlisten(c64);
+    files::close_on_device(c64);
+    Ok(())
 }

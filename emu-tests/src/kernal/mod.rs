@@ -1,4 +1,6 @@
 //! The built-in KERNAL: host code that does the work of a routine when the processor reaches its address.
+//!
+//! Each routine leaves registers, flags and variables as the real one does. `tests/differential` compares them.
 
 mod disk;
 mod editor;
@@ -6,19 +8,24 @@ mod files;
 mod input;
 mod interrupts;
 mod keys;
+mod lines;
 mod loading;
 mod printing;
+mod registers;
 mod rom;
 mod routines;
+mod serial;
+mod strings;
 mod system;
 pub mod variables;
 
 use mos6502::instruction::Instruction;
-use mos6502::registers::Status;
 
-use crate::bus::{Bank, Bus};
+use crate::bus::{Alarm, Bank, Bus};
 use crate::cpu::{self, Cpu};
 use crate::{C64, Crash, Stop};
+pub use files::SHOWS_PROGRESS;
+use registers::{carry, leave, xy};
 pub use rom::known_byte;
 use routines::Routine;
 pub use system::power_on;
@@ -26,6 +33,8 @@ use variables::*;
 
 /// Where a program started by `SYS` returns to.
 pub const AFTER_SYS: u16 = 0xE147;
+/// Where `SYS` itself returns to.
+pub const AFTER_STATEMENT: u16 = 0xA7EA;
 /// Where the processor waits while no program runs.
 pub const PROMPT: u16 = 0xE5CD;
 const COLD_START: u16 = 0xE394;
@@ -51,14 +60,11 @@ pub const CHANGED_BY_INTERRUPT: [usize; 10] = [
     MODIFIERS,
 ];
 
-/// The state that has no place among the KERNAL's variables.
+/// What is on the serial bus. The KERNAL's own state is all in its variables.
 #[derive(Clone, Default)]
 pub struct Kernal {
-    input: input::Input,
-    files: Vec<files::OpenFile>,
-    /// The numbers of the files that CHKIN and CHKOUT chose.
-    channels: [Option<u8>; 2],
     disk: Option<disk::Disk>,
+    role: serial::Role,
 }
 
 pub fn routine_name(address: u16) -> Option<&'static str> {
@@ -84,12 +90,18 @@ pub fn serve(c64: &mut C64) -> Result<(), Stop> {
     match routine {
         Routine::Subroutine(work) => {
             work(c64);
-            c64.cpu.cycles += SHORT_CYCLES;
-            cpu::perform(&mut c64.cpu, Instruction::RTS);
+            return_to_caller(&mut c64.cpu);
+        }
+        Routine::Fallible(work) => {
+            files::attempt(c64, work);
+            return_to_caller(&mut c64.cpu);
         }
         Routine::Jumping(work) => work(c64),
         Routine::Through(hook) => jump_through(&mut c64.cpu, hook),
         Routine::BackToBasic => {
+            if address == AFTER_SYS {
+                c64.keep_sys_registers();
+            }
             (c64.cpu.registers.program_counter, c64.is_at_prompt) = (PROMPT, true);
             c64.cpu.registers.stack_pointer.0 = crate::machine::BASIC_STACK;
             return Err(Stop::Basic);
@@ -103,24 +115,12 @@ pub fn serve(c64: &mut C64) -> Result<(), Stop> {
     Ok(())
 }
 
+fn return_to_caller(cpu: &mut Cpu) {
+    cpu.cycles += SHORT_CYCLES;
+    cpu::perform(cpu, Instruction::RTS);
+}
+
 fn jump_through(cpu: &mut Cpu, hook: u16) {
     cpu.registers.program_counter = cpu.memory.word(hook);
     cpu.cycles += JUMP_CYCLES;
-}
-
-fn carry(cpu: &Cpu) -> bool {
-    cpu.registers.status.contains(Status::PS_CARRY)
-}
-
-fn set_carry(cpu: &mut Cpu, is_set: bool) {
-    cpu.registers.status.set(Status::PS_CARRY, is_set);
-}
-
-/// X and Y as one number, with X the low byte.
-fn xy(cpu: &Cpu) -> u16 {
-    u16::from_le_bytes([cpu.registers.index_x, cpu.registers.index_y])
-}
-
-fn set_xy(cpu: &mut Cpu, value: u16) {
-    [cpu.registers.index_x, cpu.registers.index_y] = value.to_le_bytes();
 }

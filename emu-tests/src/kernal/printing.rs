@@ -2,121 +2,156 @@
 
 use mos6502::memory::Bus as _;
 
-use super::editor::{self, line, place};
+use super::editor::REVERSED;
+use super::lines::{self, Cell, END_OF_FIRST_ROW, END_OF_SECOND_ROW, LAST_ROW, ROW_LENGTH};
 use super::*;
-use crate::screen::{CELLS, COLUMNS};
 
 const CHARACTER_CYCLES: u64 = 200;
-const DELETE: u8 = 0x14;
-const INSERT: u8 = 0x94;
-const SHIFTED_RETURN: u8 = 0x8D;
 /// The PETSCII code that selects each colour.
 pub const COLOUR_CODES: [u8; 16] =
     [144, 5, 28, 159, 156, 30, 31, 158, 129, 149, 150, 151, 152, 153, 154, 155];
 
+const LOCK_CASE: u8 = 0x08;
+const UNLOCK_CASE: u8 = 0x09;
+const LOWER_CASE: u8 = 0x0E;
+pub const DOWN: u8 = 0x11;
+const REVERSE_ON: u8 = 0x12;
+const HOME: u8 = 0x13;
+pub const DELETE: u8 = 0x14;
+pub const RIGHT: u8 = 0x1D;
+const SHIFTED_RETURN: u8 = 0x8D;
+const UPPER_CASE: u8 = 0x8E;
+const UP: u8 = 0x91;
+const REVERSE_OFF: u8 = 0x92;
+const CLEAR: u8 = 0x93;
+const INSERT: u8 = 0x94;
+const LEFT: u8 = 0x9D;
+pub const PI: u8 = 0xFF;
+
 pub fn write_character(c64: &mut C64) {
-    if c64.cpu.memory.ram[OUTPUT_DEVICE] == SCREEN {
-        return write_to_screen(c64);
-    }
-    files::write(c64, c64.cpu.registers.accumulator);
-    set_carry(&mut c64.cpu, false);
+    send(c64, c64.cpu.registers.accumulator);
 }
 
-pub fn write_to_screen(c64: &mut C64) {
-    let cpu = &mut *c64.cpu;
-    print(&mut cpu.memory, cpu.registers.accumulator);
-    cpu.cycles += CHARACTER_CYCLES;
-    cpu::load_accumulator(cpu, cpu.registers.accumulator);
-    // The real routine ends with CLC and CLI.
-    cpu.registers.status.remove(Status::PS_CARRY | Status::PS_DISABLE_INTERRUPTS);
-}
-
-fn write_all(c64: &mut C64, text: Vec<u8>) {
-    for code in text {
-        c64.cpu.registers.accumulator = code;
-        write_character(c64);
+/// Writes to the device that CHKOUT chose, and leaves the code in A.
+pub fn send(c64: &mut C64, code: u8) {
+    match c64.cpu.memory.ram[OUTPUT_DEVICE] {
+        SCREEN => print(&mut c64.cpu, code),
+        FIRST_SERIAL_DEVICE.. => serial::send(c64, code),
+        device => c64.cpu.memory.raise(Alarm::UnknownDevice(device)),
     }
 }
 
-/// BASIC's routine for the text at A and Y, which ends at a 0 or a quote.
-pub fn write_string(c64: &mut C64) {
-    let start = u16::from_le_bytes([c64.cpu.registers.accumulator, c64.cpu.registers.index_y]);
-    let bytes = (0..255).map(|offset| c64.peek(start.wrapping_add(offset)));
-    write_all(c64, bytes.take_while(|code| !b"\0\"".contains(code)).collect());
+pub fn print_a(cpu: &mut Cpu) {
+    print(cpu, cpu.registers.accumulator);
 }
 
-/// BASIC's routine for the number in X and A.
-pub fn write_number(c64: &mut C64) {
-    let number = u16::from_le_bytes([c64.cpu.registers.index_x, c64.cpu.registers.accumulator]);
-    write_all(c64, number.to_string().into_bytes());
-}
-
-pub fn print(bus: &mut Bus, code: u8) {
+/// Writes to the screen, and leaves the code in A.
+pub fn print(cpu: &mut Cpu, code: u8) {
+    let (x, y) = (cpu.registers.index_x, cpu.registers.index_y);
+    let ram = &mut cpu.memory.ram;
+    (ram[LAST_CHARACTER], ram[LINE_IS_ENTERED]) = (code, 0);
     let is_quoted = match code {
         RETURN | SHIFTED_RETURN => false,
-        DELETE => bus.ram[INSERTS] > 0,
-        INSERT => bus.ram[IN_QUOTES] != 0,
-        _ => bus.ram[IN_QUOTES] != 0 || bus.ram[INSERTS] > 0,
+        DELETE => ram[INSERTS] > 0,
+        INSERT => ram[IN_QUOTES] != 0,
+        _ => ram[IN_QUOTES] != 0 || ram[INSERTS] > 0,
     };
     match code {
-        ..0x20 if is_quoted => put(bus, code | 0x80),
-        0x80..0xA0 if is_quoted => put(bus, code | 0x40),
-        ..0x20 | 0x80..0xA0 => control(bus, code),
+        ..0x20 if is_quoted => put(cpu, code | REVERSED),
+        0x80..0xA0 if is_quoted => put(cpu, code | 0x40),
+        ..0x20 | 0x80..0xA0 => control(cpu, code),
         _ => {
-            bus.ram[IN_QUOTES] ^= u8::from(code == b'"');
-            put(bus, screen_code(code) | u8::from(bus.ram[REVERSE] != 0) << 7);
+            ram[IN_QUOTES] ^= u8::from(code == b'"');
+            let reversed = if ram[REVERSE] != 0 { REVERSED } else { 0 };
+            put(cpu, screen_code(code) | reversed);
         }
+    }
+    // A quote typed into an inserted gap opens nothing.
+    if cpu.memory.ram[INSERTS] > 0 {
+        cpu.memory.ram[IN_QUOTES] >>= 1;
+    }
+    cpu.cycles += CHARACTER_CYCLES;
+    leave(cpu).result(code).x(x).y(y).carry(false).interrupts(true);
+}
+
+fn screen_code(petscii: u8) -> u8 {
+    match petscii {
+        0x40..0x60 | 0xA0..0xC0 => petscii - 0x40,
+        0x60..0x80 => petscii - 0x20,
+        PI => 0x5E,
+        0xC0.. => petscii - 0x80,
+        _ => petscii,
     }
 }
 
-fn put(bus: &mut Bus, screen_code: u8) {
-    let mut cursor = editor::cursor(bus);
-    editor::write(bus, cursor, (screen_code, bus.ram[TEXT_COLOUR]));
+fn put(cpu: &mut Cpu, code: u8) {
+    let bus = &mut cpu.memory;
+    lines::check_row(bus);
     bus.ram[INSERTS] = bus.ram[INSERTS].saturating_sub(1);
-    let line = line(bus, cursor);
-    if cursor + 1 == line.end && line.len() == COLUMNS {
-        if line.end == CELLS {
-            cursor -= editor::scroll(bus);
-        }
-        editor::link(bus, cursor / COLUMNS + 1, false);
-        editor::link(bus, cursor / COLUMNS + 2, true);
+    editor::show(bus, Cell { code, colour: bus.ram[TEXT_COLOUR] });
+    // With the cursor already beyond the end of its row, the real editor extends the first line of the screen.
+    let row = if is_at_end_of_row(bus) { bus.ram[CURSOR_ROW] } else { 0 };
+    step_right(cpu);
+    let bus = &mut cpu.memory;
+    if bus.ram[CURSOR_COLUMN] <= bus.ram[LAST_COLUMN] {
+        return;
     }
-    place(bus, cursor + 1);
+    if bus.ram[LAST_COLUMN] == END_OF_SECOND_ROW {
+        wrap_to_next_line(cpu);
+    } else if bus.ram[IS_TYPING] != 0 {
+        lines::extend_by_new_row(cpu, row);
+    } else {
+        lines::extend_over_next_row(cpu);
+    }
 }
 
-fn control(bus: &mut Bus, code: u8) {
-    let cursor = editor::cursor(bus);
-    let line = line(bus, cursor);
+fn is_at_end_of_row(bus: &Bus) -> bool {
+    matches!(bus.ram[CURSOR_COLUMN], END_OF_FIRST_ROW | END_OF_SECOND_ROW)
+}
+
+/// Moves a column on, and from the end of a row to the row below, whichever line that belongs to.
+fn step_right(cpu: &mut Cpu) {
+    let bus = &mut cpu.memory;
+    let column = bus.ram[CURSOR_COLUMN];
+    if is_at_end_of_row(bus) && bus.ram[CURSOR_ROW] != LAST_ROW + 1 {
+        bus.add(CURSOR_ROW, 1);
+    }
+    bus.add(CURSOR_COLUMN, 1);
+    if column != END_OF_FIRST_ROW {
+        leave(cpu).overflow(false);
+    }
+}
+
+/// For a cursor that has stepped off the end of its line.
+fn wrap_to_next_line(cpu: &mut Cpu) {
+    cpu.memory.subtract(CURSOR_ROW, 1);
+    lines::go_to_next_line(cpu);
+    cpu.memory.ram[CURSOR_COLUMN] = 0;
+}
+
+fn control(cpu: &mut Cpu, code: u8) {
+    let bus = &mut cpu.memory;
     match code {
         RETURN | SHIFTED_RETURN => {
-            (bus.ram[REVERSE], bus.ram[IN_QUOTES], bus.ram[INSERTS]) = (0, 0, 0);
-            place(bus, line.end);
+            [REVERSE, IN_QUOTES, INSERTS, CURSOR_COLUMN]
+                .into_iter()
+                .for_each(|variable| bus.ram[variable] = 0);
+            lines::go_to_next_line(cpu);
         }
-        0x08 => bus.ram[CASE_LOCK] |= 0x80,
-        0x09 => bus.ram[CASE_LOCK] &= 0x7F,
-        0x0E => bus.set_byte(VIC_MEMORY, bus.peek(VIC_MEMORY) | 2),
-        0x8E => bus.set_byte(VIC_MEMORY, bus.peek(VIC_MEMORY) & !2),
-        0x11 => place(bus, cursor + COLUMNS),
-        0x91 => place(bus, cursor.checked_sub(COLUMNS).unwrap_or(cursor)),
-        0x1D => place(bus, cursor + 1),
-        0x9D => place(bus, cursor.saturating_sub(1)),
-        0x12 => bus.ram[REVERSE] = code,
-        0x92 => bus.ram[REVERSE] = 0,
-        0x13 => place(bus, 0),
-        0x93 => editor::clear(bus),
-        DELETE if cursor > 0 => {
-            let end = if cursor == line.start { cursor } else { line.end };
-            (cursor..end).for_each(|cell| editor::write(bus, cell - 1, editor::read(bus, cell)));
-            editor::blank(bus, end - 1..end);
-            place(bus, cursor - 1);
-        }
-        INSERT if editor::read(bus, line.end - 1).0 == b' ' => {
-            (cursor + 1..line.end)
-                .rev()
-                .for_each(|cell| editor::write(bus, cell, editor::read(bus, cell - 1)));
-            editor::blank(bus, cursor..cursor + 1);
-            bus.ram[INSERTS] = bus.ram[INSERTS].saturating_add(1);
-        }
+        LOCK_CASE => bus.ram[CASE_LOCK] |= 0x80,
+        UNLOCK_CASE => bus.ram[CASE_LOCK] &= 0x7F,
+        LOWER_CASE => bus.set_byte(VIC_MEMORY, bus.peek(VIC_MEMORY) | LOWER_CASE_FONT),
+        UPPER_CASE => bus.set_byte(VIC_MEMORY, bus.peek(VIC_MEMORY) & !LOWER_CASE_FONT),
+        REVERSE_ON => bus.ram[REVERSE] = code,
+        REVERSE_OFF => bus.ram[REVERSE] = 0,
+        DOWN => move_down(cpu),
+        UP => move_up(cpu),
+        RIGHT => move_right(cpu),
+        LEFT => move_left(cpu),
+        HOME => editor::home(cpu),
+        CLEAR => editor::clear(cpu),
+        DELETE => delete(cpu),
+        INSERT => insert(cpu),
         _ => {
             if let Some(colour) = COLOUR_CODES.iter().position(|known| *known == code) {
                 bus.ram[TEXT_COLOUR] = colour as u8;
@@ -125,20 +160,92 @@ fn control(bus: &mut Bus, code: u8) {
     }
 }
 
-fn screen_code(petscii: u8) -> u8 {
-    match petscii {
-        0x40..0x60 | 0xA0..0xC0 => petscii - 0x40,
-        0x60..0x80 => petscii - 0x20,
-        0xFF => 0x5E,
-        0xC0.. => petscii - 0x80,
-        _ => petscii,
+fn move_down(cpu: &mut Cpu) {
+    leave(cpu).overflow(false);
+    let bus = &mut cpu.memory;
+    if bus.add(CURSOR_COLUMN, ROW_LENGTH) <= bus.ram[LAST_COLUMN] {
+        bus.add(CURSOR_ROW, 1);
+    } else {
+        bus.ram[CURSOR_COLUMN] %= ROW_LENGTH;
+        lines::go_to_next_line(cpu);
     }
 }
 
-pub fn petscii(screen_code: u8) -> u8 {
-    match screen_code & 0x7F {
-        code @ (..0x20 | 0x60..) => code + 0x40,
-        code @ 0x40.. => code + 0x80,
-        code => code,
+fn move_up(cpu: &mut Cpu) {
+    let bus = &mut cpu.memory;
+    if bus.ram[CURSOR_ROW] == 0 {
+        return;
     }
+    bus.subtract(CURSOR_ROW, 1);
+    if bus.ram[CURSOR_COLUMN] >= ROW_LENGTH {
+        bus.subtract(CURSOR_COLUMN, ROW_LENGTH);
+    } else {
+        lines::point_at_cursor(cpu);
+    }
+    leave(cpu).overflow(false);
+}
+
+fn move_right(cpu: &mut Cpu) {
+    let was_at_end = cpu.memory.ram[CURSOR_COLUMN] >= cpu.memory.ram[LAST_COLUMN];
+    step_right(cpu);
+    if was_at_end {
+        wrap_to_next_line(cpu);
+    }
+}
+
+fn move_left(cpu: &mut Cpu) {
+    let bus = &mut cpu.memory;
+    let column = bus.ram[CURSOR_COLUMN];
+    if column > 0 {
+        bus.subtract(CURSOR_ROW, (column == ROW_LENGTH).into());
+        bus.subtract(CURSOR_COLUMN, 1);
+        leave(cpu).overflow(false);
+    } else if bus.ram[CURSOR_ROW] > 0 {
+        bus.subtract(CURSOR_ROW, 1);
+        lines::point_at_cursor(cpu);
+        cpu.memory.ram[CURSOR_COLUMN] = cpu.memory.ram[LAST_COLUMN];
+    }
+}
+
+/// The columns from `first` up to `end`, which is not among them. A cursor that line input has left beyond the
+/// end of its line makes that the long way round.
+fn columns(first: u8, end: u8) -> impl DoubleEndedIterator<Item = u8> {
+    (0..=end.wrapping_sub(first).wrapping_sub(1)).map(move |offset| first.wrapping_add(offset))
+}
+
+fn delete(cpu: &mut Cpu) {
+    let was_at_start = cpu.memory.ram[CURSOR_COLUMN] == 0;
+    if was_at_start && cpu.memory.ram[CURSOR_ROW] == 0 {
+        return;
+    }
+    move_left(cpu);
+    let bus = &mut cpu.memory;
+    lines::point_at_colours(bus);
+    let last = bus.ram[LAST_COLUMN];
+    if !was_at_start {
+        for column in columns(bus.ram[CURSOR_COLUMN], last) {
+            let next = lines::read(bus, column.wrapping_add(1));
+            lines::write(bus, column, next);
+        }
+    }
+    lines::blank(bus, last);
+}
+
+fn insert(cpu: &mut Cpu) {
+    let bus = &mut cpu.memory;
+    let (cursor, last) = (bus.ram[CURSOR_COLUMN], bus.ram[LAST_COLUMN]);
+    if lines::read_code(bus, last) != b' ' || cursor == last {
+        if last == END_OF_SECOND_ROW {
+            return;
+        }
+        lines::extend_by_new_row(cpu, cpu.memory.ram[CURSOR_ROW]);
+    }
+    let bus = &mut cpu.memory;
+    lines::point_at_colours(bus);
+    for column in columns(cursor, bus.ram[LAST_COLUMN]).rev() {
+        let cell = lines::read(bus, column);
+        lines::write(bus, column.wrapping_add(1), cell);
+    }
+    lines::blank(bus, cursor);
+    bus.add(INSERTS, 1);
 }

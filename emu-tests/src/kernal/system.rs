@@ -6,106 +6,173 @@ use super::routines::HOOKS;
 use super::*;
 use crate::Video;
 
-const BASIC_HOOKS: (u16, [u16; 6]) = (0x300, [0xE38B, 0xA483, 0xA57C, 0xA71A, 0xA7E4, 0xAE86]);
 const LIGHT_BLUE: u8 = 14;
 /// The VIC-II's registers from $D011 on: text at 1024 in light blue on blue, and no sprites.
 const VIC_SETTINGS: [u8; 30] = [
     0x9B, 0x37, 0, 0, 0, 0x08, 0, 0x14, 0x0F, 0, 0, 0, 0, 0, 0, 14, 6, 1, 2, 3, 4, 0, 1, 2, 3, 4, 5, 6, 7, 12,
 ];
+const FIRST_FREE_BYTE: u16 = 0x0800;
+const FIRST_ROM_BYTE: u16 = 0xA000;
+/// What the test of memory writes, and so leaves in the RAM under the first byte of ROM.
+const TEST_PATTERN: u8 = 0x55;
+const USUAL_TAPE_BUFFER: u16 = 0x033C;
+/// "CBM80", which a program in RAM may have too, so as to get RESTORE and resets.
+const SIGNATURE: [u8; 5] = [b'C' | 0x80, b'B' | 0x80, b'M' | 0x80, b'8', b'0'];
 
-/// Leaves chips and variables as they are at the `READY.` prompt.
-pub fn power_on(bus: &mut Bus) {
-    // BASIC's part of the zero page keeps its junk, since no program may count on what is there.
-    let basic_zero_page = bus.ram[2..STATUS].to_vec();
-    reset_variables(bus);
-    bus.fill(2, &basic_zero_page);
-    bus.fill(BASIC_HOOKS.0.into(), BASIC_HOOKS.1.map(u16::to_le_bytes).as_flattened());
-    reset_hooks(bus);
-    reset_chips(bus);
-    reset_screen(bus);
-    (bus.ram[DEVICE], bus.ram[STOP_COLUMN]) = (DRIVE, 0xFF);
-}
-
-/// What BRK, RUN/STOP with RESTORE and a reset come to.
-pub fn restart(c64: &mut C64) {
-    let bus = &mut c64.cpu.memory;
-    reset_hooks(bus);
-    reset_chips(bus);
-    // The real routine also clears the screen, but its last words are what a tester wants to see.
-    c64.cpu.registers.program_counter = WARM_START;
-}
-
-pub fn reset_variables(bus: &mut Bus) {
-    bus.fill(2, &[0; 0xFE]);
-    bus.fill(0x200, &[0; 0x200]);
-    bus.set_ram_word(MEMORY_BOTTOM, 0x0800);
-    bus.set_ram_word(MEMORY_TOP, 0xA000);
-    bus.ram[SCREEN_PAGE] = 4;
-}
-
-pub fn reset_hooks(bus: &mut Bus) {
-    bus.fill(IRQ_HOOK.into(), HOOKS.map(u16::to_le_bytes).as_flattened());
-}
-
-pub fn reset_chips(bus: &mut Bus) {
-    let is_pal = bus.chips.vic.video == Video::Pal;
-    let [jiffy_low, jiffy_high] = if is_pal { 0x4025_u16 } else { 0x4295 }.to_le_bytes();
-    let banks = [(1, 0xE7), (0, 0x2F)];
-    let silence = [(CIA1_INTERRUPTS, 0x7F), (CIA2_INTERRUPTS, 0x7F), (0xD418, 0)];
-    let stopped_timers = [(0xDC0E, 8), (0xDC0F, 8), (0xDD0E, 8), (0xDD0F, 8)];
-    let ports =
-        [(KEY_COLUMNS, 0x7F), (0xDC02, 0xFF), (0xDC03, 0), (0xDD00, 0x17), (0xDD02, 0x3F), (0xDD03, 0)];
-    let jiffy_timer = [(0xDC04, jiffy_low), (0xDC05, jiffy_high), (CIA1_INTERRUPTS, 0x81), (0xDC0E, 0x11)];
-    // The cassette motor is then turned off, which leaves the well-known $37.
-    let motor_off = [(1, 0x37)];
-    for (register, value) in
-        [&banks[..], &silence, &stopped_timers, &ports, &jiffy_timer, &motor_off].concat()
-    {
-        bus.set_byte(register, value);
-    }
-}
-
-pub fn reset_screen(bus: &mut Bus) {
-    (0xD000..)
-        .zip([0; 0x11].into_iter().chain(VIC_SETTINGS))
-        .for_each(|(register, value)| bus.set_byte(register, value));
+/// Leaves the chips and the KERNAL's variables as they are at the `READY.` prompt.
+pub fn power_on(cpu: &mut Cpu) {
+    let registers = cpu.registers;
+    // BASIC's working bytes keep their junk, since on a C64 they hold whatever was typed and printed before.
+    let basic_zero_page = cpu.memory.ram[3..STATUS].to_vec();
+    reset_variables(cpu);
+    cpu.memory.fill(3, &basic_zero_page);
+    reset_hooks(cpu);
+    reset_chips(cpu);
+    reset_screen(cpu);
+    let bus = &mut cpu.memory;
     for (variable, value) in [
-        (INPUT_DEVICE, KEYBOARD),
-        (OUTPUT_DEVICE, SCREEN),
+        (DEVICE, DRIVE),
+        (STOP_COLUMN, 0xFF),
         (LAST_KEY, NO_KEY),
         (CURRENT_KEY, NO_KEY),
+        (LAST_CHARACTER, RETURN),
         (CURSOR_IS_OFF, 1),
-        (BLINK_COUNTDOWN, 12),
-        (CURSOR_IS_LIT, 0),
-        (TEXT_COLOUR, LIGHT_BLUE),
-        (KEY_BUFFER_SIZE, 10),
-        (REPEAT_SPEED, keys::REPEAT_INTERVAL),
-        (REPEAT_DELAY, keys::FIRST_REPEAT_DELAY),
-        (CASE_LOCK, 0),
-        (IS_PAL, u8::from(bus.chips.vic.video == Video::Pal)),
+        (BLINK_COUNTDOWN, editor::JIFFIES_TO_SHOW),
     ] {
         bus.ram[variable] = value;
     }
-    editor::clear(bus);
+    cpu.registers = registers;
 }
 
-/// With carry set, copies the vectors to the table at X and Y, and else from it.
-pub fn copy_hooks(c64: &mut C64) {
-    let (from, to) = if carry(&c64.cpu) { (IRQ_HOOK, xy(&c64.cpu)) } else { (xy(&c64.cpu), IRQ_HOOK) };
-    let bus = &mut c64.cpu.memory;
-    for offset in 0..2 * HOOKS.len() as u16 {
-        bus.set_byte(to.wrapping_add(offset), bus.peek(from.wrapping_add(offset)));
+pub fn has_cartridge_signature(bus: &Bus) -> bool {
+    bus.ram[CARTRIDGE_SIGNATURE..].starts_with(&SIGNATURE)
+}
+
+pub fn reset(cpu: &mut Cpu) {
+    if has_cartridge_signature(&cpu.memory) {
+        cpu.registers.stack_pointer.0 = 0xFF;
+        leave(cpu).interrupts(false);
+        jump_through(cpu, CARTRIDGE_COLD_START);
+    } else {
+        restart(cpu);
     }
 }
 
-pub fn set_message_mode(c64: &mut C64) {
-    c64.cpu.memory.ram[MESSAGE_MODE] = c64.cpu.registers.accumulator;
+/// What RUN/STOP with RESTORE and a reset come to.
+pub fn restart(cpu: &mut Cpu) {
+    reset_hooks(cpu);
+    reset_chips(cpu);
+    // The real routine also clears the screen, but its last words are what a tester wants to see.
+    cpu.registers.program_counter = WARM_START;
+}
+
+/// RAMTAS.
+pub fn reset_variables(cpu: &mut Cpu) {
+    let bus = &mut cpu.memory;
+    bus.fill(2, &[0; 0x100]);
+    bus.fill(0x200, &[0; 0x200]);
+    bus.ram[usize::from(FIRST_ROM_BYTE)] = TEST_PATTERN;
+    bus.set_ram_word(TAPE_BUFFER, USUAL_TAPE_BUFFER);
+    bus.set_ram_word(SAVE_START, FIRST_ROM_BYTE);
+    bus.set_ram_word(MEMORY_BOTTOM, FIRST_FREE_BYTE);
+    bus.set_ram_word(MEMORY_TOP, FIRST_ROM_BYTE);
+    bus.ram[SCREEN_PAGE] = 4;
+    leave(cpu).pointer(FIRST_ROM_BYTE).result(4).carry(false);
+}
+
+/// RESTOR.
+pub fn reset_hooks(cpu: &mut Cpu) {
+    leave(cpu).pointer(rom::HOOK_TABLE).carry(false);
+    copy_hooks(cpu);
+}
+
+/// With carry set, copies the vectors to the table at X and Y, and else from it. The table is written either
+/// way, so RESTOR spoils 32 bytes of the RAM under the ROM.
+pub fn copy_hooks(cpu: &mut Cpu) {
+    let table = xy(cpu);
+    let source = if carry(cpu) { IRQ_HOOK } else { table };
+    cpu.memory.set_ram_word(LOAD_START, table);
+    for offset in (0..2 * HOOKS.len() as u16).rev() {
+        let byte = cpu.memory.get_byte(source.wrapping_add(offset));
+        cpu.memory.set_byte(table.wrapping_add(offset), byte);
+        cpu.memory.set_byte(IRQ_HOOK + offset, byte);
+        leave(cpu).a(byte);
+    }
+    leave(cpu).y(0xFF).flags_of(0xFF);
+}
+
+/// IOINIT.
+pub fn reset_chips(cpu: &mut Cpu) {
+    let banks = [(PROCESSOR_PORT, 0xE7), (0, 0x2F)];
+    let silence = [(CIA1_INTERRUPTS, 0x7F), (CIA2_INTERRUPTS, 0x7F), (0xD418, 0)];
+    let stopped_timers = [(0xDC0E, 8), (0xDC0F, 8), (0xDD0E, 8), (0xDD0F, 8)];
+    let keyboard = [(KEY_COLUMNS, keys::LAST_COLUMN_ONLY), (0xDC02, 0xFF), (0xDC03, 0)];
+    let other_ports = [(SERIAL_PORT, 0x07), (0xDD02, 0x3F), (0xDD03, 0)];
+    for (register, value) in [&banks[..], &silence, &stopped_timers, &keyboard, &other_ports].concat() {
+        cpu.memory.set_byte(register, value);
+    }
+    leave(cpu).x(0xFF);
+    start_jiffy_timer(cpu);
+}
+
+fn start_jiffy_timer(cpu: &mut Cpu) {
+    let bus = &mut cpu.memory;
+    let [low, high] = if bus.ram[IS_PAL] != 0 { 0x4025_u16 } else { 0x4295 }.to_le_bytes();
+    let control = bus.peek(0xDC0E) & 0x80 | 0x11;
+    let port = bus.peek(SERIAL_PORT) | serial::CLOCK_OUT;
+    for (register, value) in
+        [(0xDC04, low), (0xDC05, high), (CIA1_INTERRUPTS, 0x81), (0xDC0E, control), (SERIAL_PORT, port)]
+    {
+        bus.set_byte(register, value);
+    }
+    leave(cpu).result(port);
+}
+
+/// CINT.
+pub fn reset_screen(cpu: &mut Cpu) {
+    reset_editor(cpu);
+    cpu.memory.ram[IS_PAL] = u8::from(cpu.memory.chips.vic.video == Video::Pal);
+    start_jiffy_timer(cpu);
+}
+
+pub fn reset_video(cpu: &mut Cpu) {
+    let bus = &mut cpu.memory;
+    (bus.ram[INPUT_DEVICE], bus.ram[OUTPUT_DEVICE]) = (KEYBOARD, SCREEN);
+    for (register, value) in (0xD000..).zip([0; 0x11].into_iter().chain(VIC_SETTINGS)) {
+        bus.set_byte(register, value);
+    }
+    leave(cpu).result(0).x(0);
+}
+
+pub fn reset_editor(cpu: &mut Cpu) {
+    reset_video(cpu);
+    let bus = &mut cpu.memory;
+    for (variable, value) in [(CASE_LOCK, 0), (CURSOR_IS_LIT, 0), (KEY_BUFFER_SIZE, 10), (REPEAT_DELAY, 10)] {
+        bus.ram[variable] = value;
+    }
+    bus.set_ram_word(KEY_HOOK, keys::CHOOSE_TABLE);
+    leave(cpu).a(LIGHT_BLUE);
+    clear_in_colour_a(cpu);
+}
+
+pub fn clear_in_colour_a(cpu: &mut Cpu) {
+    let colour = cpu.registers.accumulator;
+    for (variable, value) in [
+        (TEXT_COLOUR, colour),
+        (REPEAT_SPEED, keys::REPEAT_INTERVAL),
+        (BLINK_COUNTDOWN, 12),
+        (CURSOR_IS_OFF, 12),
+    ] {
+        cpu.memory.ram[variable] = value;
+    }
+    editor::clear(cpu);
 }
 
 /// With carry set, reads a pointer into X and Y, and else sets it from them.
 pub fn read_or_set(cpu: &mut Cpu, pointer: u16) {
     if carry(cpu) {
-        set_xy(cpu, cpu.memory.word(pointer));
+        let value = cpu.memory.word(pointer);
+        leave(cpu).pointer(value);
     }
     cpu.memory.set_ram_word(pointer, xy(cpu));
 }

@@ -109,3 +109,32 @@ fn a_load_over_a_protected_range_is_caught() {
     name_file(&mut c64, "LEVEL", 1);
     assert_eq!(c64.call(0xFFD5, [0; 4], SECOND), Err(Stop::Crash(Crash::ProtectedWrite(0xC001))));
 }
+
+#[test]
+fn a_file_is_named_as_unclosed_until_the_drive_is_told_to_close_it() {
+    let (mut c64, outside) = with_disk();
+    for (name, channel) in [("LOST,S,W", 2), ("KEPT,S,W", 3)] {
+        name_file(&mut c64, name, channel);
+        call(&mut c64, 0xFFC0, [0; 4]);
+    }
+    call(&mut c64, 0xFFC3, [3, 0, 0, 0]);
+    // CLALL only forgets.
+    call(&mut c64, 0xFFE7, [0; 4]);
+    assert_eq!(
+        (c64.unclosed_files(), c64.saved_files().len()),
+        (vec![outside.path().join("disk/lost.seq")], 1)
+    );
+}
+
+#[test]
+fn reading_from_an_absent_device_is_named_and_so_is_the_tape() {
+    let open = |device: u8| {
+        let mut c64 = started(&FOREVER);
+        call(&mut c64, 0xFFBA, [1, device, 15, 0]);
+        c64.call(0xFFC0, [0; 4], SECOND).and_then(|_| c64.call(0xFFC6, [0, 1, 0, 0], SECOND))
+    };
+    assert_eq!(
+        [8, 1].map(open),
+        [Crash::AbsentTalker(8), Crash::UnknownDevice(1)].map(|crash| Err(Stop::Crash(crash)))
+    );
+}

@@ -100,3 +100,46 @@ fn a_missing_routine_is_named_with_its_caller() {
         "the program jumped to $BBA2, where the built-in ROM has no routine: `jsr $BBA2` at $080D"
     );
 }
+
+#[test]
+fn printing_goes_through_the_line_pointer_and_not_by_the_row_or_the_page() {
+    for variable in [0xD6, 0x288] {
+        let mut c64 = started(&FOREVER);
+        c64.poke(variable, 10);
+        print(&mut c64, b"A");
+        assert_eq!(first_row(&c64), "A");
+    }
+}
+
+/// `next: jsr CHRIN / sta $C000,x / inx / bne next`
+const READ_LINES: [u8; 9] = [0x20, 0xCF, 0xFF, 0x9D, 0, 0xC0, 0xE8, 0xD0, 0xF7];
+
+#[test]
+fn chrin_gives_control_keys_in_quotes_and_the_commands_of_shifted_run_stop() {
+    for (keys, read) in
+        [("\"{home}{left}\"{return}", &b"\"\x13\x9d\"\r"[..]), ("{shift+stop}", b"LOAD\rRUN\r")]
+    {
+        let mut c64 = started(&READ_LINES);
+        type_keys(&mut c64, keys);
+        c64.run(SECOND);
+        assert_eq!(&c64.ram()[0xC000..][..read.len()], read);
+    }
+}
+
+#[test]
+fn a_cartridge_signature_in_ram_gets_restore_and_resets() {
+    let mut c64 = started(&FOREVER);
+    // After the two vectors and "CBM80": lda #1 / sta $D7FF / lda #2 / sta $D7FF
+    poke_all(&mut c64, 0x8000, b"\x09\x80\x0e\x80\xc3\xc2\xcd80\xa9\x01\x8d\xff\xd7\xa9\x02\x8d\xff\xd7");
+    let mut reset = c64.clone();
+    reset.start_at(0xFCE2);
+    c64.hold(Some(Key::parse_all("{restore}").unwrap()[0]));
+    assert_eq!([reset.run(SECOND), c64.run(SECOND)], [Stop::Exit(1), Stop::Exit(2)]);
+}
+
+#[test]
+fn the_cursor_may_be_put_below_the_screen_but_printing_there_is_a_crash() {
+    let mut c64 = started(&FOREVER);
+    call(&mut c64, PLOT, [0, 25, 0, 0]);
+    assert_eq!(c64.call(CHROUT, [b'A', 0, 0, 0], SECOND), Err(Stop::Crash(Crash::BelowScreen(25))));
+}

@@ -63,3 +63,22 @@ fn an_interrupt_handler_goes_on_after_the_return_to_basic() {
     assert_eq!((c64.run(SECOND), c64.is_at_prompt()), (Stop::Basic, true));
     assert_eq!((c64.run(SECOND), c64.peek(2)), (Stop::Limit, 60));
 }
+
+#[test]
+fn a_sys_line_that_only_basic_could_work_out_is_refused() {
+    // A variable, `AND`, too large, a division by 0, and a bracket left open.
+    for text in [&b"A"[..], b"2061\xaf4095", b"70000", b"1\xad0", b"(2061", &[b'('; 5000]] {
+        let mut c64 = C64::new(Video::Pal, Ram::Junk(1));
+        c64.load(&[b"\x01\x08\x0b\x08\x0a\x00\x9e", text, b"\0\0\0"].concat()).unwrap();
+        assert!(matches!(c64.start(), Err(LoadError::NoSysLine)), "{}", text.escape_ascii());
+    }
+}
+
+#[test]
+fn sys_passes_registers_in_and_out_through_page_3() {
+    // inx / sec / rts
+    let mut c64 = started(&[0xE8, 0x38, 0x60]);
+    poke_all(&mut c64, 0x30C, &[1, 2, 3, 0]);
+    c64.start_at(ENTRY);
+    assert_eq!((c64.run(SECOND), &c64.ram()[0x30C..0x310]), (Stop::Basic, &[1, 3, 3, 0x31][..]));
+}

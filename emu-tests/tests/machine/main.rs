@@ -9,6 +9,7 @@ mod keyboard;
 mod labels;
 mod loading;
 mod processor;
+mod rom_reads;
 mod roms;
 mod support;
 mod timing;

@@ -38,3 +38,31 @@ fn with_roms_a_basic_program_runs_and_the_prompt_takes_commands() {
         assert_eq!(rows[rows.len() - 6..], ["RUN", "HI", "READY.", "PRINT \"TOO\"", "TOO", "READY."]);
     }
 }
+
+fn booted() -> C64 {
+    let folder = std::env::var_os("C64_ROMS").expect("C64_ROMS names a folder of ROMs");
+    C64::with_roms(Video::Pal, Ram::Junk(1), Roms::read(folder.as_ref()).unwrap()).unwrap()
+}
+
+#[test]
+#[ignore = "needs C64_ROMS"]
+fn with_roms_lines_whose_links_are_wrong_all_run() {
+    let mut c64 = booted();
+    // 10 GOTO 30, 20 PRINT "NO", 30 PRINT "YES"
+    c64.load(b"\x01\x08\x01\x40\x0a\0\x8930\0\x01\x40\x14\0\x99\"NO\"\0\x01\x40\x1e\0\x99\"YES\"\0\0\0")
+        .unwrap();
+    c64.start().unwrap();
+    assert_eq!(c64.run(SECOND), Stop::Basic);
+    let rows: Vec<_> = rows(&c64).into_iter().filter(|row| !row.is_empty()).collect();
+    assert_eq!(rows[rows.len() - 3..], ["RUN", "YES", "READY."]);
+}
+
+#[test]
+#[ignore = "needs C64_ROMS"]
+fn with_roms_a_file_away_from_basic_needs_an_address_and_brk_is_a_crash() {
+    let mut c64 = booted();
+    c64.load(&[0x00, 0xC0, 0x00]).unwrap();
+    assert!(matches!(c64.start(), Err(LoadError::NothingToRun(0xC000))));
+    c64.start_at(0xC000);
+    assert_eq!(c64.run(SECOND), Stop::Crash(Crash::Brk(0xC000)));
+}

@@ -82,3 +82,12 @@ fn sid_noise_is_evenly_spread_and_stands_still_without_a_frequency() {
     };
     assert_eq!((samples(0), samples(0xFF) > 250), (1, true));
 }
+
+#[test]
+fn a_test_sees_each_sid_register_as_written_but_a_program_only_the_last_byte_for_a_while() {
+    let mut c64 = started(&FOREVER);
+    poke_each(&mut c64, &[(0xD418, 15), (0xD404, 0x11)]);
+    assert_eq!([c64.inspect(0xD418), c64.peek(0xD418)], [15, 0x11]);
+    c64.run(frames(1));
+    assert_eq!([c64.inspect(0xD418), c64.peek(0xD418)], [15, 0]);
+}

@@ -122,3 +122,35 @@ fn a_known_glyph_reads_as_its_character_unless_it_stands_at_a_letters_code() {
     c64.recognise([0b0001_1011, 0, 0, 0, 0, 0, 0, 0], 'ж');
     assert_eq!(first_row(&c64), "жmm");
 }
+
+#[test]
+fn the_text_is_blank_while_the_display_is_off() {
+    let mut c64 = started(&FOREVER);
+    print(&mut c64, b"HI");
+    let rows = [0x0B, 0x1B].map(|control| {
+        c64.poke(0xD011, control);
+        first_row(&c64)
+    });
+    assert_eq!(rows, ["", "HI"]);
+}
+
+#[test]
+fn a_display_that_is_on_at_the_top_of_each_frame_shows_its_text() {
+    // top: lda #$1B / sta $D011 / lda #100 / wait: cmp $D012 / bne wait
+    //      lda #$0B / sta $D011 / wait: bit $D011 / bpl wait / bmi top
+    let on = [0xA9, 0x1B, 0x8D, 0x11, 0xD0, 0xA9, 100, 0xCD, 0x12, 0xD0, 0xD0, 0xFB];
+    let off = [0xA9, 0x0B, 0x8D, 0x11, 0xD0, 0x2C, 0x11, 0xD0, 0x10, 0xFB, 0x30, 0xE8];
+    let mut c64 = started(&[on, off].concat());
+    poke_each(&mut c64, &[(0x0400, 1), (0xDC0D, 0x7F)]);
+    c64.run(frames(3) + frames(1) / 2);
+    assert_eq!((c64.peek(0xD011) & 0x10, first_row(&c64)), (0, "A".to_owned()));
+}
+
+#[test]
+fn a_sign_of_ascii_is_known_by_its_pixels_where_the_c64_has_an_arrow() {
+    let (mut c64, underscore) = (started(&FOREVER), [0, 0, 0, 0, 0, 0, 0, 0xFF]);
+    poke_all(&mut c64, 0x3000 + 31 * 8, &underscore);
+    poke_each(&mut c64, &[(0xD018, 0x1C), (0x0400, 31), (0x0401, 30)]);
+    c64.recognise(underscore, '_');
+    assert_eq!(first_row(&c64), "_↑");
+}

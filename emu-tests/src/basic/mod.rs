@@ -1,5 +1,7 @@
 //! A BASIC program in memory: the links between its lines, and the address that its `SYS` line names.
 
+pub mod variables;
+
 use crate::LoadError;
 use crate::bus::{Bank, Bus, UNWRITTEN};
 
@@ -27,6 +29,8 @@ const PI: u8 = 0xFF;
 pub struct SysLine {
     pub entry: u16,
     pub line_number: u16,
+    /// The address of the byte before the statement.
+    pub statement: u16,
     /// The address of the first byte after the expression.
     pub rest: u16,
 }
@@ -71,7 +75,10 @@ pub fn sys_line(bus: &Bus) -> Result<SysLine, LoadError> {
         let length = length.ok_or(LoadError::Truncated(START + text.len() as u16))?;
         let mut reader = Reader { bus, rest: &body[..length.min(LONGEST_LINE)] };
         let readable_end = line + LINE_HEADER + reader.rest.len();
-        while reader.take(b':') {}
+        let mut statement = START + line as u16 - 1;
+        while reader.take(b':') {
+            statement = START + (readable_end - reader.rest.len()) as u16 - 1;
+        }
         if reader.take(SYS) {
             let entry = reader.address().ok_or(LoadError::NoSysLine)?;
             if is_missing(bus, entry) && bus.bank(entry) == Bank::Ram {
@@ -81,6 +88,7 @@ pub fn sys_line(bus: &Bus) -> Result<SysLine, LoadError> {
             return Ok(SysLine {
                 entry,
                 line_number,
+                statement,
                 rest: START + (readable_end - reader.rest.len()) as u16,
             });
         }
