@@ -4,21 +4,41 @@ use std::path::PathBuf;
 
 use clap::Args;
 use rpg64_assembler::Image;
-use rpg64_runtime::memory;
 use serde::Serialize;
 use serde_json::json;
 
-use super::packs::PackOptions;
+use super::answer::{Answer, Printer, remark};
+use super::default_pack::Packs;
+use super::game::{Game, GameOptions};
+use super::output::{self, Kind, Outputs};
 use super::watch::Watch;
-use super::{Answer, output};
-use crate::d64;
 use crate::diagnostics::{Checked, Diagnostic};
-use crate::link::Layout;
-use crate::optimise::Goal;
-use crate::product::Product;
-use crate::verify::{self, Program, Report};
+use crate::link::Usage;
+use crate::verify::{self, Report};
 
-pub(super) const SAMPLE_PACK: &str = "crawl";
+pub(super) const WATCHING: &str = "watching for changes; Ctrl+C stops";
+
+/// All that decides which game `build` makes of its packs.
+#[derive(Args)]
+struct Recipe {
+    /// The scene, or the scenario, to start with
+    #[arg(long, value_name = "NAME")]
+    scene: Option<String>,
+    /// Fix the dice, instead of seeding them from the timers
+    #[arg(long, value_name = "N")]
+    seed: Option<u32>,
+    #[command(flatten)]
+    options: GameOptions,
+}
+
+impl Recipe {
+    fn make(&self, packs: &[PathBuf], warnings: &mut Vec<Diagnostic>) -> Checked<(Game, Report)> {
+        let options = self.options.clone().starting_at(self.scene.as_ref());
+        let game = options.compile(packs, self.seed, warnings)?;
+        let report = game.verify()?;
+        Ok((game, report))
+    }
+}
 
 #[derive(Args)]
 pub struct Check {
@@ -26,46 +46,32 @@ pub struct Check {
     #[arg(value_name = "PACK", required = true)]
     packs: Vec<PathBuf>,
     #[command(flatten)]
-    options: PackOptions,
+    recipe: Recipe,
 }
 
 impl Check {
     pub(super) fn run(&self, warnings: &mut Vec<Diagnostic>) -> Checked<Answer> {
-        Product::read(&self.options.load(&self.packs, None, warnings)?, warnings)?
-            .link(None, Layout::Extended)?;
-        self.options.judge(warnings)?;
+        self.recipe.make(&self.packs, warnings)?;
         Ok(Answer { text: String::new(), json: json!({}), succeeded: true })
     }
 }
 
 #[derive(Args)]
 pub struct Build {
-    /// Folders, or names of built-in packs
-    #[arg(value_name = "PACK", default_value = SAMPLE_PACK)]
+    /// Folders, or names of built-in packs [default: this folder if it is a pack, else the sample game]
+    #[arg(value_name = "PACK")]
     packs: Vec<PathBuf>,
-    /// The PRG to write; the .lbl, .map and .lst files go beside it
+    /// The PRG to write, or a .d64 to put it on; the .lbl, .map and .lst files go beside it
     #[arg(short, long, value_name = "GAME.prg", default_value = "game.prg")]
     pub(super) output: PathBuf,
-    /// Also write GAME.d64, a disk that starts with LOAD"*",8,1 and RUN
+    /// Also put it on GAME.d64, a disk that starts with LOAD"*",8,1 and RUN
     #[arg(long)]
     d64: bool,
-    /// Where in memory the game lies
-    #[arg(long, value_enum, default_value_t = Layout::Bank)]
-    layout: Layout,
-    /// What the code of formulas favours
-    #[arg(long, value_enum, default_value_t)]
-    opt: Goal,
-    /// The scene, or the scenario, to start with
-    #[arg(long, value_name = "NAME")]
-    scene: Option<String>,
-    /// Fix the dice, instead of seeding them from the timers
-    #[arg(long, value_name = "N")]
-    seed: Option<u32>,
     /// Build again whenever a file of the packs is saved
     #[arg(long)]
-    watch: bool,
+    pub(super) watch: bool,
     #[command(flatten)]
-    options: PackOptions,
+    recipe: Recipe,
 }
 
 #[derive(Serialize)]
@@ -76,56 +82,71 @@ struct Section<'a> {
 }
 
 impl Build {
-    pub(super) fn watch(&self) -> Option<Watch<'_>> {
-        self.watch.then_some(Watch {
-            packs: &self.packs,
-            settings: &self.options.settings,
-            output: &self.output,
-        })
+    pub(super) fn packs(&self) -> Packs {
+        Packs::or_default(&self.packs)
+    }
+
+    pub(super) fn start_watching(&self, packs: &Packs) -> Checked<Watch> {
+        Watch::start(&packs.paths, &self.recipe.options.packs.settings, &self.output)
+    }
+
+    /// Until the process is stopped.
+    pub(super) fn run_on_every_save(&self, printer: Printer) -> Checked<()> {
+        let packs = self.packs();
+        let mut watch = self.start_watching(&packs)?;
+        loop {
+            printer.report(|warnings| self.build(&packs, warnings));
+            remark(WATCHING);
+            while !watch.has_changed()? {}
+        }
     }
 
     pub(super) fn run(&self, warnings: &mut Vec<Diagnostic>) -> Checked<Answer> {
-        let mut catalogue = self.options.load(&self.packs, self.scene.as_ref(), warnings)?;
-        catalogue.goal = self.opt;
-        let game = Product::read(&catalogue, warnings)?;
-        let image = game.link(self.seed, self.layout)?;
-        self.options.judge(warnings)?;
-        let prg = image.prg();
-        let report = verify::verify_game(&game, Program { prg: &prg, image: &image }, self.seed)?;
-        let (sections, file_bytes) = (sections(&image), prg.len());
-        let loaded = sections.iter().filter(|section| !["ZEROPAGE", "FONT", "BSS"].contains(&section.name));
-        let used_bytes: usize = loaded.map(|section| section.bytes).sum();
-        let spare = match self.layout {
-            Layout::Bank => {
-                8 * game.shell().font.unused_codes().iter().map(ExactSizeIterator::len).sum::<usize>()
-            }
-            Layout::Extended => (memory::BASIC_ROM - memory::BANK_END).into(),
-        };
-        let free_bytes = usize::from(memory::PROGRAM_LIMIT - memory::PROGRAM) + spare - used_bytes;
-        let beside =
-            |extension: &str, text: &str| (self.output.with_extension(extension), text.as_bytes().to_vec());
-        let name = self.output.file_stem().unwrap_or_default().to_string_lossy();
-        let disk = self.d64.then(|| (self.output.with_extension("d64"), d64::image(&name, &prg)));
-        // The PRG comes first, so that a bad `-o` is the fault reported.
-        let files = [
-            (self.output.clone(), prg),
-            beside("lbl", &image.vice_labels()),
-            beside("map", &image.map()),
-            beside("lst", image.listing()),
-        ];
-        output::write_all(&Vec::from_iter(files.into_iter().chain(disk)))?;
+        self.build(&self.packs(), warnings)
+    }
+
+    pub(super) fn build(&self, packs: &Packs, warnings: &mut Vec<Diagnostic>) -> Checked<Answer> {
+        let (game, report) = self.recipe.make(&packs.paths, warnings)?;
+        let written = self.write(&game)?;
+        let sections = sections(&game.image);
+        let Usage { used: used_bytes, free: free_bytes } =
+            Usage::of(&game.image, &game.product.shell().font, self.recipe.options.layout);
+        let row =
+            |Section { name, address, bytes }: &Section| format!("{name:9} ${address:04X} {bytes:6} bytes\n");
         let text = format!(
-            "{}{used_bytes} bytes of code and data used, {free_bytes} free\n\n{}\nwrote {} ({file_bytes} bytes), with {}.lbl, .map and .lst\n",
-            sections
-                .iter()
-                .map(|Section { name, address, bytes }| format!("{name:9} ${address:04X} {bytes:6} bytes\n"))
-                .collect::<String>(),
+            "{}{}{used_bytes} bytes of code and data used, {free_bytes} free\n\n{}\n{written}\n",
+            packs.notice,
+            String::from_iter(sections.iter().map(row)),
             describe(&report),
-            self.output.display(),
-            if self.d64 { ".d64, " } else { "" },
         );
-        let json = json!({"used_bytes": used_bytes, "free_bytes": free_bytes, "sections": sections, "verification": report});
+        let json = json!({
+            "packs": Vec::from_iter(packs.paths.iter().map(|path| path.display().to_string())),
+            "used_bytes": used_bytes, "free_bytes": free_bytes, "sections": sections, "verification": report,
+        });
         Ok(Answer { text, json, succeeded: true })
+    }
+
+    /// Gives a line that says what was written.
+    fn write(&self, Game { image, files_read, .. }: &Game) -> Checked<String> {
+        let (prg, is_on_disk) = (image.prg(), output::is_disk(&self.output));
+        let beside = |extension: &str| self.output.with_extension(extension);
+        let mut outputs = Outputs::sparing(files_read.clone());
+        outputs.add_program(&self.output, prg.clone());
+        outputs.add(beside("lbl"), Kind::Labels, image.vice_labels());
+        outputs.add(beside("map"), Kind::Map, image.map());
+        outputs.add(beside("lst"), Kind::Listing, image.listing());
+        let adds_disk = self.d64 && !is_on_disk;
+        if adds_disk {
+            outputs.add_program(&beside("d64"), prg.clone());
+        }
+        outputs.write()?;
+        Ok(format!(
+            "wrote {} ({}{} bytes), with {}.lbl, .map and .lst",
+            self.output.display(),
+            if is_on_disk { "a program of " } else { "" },
+            prg.len(),
+            if adds_disk { ".d64, " } else { "" },
+        ))
     }
 }
 

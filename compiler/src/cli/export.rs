@@ -1,22 +1,23 @@
 //! `rpg64 export`.
 
 use std::ops::{Range, RangeInclusive};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use rpg64_emu::Labels;
 use rpg64_runtime::memory;
 use serde_json::{Map, json};
 
-use super::packs::PackOptions;
-use super::{Answer, build, output};
+use super::output::{Kind, Outputs};
+use super::packs::{self, PackOptions};
+use super::{Answer, build};
 use crate::book::{Book, Source};
 use crate::diagnostics::{Checked, Diagnostic, Location, did_you_mean};
 use crate::engine::Engine;
 use crate::export::{Library, named_constants};
 use crate::harness::words;
 use crate::optimise::Goal;
-use crate::pack::Json;
+use crate::pack::{Json, Purpose};
 use crate::verify;
 
 /// Above the zero page, the stack and the KERNAL's variables.
@@ -53,22 +54,35 @@ fn address(text: &str, range: RangeInclusive<i64>) -> Result<usize, String> {
     words::number(text, &Labels::default(), range).map(|address| address as usize)
 }
 
+fn kind_of(file: &str) -> Kind {
+    match Path::new(file).extension().and_then(|extension| extension.to_str()) {
+        Some("prg") => Kind::Program,
+        Some("lbl") => Kind::Labels,
+        _ => Kind::ExportedSource,
+    }
+}
+
 impl Export {
     pub(super) fn run(&self, warnings: &mut Vec<Diagnostic>) -> Checked<Answer> {
-        let mut catalogue = self.options.load(&self.packs, None, warnings)?;
+        let mut catalogue = self.options.load(&self.packs, warnings)?;
         catalogue.goal = self.opt;
-        let book = self.book(&mut Source { catalogue: &catalogue, warnings })?;
+        let player = packs::player(&catalogue);
+        let player = player.text()?.trim();
+        let book = self.book(player, &mut Source { catalogue: &catalogue, warnings })?;
         let engine = Engine::compile(book, warnings)?;
         let library = Library::link(&engine, self.address, self.zero_page)?;
         let Library { code, variables, zero_page, .. } = &library;
+        warnings.extend(catalogue.unused(Purpose::Rules));
         self.options.judge(warnings)?;
-        let constants = named_constants(&engine.book, &catalogue);
+        let constants = named_constants(&engine.book, player, &catalogue);
         let files = library.files(&constants);
         let report = verify::verify_library(&engine, &library, &files[0].1)?;
         let names = Vec::from_iter(files.iter().map(|(name, _)| *name));
-        output::write_all(&Vec::from_iter(
-            files.into_iter().map(|(name, bytes)| (self.output.join(name), bytes)),
-        ))?;
+        let mut outputs = Outputs::sparing(catalogue.files_read());
+        for (name, contents) in files {
+            outputs.add(self.output.join(name), kind_of(name), contents);
+        }
+        outputs.write()?;
         let parts = [("code", code), ("variables", variables), ("zero page", zero_page)];
         let mut text = String::from_iter(parts.map(|(name, part)| {
             format!("{name:9} ${:04X}-${:04X} {:6} bytes\n", part.start, part.end - 1, part.len())
@@ -93,9 +107,8 @@ impl Export {
     }
 
     /// With every action as a skill, since the host may have anyone use any.
-    fn book(&self, source: &mut Source) -> Checked<Book> {
+    fn book(&self, player: &str, source: &mut Source) -> Checked<Book> {
         let (catalogue, mut book) = (source.catalogue, Book::read(source)?);
-        let player = catalogue.setting("stats.player").map_or(Ok("player"), Json::text)?;
         let characters = || catalogue.all("character").iter().map(|entry| entry.id.as_str());
         let chosen = self.who.iter().map(|id| if id == "player" { player } else { id });
         let people = Vec::from_iter(chosen);

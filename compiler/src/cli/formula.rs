@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use clap::Args;
 use serde_json::{Map, Value, json};
 
-use super::{Answer, output};
+use super::Answer;
+use super::output::Outputs;
 use crate::diagnostics::{Checked, Diagnostic, Location};
 use crate::formula::{self, Fault};
 use crate::graph::Range;
@@ -56,7 +57,9 @@ impl Formula {
     pub(super) fn run(&self, warnings: &mut Vec<Diagnostic>) -> Checked<Answer> {
         let source = Location::whole("formula", &self.text);
         let error = |fault: Fault| source.at(fault.span).error(fault.message);
-        let (expr, inputs) = (formula::parse(&self.text).map_err(error)?, self.checked_inputs()?);
+        let inputs = self.checked_inputs()?;
+        let is_input = |name: &str| inputs.iter().any(|input| input.name == name);
+        let expr = formula::parse_among(&self.text, &is_input).map_err(error)?;
         let names: Vec<&str> = inputs.iter().map(|input| input.name.as_str()).collect();
         warnings.extend(
             standalone::unknown_names(&expr, &names)
@@ -69,7 +72,11 @@ impl Formula {
         let prg = image.prg();
         let outcome = verify::verify_formula(&routine, Program { prg: &prg, image: &image }, Cases::USUAL)?;
         let bytes = prg.len() - 2;
-        output::write_all(&Vec::from_iter(self.output.clone().map(|path| (path, prg))))?;
+        if let Some(path) = &self.output {
+            let mut outputs = Outputs::sparing(Vec::new());
+            outputs.add_program(path, prg);
+            outputs.write()?;
+        }
 
         let cell = |label: &str, range: Range| json!({"address": image.address(label), "bytes": range.bytes(), "signed": range.is_signed()});
         let cells = self
@@ -90,6 +97,9 @@ impl Formula {
         });
         if let Some(address) = image.address("dice_state") {
             json["dice"] = json!({"address": address, "bytes": 4});
+        }
+        if self.stages {
+            json["stages"] = routine.stages.to_string().into();
         }
         let mut text = format!(
             "{}{}\n{bytes} bytes; cycles: min {min}, mean {mean:.1}, max {max}\nresult within {}, verified on {} ({})\n",

@@ -9,8 +9,9 @@ use super::{Answer, Arguments};
 /// Each goes with the command that it starts with.
 const EXAMPLES: &[(&str, &str)] = &[
     ("new mine", "Start a game in the folder `mine`"),
-    ("build", "Build the sample game as game.prg"),
+    ("build", "Build the pack in this folder, or else the sample game, as game.prg"),
     ("build mine -o mine.prg", "Build your own"),
+    ("build mine -o mine.d64", "Put it on a disk, whose other files stay"),
     ("build mine --watch", "Build again on every save"),
     ("check mine --deny-warnings", "Fail on any fault or warning"),
     ("sheet classic --who hero --archetype classic/mage --level 5", "A mage at level 5"),
@@ -18,10 +19,11 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("run game.prg --keys '{space}{space}1' --screenshot game.png", "Press keys, and take a picture"),
     ("test mine", "Run the pack's tests"),
     ("test game.prg --junit results.xml", "Run the tests beside any PRG"),
-    ("play", "The sample game. Ctrl-C quits, and Esc is RUN/STOP"),
+    ("play", "The pack in this folder, or else the sample game. Ctrl-C quits, and Esc is RUN/STOP"),
     ("play mine --record mine/tests/first.c64test", "Keep the play as a test"),
     ("play game.prg", "Any PRG"),
     ("vice mine", "Build, and play in VICE"),
+    ("vice mine --watch", "Start it afresh on every save"),
     ("vice mine --seed 7 -- -ntsc", "With fixed dice, and an option for VICE"),
     ("export classic", "The sample rules, into the folder `rules`"),
     (

@@ -1,8 +1,14 @@
 //! The command line.
 
+// These macros panic when their stream is closed.
+#![deny(clippy::print_stdout, clippy::print_stderr)]
+
+mod answer;
 mod build;
+mod default_pack;
 mod export;
 mod formula;
+pub mod game;
 mod help;
 mod new;
 mod output;
@@ -15,13 +21,12 @@ mod test;
 mod vice;
 mod watch;
 
-use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{FromArgMatches, Parser, Subcommand};
-use serde_json::{Value, json};
 
-use crate::diagnostics::{Checked, Diagnostic, condensed};
+use crate::diagnostics::{Checked, Diagnostic};
+use answer::{Answer, Printer};
 
 /// Compiles RPG rule packs to verified Commodore 64 programs.
 #[derive(Parser)]
@@ -40,7 +45,7 @@ enum Command {
     New(new::New),
     /// Compile packs to a game, verify it in the emulator, and write it
     Build(build::Build),
-    /// Report what is wrong with packs, and write nothing
+    /// Report whatever `build` would refuse or warn of, and write nothing
     Check(build::Check),
     /// Show a character's sheet, worked out by the compiled code
     Sheet(sheet::Sheet),
@@ -64,60 +69,52 @@ enum Command {
     Completions(help::Completions),
 }
 
-/// What a command has to say, in both forms.
-struct Answer {
-    text: String,
-    json: Value,
-    succeeded: bool,
+impl Command {
+    fn run(&self, diagnostics: &mut Vec<Diagnostic>) -> Checked<Answer> {
+        match self {
+            Self::New(command) => command.run(),
+            Self::Build(command) => command.run(diagnostics),
+            Self::Check(command) => command.run(diagnostics),
+            Self::Sheet(command) => command.run(diagnostics),
+            Self::Formula(command) => command.run(diagnostics),
+            Self::Run(command) => command.run(diagnostics),
+            Self::Test(command) => command.run(diagnostics),
+            Self::Play(command) => command.run(diagnostics),
+            Self::Vice(command) => command.run(diagnostics),
+            Self::Export(command) => command.run(diagnostics),
+            Self::Simulate(command) => command.run(diagnostics),
+            Self::Schema => Ok(new::schema()),
+            Self::Completions(command) => Ok(command.run()),
+        }
+    }
 }
 
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
-    let arguments =
-        Arguments::from_arg_matches(&help::command().get_matches()).unwrap_or_else(|error| error.exit());
-    let watch = if let Command::Build(build) = &arguments.command { build.watch() } else { None };
-    let Some(watch) = watch else { return answer(&arguments) };
-    if let Err(failure) = watch.run(|| _ = answer(&arguments)) {
-        eprintln!("{}", failure.render());
-    }
-    ExitCode::FAILURE
+    let matches = help::command().try_get_matches();
+    let Arguments { command, json } = match matches.and_then(|matches| Arguments::from_arg_matches(&matches))
+    {
+        Ok(arguments) => arguments,
+        Err(usage) if usage.use_stderr() => usage.exit(),
+        Err(help) => return status(answer::has_arrived(help.print())),
+    };
+    let printer = Printer { prints_json: json };
+    let watched = match &command {
+        Command::Build(build) if build.watch => build.run_on_every_save(printer),
+        Command::Vice(vice) if vice.build.watch => vice.run_on_every_save(printer),
+        _ => return run_once(&command, printer),
+    };
+    status(watched.map_or_else(|error| printer.report(|_| Err(error)).succeeded, |()| true))
 }
 
-fn answer(arguments: &Arguments) -> ExitCode {
-    let mut diagnostics = Vec::new();
-    let outcome: Checked<Answer> = match &arguments.command {
-        Command::New(command) => command.run(),
-        Command::Build(command) => command.run(&mut diagnostics),
-        Command::Check(command) => command.run(&mut diagnostics),
-        Command::Sheet(command) => command.run(&mut diagnostics),
-        Command::Formula(command) => command.run(&mut diagnostics),
-        Command::Run(command) => command.run(&mut diagnostics),
-        Command::Test(command) => command.run(&mut diagnostics),
-        Command::Play(command) => command.run(&mut diagnostics),
-        Command::Vice(command) => command.run(&mut diagnostics),
-        Command::Export(command) => command.run(&mut diagnostics),
-        Command::Simulate(command) => command.run(&mut diagnostics),
-        Command::Schema => Ok(new::schema()),
-        Command::Completions(command) => Ok(command.run()),
-    };
-    let Answer { mut text, mut json, succeeded } = outcome.unwrap_or_else(|error| {
-        diagnostics.push(error);
-        Answer { text: String::new(), json: json!({}), succeeded: false }
-    });
-    let diagnostics = condensed(diagnostics);
-    if arguments.json {
-        json["ok"] = succeeded.into();
-        json["diagnostics"] = diagnostics.iter().map(Diagnostic::to_json).collect();
-        text = format!("{json}\n");
+fn run_once(command: &Command, printer: Printer) -> ExitCode {
+    let answer = printer.report(|diagnostics| command.run(diagnostics));
+    match command {
+        Command::Test(test) if !answer.succeeded => test.failure_status(&answer.json),
+        _ => status(answer.succeeded),
     }
-    // A reader that has gone away, such as `head`, is no failure of the command.
-    let _ =
-        diagnostics.iter().try_for_each(|diagnostic| writeln!(std::io::stderr(), "{}", diagnostic.render()));
-    let written = std::io::stdout().write_all(text.as_bytes());
-    let was_lost = written.is_err_and(|error| error.kind() != std::io::ErrorKind::BrokenPipe);
-    match &arguments.command {
-        _ if succeeded && !was_lost => ExitCode::SUCCESS,
-        Command::Test(command) => command.failure_status(&json),
-        _ => ExitCode::FAILURE,
-    }
+}
+
+fn status(succeeded: bool) -> ExitCode {
+    if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use serde_json::{Value, json};
 
-use super::{Answer, output};
+use super::Answer;
+use super::output::{Kind, Outputs};
 use crate::diagnostics::{Checked, Diagnostic};
 use crate::pack;
 
@@ -53,12 +54,14 @@ impl New {
         }
         // A fresh repository may have its own hidden files.
         files.retain(|(path, _)| path.symlink_metadata().is_err());
-        output::write_all(&files)?;
+        let paths = Vec::from_iter(files.iter().map(|(path, _)| path.display().to_string()));
+        let mut outputs = Outputs::sparing(Vec::new());
+        files.into_iter().for_each(|(path, contents)| outputs.add(path, Kind::New, contents));
+        outputs.write()?;
         let quoted = shlex::try_quote(&shown).unwrap_or_default();
         let text = format!(
             "made a game in {shown}; next:\n\n    cd {quoted}\n    rpg64 build .\n    rpg64 test\n    rpg64 simulate .\n"
         );
-        let paths = Vec::from_iter(files.iter().map(|(path, _)| path.display().to_string()));
         Ok(Answer { text, json: json!({"files": paths}), succeeded: true })
     }
 }

@@ -4,10 +4,12 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use crate::book::Source;
 use crate::diagnostics::{Checked, Diagnostic};
-use crate::pack::{Catalogue, DEFAULT_LANGUAGE};
+use crate::pack::{Catalogue, DEFAULT_LANGUAGE, Json};
+use crate::scenario;
 
-#[derive(Args, Clone, Default, PartialEq)]
+#[derive(Args, Clone, PartialEq)]
 pub struct PackOptions {
     /// The language of the game's texts
     #[arg(long, value_name = "CODE", default_value = DEFAULT_LANGUAGE)]
@@ -20,6 +22,12 @@ pub struct PackOptions {
     deny_warnings: bool,
 }
 
+impl Default for PackOptions {
+    fn default() -> Self {
+        Self { lang: DEFAULT_LANGUAGE.to_owned(), settings: Vec::new(), deny_warnings: false }
+    }
+}
+
 pub fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
     text.split_once('=')
         .map(|(key, value)| (key.trim().to_owned(), value.trim().to_owned()))
@@ -27,15 +35,13 @@ pub fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
 }
 
 impl PackOptions {
-    pub fn load(
-        &self,
-        packs: &[PathBuf],
-        scene: Option<&String>,
-        warnings: &mut Vec<Diagnostic>,
-    ) -> Checked<Catalogue> {
-        let settings =
-            self.settings.iter().cloned().chain(scene.map(|scene| ("entry.scene".to_owned(), scene.clone())));
-        Catalogue::load(packs, &self.lang, &Vec::from_iter(settings), warnings)
+    pub fn load(&self, packs: &[PathBuf], warnings: &mut Vec<Diagnostic>) -> Checked<Catalogue> {
+        Catalogue::load(packs, &self.lang, &self.settings, warnings)
+    }
+
+    /// Whether any option changes the game that packs give.
+    pub fn change_the_game(&self) -> bool {
+        self.lang != DEFAULT_LANGUAGE || !self.settings.is_empty()
     }
 
     pub fn judge(&self, warnings: &[Diagnostic]) -> Checked<()> {
@@ -44,4 +50,14 @@ impl PackOptions {
         }
         Ok(())
     }
+}
+
+/// The id of the character that the word `player` stands for.
+pub fn player(catalogue: &Catalogue) -> Json {
+    let named = catalogue.setting("stats.player").or_else(|| catalogue.game()?.get("Player"));
+    named.cloned().unwrap_or_else(|| {
+        // A fault in a scenario is for the commands that compile it to report.
+        let files = scenario::File::read_all(&mut Source { catalogue, warnings: &mut Vec::new() });
+        scenario::player(&files.unwrap_or_default(), catalogue)
+    })
 }

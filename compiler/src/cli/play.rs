@@ -8,20 +8,23 @@ use clap::Args;
 use rpg64_emu::{Guard, Ram, Stop, Video};
 use serde_json::json;
 
-use super::build::SAMPLE_PACK;
+use super::Answer;
+use super::default_pack::Packs;
+use super::game::GameOptions;
+use super::output::{self, Kind, Outputs};
 use super::packs::PackOptions;
-use super::{Answer, output};
 use crate::diagnostics::{Checked, Diagnostic};
 use crate::harness::discover::{EXTENSION, has_extension};
 use crate::harness::packs;
 use crate::harness::program::{self, Program, Setup};
+use crate::link::Layout;
 use crate::play::recording::{self, quoted};
 use crate::play::{Session, terminal};
 
 #[derive(Args)]
 pub struct Play {
-    /// Folders or names of built-in packs, or one PRG
-    #[arg(value_name = "PACK|PRG", default_value = SAMPLE_PACK)]
+    /// Folders or names of built-in packs, or one PRG [default: this folder if it is a pack, else the sample game]
+    #[arg(value_name = "PACK|PRG")]
     paths: Vec<PathBuf>,
     /// Write the keys and the last screen as a new test file
     #[arg(long, value_name = "F.c64test")]
@@ -42,32 +45,35 @@ pub struct Play {
     options: PackOptions,
 }
 
+/// What is played, and all that a test needs to get the same program.
+struct Played {
+    program: Program,
+    paths: Vec<PathBuf>,
+    options: GameOptions,
+}
+
 impl Play {
     pub(super) fn run(&self, diagnostics: &mut Vec<Diagnostic>) -> Checked<Answer> {
         let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) as u32);
-        let mut options = self.options.clone();
-        options.settings.extend(self.scene.clone().map(|scene| ("entry.scene".to_owned(), scene)));
-        let program = match &self.paths[..] {
-            [prg] if has_extension(prg, "prg") || prg.is_file() => Program::read(prg, None, diagnostics)?,
-            paths => packs::build(paths, &options, seed, diagnostics)?,
-        };
-        let mut session = self.start(&program, seed)?;
+        let Packs { paths, notice } = Packs::or_default(&self.paths);
+        let played = self.read(paths, diagnostics)?;
+        let program = &played.program;
+        let mut session = self.start(program, seed)?;
         let record = self.record.as_deref().map(new_test_file).transpose()?;
         if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
             return Err(Diagnostic::error("`rpg64 play` needs a terminal; `rpg64 run --keys` does not"));
         }
         // A file that cannot be written is better found before the play than after it.
-        record.iter().try_for_each(|path| output::write_all(&[(path.clone(), Vec::new())]))?;
-        let played = terminal::play(&mut session);
+        record.iter().try_for_each(|path| test_file(path, "").rehearse())?;
+        let shown = terminal::play(&mut session);
         let screen = session.c64.screen_text();
-        let mut text = format!("{}\nplayed with seed {seed}\n", screen.join("\n").trim_end());
+        let mut text = format!("{}\n{notice}played with seed {seed}\n", screen.join("\n").trim_end());
         if let Some(path) = record {
-            let test = self.settings(&program, &options, seed, &path) + &recording::steps(&session);
-            output::write_all(&[(path.clone(), test.clone().into())])
-                .map_err(|error| error.with_details(test))?;
+            let test = self.settings(&played, seed, &path) + &recording::steps(&session);
+            test_file(&path, &test).write().map_err(|error| error.with_details(test))?;
             text += &format!("recorded {} keys in {}\n", session.presses.len(), path.display());
         }
-        played.map_err(|error| Diagnostic::error(format!("the terminal failed: {error}")))?;
+        shown.map_err(|error| Diagnostic::error(format!("the terminal failed: {error}")))?;
         let succeeded = matches!(session.stop, Stop::Limit | Stop::Basic | Stop::Exit(0));
         if !succeeded {
             let cause = session.c64.explain(session.stop, &program.labels);
@@ -76,37 +82,69 @@ impl Play {
         Ok(Answer { text, json: json!({"seed": seed, "screen": screen}), succeeded })
     }
 
+    fn read(&self, paths: Vec<PathBuf>, warnings: &mut Vec<Diagnostic>) -> Checked<Played> {
+        let options = GameOptions { packs: self.options.clone(), ..GameOptions::default() };
+        let mut options = options.starting_at(self.scene.as_ref());
+        let program = match &paths[..] {
+            [prg] if has_extension(prg, "prg") || prg.is_file() => {
+                if options.change_the_game() {
+                    return Err(Diagnostic::error(
+                        "`--scene`, `--lang` and `--set` are for packs, and this is a PRG",
+                    ));
+                }
+                let program = Program::read(prg, None, warnings)?;
+                self.options.judge(warnings)?;
+                program
+            }
+            _ => {
+                // A game that has outgrown the bank can still be tried.
+                options.layout = Layout::Extended;
+                let game = options.compile(&paths, None, warnings)?;
+                if game.product.link(None, Layout::Bank).is_ok() {
+                    options.layout = Layout::Bank;
+                }
+                packs::program(game, &paths, options.layout)?
+            }
+        };
+        Ok(Played { program, paths, options })
+    }
+
     /// On the machine that a test with these settings gets.
     fn start(&self, program: &Program, seed: u32) -> Checked<Session> {
         let setup = Setup {
             video: if self.ntsc { Video::Ntsc } else { Video::Pal },
             ram: Ram::Junk(seed.into()),
-            guards: if program.stats.is_some() { Guard::ALL.to_vec() } else { Vec::new() },
+            seed,
+            guards: if program.stats.is_some() { Guard::ALL } else { Guard::DEFAULT }.to_vec(),
             roms: self.roms.as_deref().map(program::read_roms).transpose()?,
             disk: None,
         };
         let mut c64 = setup.load(program).map_err(Diagnostic::error)?;
-        c64.start().map_err(|error| Diagnostic::error(program.refusal(error)))?;
+        program.start(&mut c64, &[]).map_err(Diagnostic::error)?;
         Ok(Session::new(c64))
     }
 
-    fn settings(&self, program: &Program, options: &PackOptions, seed: u32, test: &Path) -> String {
+    fn settings(&self, Played { program, paths, options }: &Played, seed: u32, test: &Path) -> String {
         let line = |setting: &str, path: &Path| format!("{setting} {}\n", quoted(&as_seen_from(test, path)));
         let kind = if program.stats.is_some() { "pack" } else { "program" };
-        let mut text = String::from_iter(self.paths.iter().map(|path| line(kind, path)));
+        let mut text = String::from_iter(paths.iter().map(|path| line(kind, path)));
         text.extend(self.roms.iter().map(|folder| line("roms", folder)));
         text += &format!("seed {seed}\n{}", if self.ntsc { "video ntsc\n" } else { "" });
         if program.stats.is_some() {
-            text += &format!("lang {}\n", quoted(&options.lang));
-            text.extend(
-                options
-                    .settings
-                    .iter()
-                    .map(|(key, value)| format!("set {}\n", quoted(&format!("{key}={value}")))),
-            );
+            text += if options.layout == Layout::Extended { "layout extended\n" } else { "" };
+            text += &format!("lang {}\n", quoted(&options.packs.lang));
+            for (key, value) in &options.packs.settings {
+                text += &format!("set {}\n", quoted(&format!("{key}={value}")));
+            }
         }
         text + "\n"
     }
+}
+
+fn test_file(path: &Path, text: &str) -> Outputs {
+    let mut outputs = Outputs::sparing(Vec::new());
+    outputs.add(path, Kind::New, text);
+    outputs
 }
 
 fn new_test_file(path: &Path) -> Checked<PathBuf> {
@@ -123,7 +161,7 @@ fn new_test_file(path: &Path) -> Checked<PathBuf> {
 
 /// The name of a built-in pack stays as it is.
 fn as_seen_from(test: &Path, path: &Path) -> String {
-    let relative = || pathdiff::diff_paths(path.canonicalize().ok()?, test.canonicalize().ok()?.parent()?);
+    let relative = || pathdiff::diff_paths(path.canonicalize().ok()?, output::resolve(test).ok()?.parent()?);
     let shown = relative().as_deref().unwrap_or(path).display().to_string();
     if shown.is_empty() { ".".to_owned() } else { shown }
 }

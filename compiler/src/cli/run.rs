@@ -1,14 +1,14 @@
 //! `rpg64 run`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use rpg64_emu::{C64, Guard, Key, Stop, UnknownKey, Video};
 use serde_json::json;
 
-use super::{Answer, output};
+use super::Answer;
+use super::output::{Kind, Outputs};
 use crate::diagnostics::{Checked, Diagnostic};
-use crate::harness::discover::is_same_file;
 use crate::harness::profile::Measures;
 use crate::harness::program::{self, Program, Setup};
 use crate::harness::{DEFAULT_SEED, RamPattern, words};
@@ -45,15 +45,18 @@ pub struct Run {
     /// What RAM holds at power-on: `random`, or a byte such as `00` or `ff`
     #[arg(long, value_name = "PATTERN", default_value = "random")]
     ram: RamPattern,
-    /// The seed of random RAM
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
-    seed: u32,
+    /// The seed of random RAM [default: 64]
+    #[arg(long, value_name = "N")]
+    seed: Option<u32>,
     /// The program's label file [default: one beside the PRG]
     #[arg(long, value_name = "FILE")]
     labels: Option<PathBuf>,
-    /// Stop at a read of memory never written, a stack overflow, BRK or a hang
+    /// Also stop at a read of memory never written, a stack overflow, any BRK or a hang
     #[arg(long)]
     guards: bool,
+    /// Go on even when the program uses a byte of ROM that the built-in KERNAL does not have
+    #[arg(long, conflicts_with = "guards")]
+    no_guards: bool,
     /// Stop at a write to these addresses or labels, both included; may be repeated
     #[arg(long, value_name = "FIRST..LAST")]
     protect: Vec<String>,
@@ -82,7 +85,8 @@ impl Run {
         let program = Program::read(&self.prg, self.labels.as_deref(), diagnostics)?;
         let (mut c64, labels) = (self.start(&program)?, &program.labels);
         let stop = self.play(&mut c64, diagnostics);
-        self.write_files(&c64, stop)?;
+        diagnostics.extend(program::unclosed_files(&c64).map(Diagnostic::warning));
+        self.write_files(&program, &c64, stop)?;
         let (name, exit_code) = match stop {
             Stop::Limit => ("limit", None),
             Stop::Basic => ("basic", None),
@@ -94,7 +98,8 @@ impl Run {
             diagnostics.push(Diagnostic::error(&cause).with_details(c64.trace(labels)));
         }
         let mut json = json!({"stop": name, "exit_code": exit_code, "cycles": cycles, "screen": screen});
-        let measures = c64.profile().map(|profile| self.measures.report(&profile, labels, &mut json));
+        let measures =
+            c64.profile().map(|profile| self.measures.report(&profile.routines(labels), labels, &mut json));
         Ok(Answer {
             text: format!(
                 "{}\nstopped after {cycles} cycles: {cause}\n{}",
@@ -107,17 +112,27 @@ impl Run {
     }
 
     fn start(&self, program: &Program) -> Checked<C64> {
+        if self.seed.is_some() && !self.ram.is_random() {
+            return Err(Diagnostic::error("`--seed` is for random RAM, and `--ram` gives a byte"));
+        }
+        let seed = self.seed.unwrap_or(DEFAULT_SEED);
+        let guards = match (self.guards, self.no_guards) {
+            (true, _) => Guard::ALL,
+            (_, true) => &[],
+            _ => Guard::DEFAULT,
+        };
         let setup = Setup {
             video: if self.ntsc { Video::Ntsc } else { Video::Pal },
-            ram: self.ram.with_seed(self.seed),
-            guards: if self.guards { Guard::ALL.to_vec() } else { Vec::new() },
+            ram: self.ram.with_seed(seed),
+            seed,
+            guards: guards.to_vec(),
             roms: self.roms.as_deref().map(program::read_roms).transpose()?,
             disk: self.disk.clone(),
         };
         let mut c64 = setup.load(program).map_err(Diagnostic::error)?;
         match self.start.as_ref().map(|text| words::number(text, &program.labels, words::ADDRESSES)) {
             Some(address) => c64.start_at(address.map_err(Diagnostic::error)? as u16),
-            None => c64.start().map_err(|error| Diagnostic::error(program.refusal(error)))?,
+            None => program.start(&mut c64, self.keys()).map_err(Diagnostic::error)?,
         }
         for range in &self.protect {
             c64.protect(words::addresses(range, &program.labels).map_err(Diagnostic::error)?);
@@ -131,12 +146,16 @@ impl Run {
         Ok(c64)
     }
 
+    fn keys(&self) -> &[Key] {
+        self.keys.as_ref().map_or(&[], |keys| &keys.0)
+    }
+
     fn play(&self, c64: &mut C64, diagnostics: &mut Vec<Diagnostic>) -> Stop {
         let frame = c64.video().cycles_per_frame();
         let limit = self.cycles.or(self.frames.map(|frames| frames.saturating_mul(frame)));
         let cycles_left =
             |c64: &C64, frames: u64| limit.map_or(frames * frame, |limit| limit.saturating_sub(c64.cycles()));
-        let keys = self.keys.as_ref().map_or(&[][..], |keys| &keys.0);
+        let keys = self.keys();
         let mut pressed = 0;
         while let Some(key) = keys.get(pressed) {
             match c64.tap(*key, cycles_left(c64, FRAMES_PER_KEY)) {
@@ -153,25 +172,26 @@ impl Run {
         c64.run(cycles_left(c64, FINAL_FRAMES))
     }
 
-    fn write_files(&self, c64: &C64, stop: Stop) -> Checked<()> {
+    fn write_files(&self, program: &Program, c64: &C64, stop: Stop) -> Checked<()> {
         let screenshot = || {
             // A program may have left a raster interrupt behind, whose effect only the next frames show.
             let mut later = c64.clone();
             later.run(if stop == Stop::Basic { 2 * c64.video().cycles_per_frame() } else { 0 });
             later.picture().to_png()
         };
-        let mut files = c64.saved_files();
-        files.extend(self.screenshot.clone().map(|path| (path, screenshot())));
-        files.extend(self.gif.clone().map(|path| (path, c64.gif())));
-        files.extend(self.dump.clone().map(|path| (path, c64.ram().to_vec())));
-        let is_input =
-            |path: &Path| self.labels.iter().chain([&self.prg]).any(|input| is_same_file(path, input));
-        match files.iter().find(|(path, _)| is_input(path)) {
-            Some((path, _)) => Err(Diagnostic::error(format!(
-                "cannot write `{}`: it is an input of this run",
-                path.display()
-            ))),
-            None => output::write_all(&files),
+        let mut outputs = Outputs::sparing(program.files_read.clone());
+        for (path, contents) in c64.saved_files() {
+            outputs.add(path, Kind::Requested, contents);
         }
+        if let Some(path) = &self.screenshot {
+            outputs.add(path, Kind::Screenshot, screenshot());
+        }
+        if let Some(path) = &self.gif {
+            outputs.add(path, Kind::Animation, c64.gif());
+        }
+        if let Some(path) = &self.dump {
+            outputs.add(path, Kind::Dump, c64.ram());
+        }
+        outputs.write()
     }
 }

@@ -6,11 +6,11 @@ use clap::Args;
 use serde_json::{Map, json};
 
 use super::Answer;
-use super::packs::{PackOptions, key_and_value};
+use super::packs::{self, PackOptions, key_and_value};
 use crate::book::{Act, Book, HEALTH, MAX_EXP, Source};
 use crate::diagnostics::{Checked, Diagnostic, Location, did_you_mean};
 use crate::engine::Engine;
-use crate::pack::Json;
+use crate::pack::{Json, Purpose};
 use crate::reference::{self, Dice};
 use crate::shell::Context;
 use crate::story::view::{Kind, Name, View};
@@ -43,12 +43,13 @@ pub struct Sheet {
 
 impl Sheet {
     pub(super) fn run(&self, warnings: &mut Vec<Diagnostic>) -> Checked<Answer> {
-        let catalogue = self.options.load(&self.packs, None, warnings)?;
+        let catalogue = self.options.load(&self.packs, warnings)?;
         let mut context = Context::new(&catalogue, warnings)?;
         let mut book = self.book(&mut context.source())?;
         let acts = self.acts(&mut book, &context.source())?;
         let engine = Engine::compile(book, context.warnings)?;
         let view = View::read(&engine.book, &mut context)?;
+        warnings.extend(catalogue.unused(Purpose::Rules));
         self.options.judge(warnings)?;
         let image = engine.link_alone()?;
         let prg = image.prg();
@@ -85,10 +86,8 @@ impl Sheet {
 
     fn book(&self, source: &mut Source) -> Checked<Book> {
         let (catalogue, mut book) = (source.catalogue, Book::read(source)?);
-        let who = catalogue
-            .setting("stats.player")
-            .filter(|_| self.who == "player")
-            .map_or(Ok(self.who.as_str()), Json::text)?;
+        let player = packs::player(catalogue);
+        let who = if self.who == "player" { player.text()?.trim() } else { &self.who };
         let hint = did_you_mean(who, catalogue.all("character").iter().map(|entry| &entry.id));
         if catalogue.get("character", who).is_none() && !hint.is_empty() {
             source.warnings.push(Diagnostic::warning(format!(

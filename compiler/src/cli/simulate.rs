@@ -9,24 +9,24 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::build::SAMPLE_PACK;
-use super::packs::PackOptions;
-use super::{Answer, output};
+use super::Answer;
+use super::default_pack::Packs;
+use super::output::{Kind, Outputs};
+use super::packs::{self, PackOptions};
 use crate::book::Source;
 use crate::crawl::Crawl;
 use crate::diagnostics::{Checked, Diagnostic};
 use crate::link::Layout;
 use crate::pack::Catalogue;
 use crate::product::Product;
-use crate::scenario;
 use crate::simulation::{self, chart, growth, setup, table};
 use crate::verify::crawl::record::{Played, play_one};
 use crate::verify::{DEFAULT_SEED, Program};
 
 #[derive(Args)]
 pub struct Simulate {
-    /// Folders, or names of built-in packs
-    #[arg(value_name = "PACK", default_value = SAMPLE_PACK)]
+    /// Folders, or names of built-in packs [default: this folder if it is a pack, else the sample game]
+    #[arg(value_name = "PACK")]
     packs: Vec<PathBuf>,
     /// How many games or duels to play; with 0, only the growth of stats is shown
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(..=1_000_000))]
@@ -59,10 +59,16 @@ fn svg_path(text: &str) -> Result<PathBuf, &'static str> {
 
 impl Simulate {
     pub(super) fn run(&self, warnings: &mut Vec<Diagnostic>) -> Checked<Answer> {
-        let mut catalogue = self.options.load(&self.packs, None, warnings)?;
+        if self.games == 0 && (self.duel.is_some() || self.level.is_some()) {
+            return Err(Diagnostic::error(
+                "`--duel` and `--level` are for games, and `--games 0` plays none",
+            ));
+        }
+        let Packs { paths, notice } = Packs::or_default(&self.packs);
+        let mut catalogue = self.options.load(&paths, warnings)?;
         let product = self.game(&mut catalogue, warnings)?;
         let hero = catalogue.game().and_then(|game| game.get("Player")).cloned();
-        let hero = hero.unwrap_or_else(|| scenario::player(&[], &catalogue));
+        let hero = hero.unwrap_or_else(|| packs::player(&catalogue));
         let growth = growth::of_each_class(&hero, &mut Source { catalogue: &catalogue, warnings })?;
         if product.is_none() && growth.is_empty() {
             return Err(Diagnostic::error(
@@ -86,11 +92,13 @@ impl Simulate {
         if let Some(path) = &self.chart {
             let svg = chart::svg(&classes, &growth, highest_level)
                 .map_err(|error| Diagnostic::error(format!("cannot draw the chart: {error}")))?;
-            output::write_all(&[(path.clone(), svg.into_bytes())])?;
+            let mut outputs = Outputs::sparing(catalogue.files_read());
+            outputs.add(path, Kind::Chart, svg);
+            outputs.write()?;
             parts.push(format!("wrote {}\n", path.display()));
         }
         let json = json!({"seed": self.seed, "classes": classes, "growth": growth});
-        Ok(Answer { text: parts.join("\n"), json, succeeded: true })
+        Ok(Answer { text: notice + &parts.join("\n"), json, succeeded: true })
     }
 
     /// `None` if there is none to play.

@@ -1,19 +1,20 @@
 //! `rpg64 test`.
 
+use std::collections::HashSet;
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 use serde_json::Value;
 
-use super::packs::PackOptions;
-use super::{Answer, output};
+use super::Answer;
+use super::game::GameOptions;
+use super::output::{Kind, Outputs};
 use crate::diagnostics::{Checked, Diagnostic};
 use crate::harness::profile::Measures;
 use crate::harness::report::Report;
 use crate::harness::{self, Case, Defaults, Options, Reader, discover, program};
-use crate::pack::DEFAULT_LANGUAGE;
 
 const BAD_INPUT_STATUS: u8 = 3;
 const NO_TESTS_STATUS: u8 = 4;
@@ -48,7 +49,7 @@ pub struct Test {
     gifs: Option<PathBuf>,
     #[command(flatten)]
     measures: Measures,
-    /// Turn the guards on for PRGs too
+    /// Turn all the guards on for PRGs too
     #[arg(long)]
     guards: bool,
     /// The label file of the PRG [default: one beside it]
@@ -61,12 +62,13 @@ pub struct Test {
     #[arg(long)]
     detailed_status: bool,
     #[command(flatten)]
-    packs: PackOptions,
+    game: GameOptions,
 }
 
 impl Test {
     pub(super) fn run(&self, diagnostics: &mut Vec<Diagnostic>) -> Checked<Answer> {
-        let all = self.read_cases(diagnostics)?;
+        let (all, files_read) = self.read_cases(diagnostics)?;
+        let stored_screens = Vec::from_iter(all.iter().flat_map(Case::stored_screens));
         let found = all.len();
         let cases: Vec<Case> = all.into_iter().filter(|case| self.is_wanted(&case.id())).collect();
         let options = Options {
@@ -75,12 +77,18 @@ impl Test {
             films: self.gifs.is_some(),
         };
         let jobs = self.jobs.or(std::thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
-        let outcomes = harness::run_all(&cases, options, jobs);
-        let report = Report { cases: &cases, outcomes: &outcomes, command: self.command() };
+        let (outcomes, measured) = harness::run_all(&cases, options, jobs);
+        let report =
+            Report { cases: &cases, outcomes: &outcomes, measured: &measured, command: self.command() };
         let accepted = harness::files_to_accept(&outcomes)?;
         let stored: String =
             accepted.iter().map(|(path, _)| format!("stored {}\n", path.display())).collect();
-        output::write_all(&[accepted, self.report_files(&report)?].concat())?;
+        let replaced: HashSet<_> = accepted.iter().map(|(path, _)| path).collect();
+        let kept = stored_screens.into_iter().filter(|path| !replaced.contains(path));
+        let mut outputs = Outputs::sparing(files_read.into_iter().chain(kept).collect());
+        accepted.into_iter().for_each(|(path, contents)| outputs.add(path, Kind::Requested, contents));
+        self.add_reports(&report, &mut outputs)?;
+        outputs.write()?;
         if cases.is_empty() {
             diagnostics.push(Diagnostic::error(match found {
                 0 => format!("no test was found; test files end in `.{}`", discover::EXTENSION),
@@ -102,15 +110,33 @@ impl Test {
         }
     }
 
-    fn read_cases(&self, warnings: &mut Vec<Diagnostic>) -> Checked<Vec<Case>> {
+    /// Also gives the files that were read for them, but for stored screens.
+    fn read_cases(&self, warnings: &mut Vec<Diagnostic>) -> Checked<(Vec<Case>, Vec<PathBuf>)> {
         let roms = self.roms.as_deref().map(program::read_roms).transpose()?;
-        let mut reader = Reader::new(
-            Defaults { roms, labels: self.labels.clone(), guards: self.guards, packs: self.packs.clone() },
-            warnings,
-        );
-        let cases =
-            discover::find(&self.paths)?.iter().map(|file| reader.cases(file)).collect::<Checked<Vec<_>>>();
-        Ok(cases?.into_iter().flatten().collect())
+        let defaults =
+            Defaults { roms, labels: self.labels.clone(), guards: self.guards, game: self.game.clone() };
+        let (mut reader, mut cases) = (Reader::new(defaults, warnings), Vec::new());
+        for file in discover::find(&self.paths)? {
+            cases.extend(reader.cases(&file)?);
+        }
+        let files_read = reader.files_read();
+        self.game.packs.judge(warnings)?;
+        self.refuse_idle_options(&cases)?;
+        Ok((cases, files_read))
+    }
+
+    fn refuse_idle_options(&self, cases: &[Case]) -> Checked<()> {
+        let packs = cases.iter().filter(|case| case.program.stats.is_some()).count();
+        let prgs = cases.len() - packs;
+        if packs == 0 && prgs > 0 && self.game.change_the_game() {
+            return Err(Diagnostic::error(
+                "`--lang`, `--set`, `--layout` and `--opt` are for packs, and these tests are of PRGs",
+            ));
+        }
+        if prgs == 0 && packs > 0 && self.labels.is_some() {
+            return Err(Diagnostic::error("`--labels` is for a PRG, and these tests are of packs"));
+        }
+        Ok(())
     }
 
     fn is_wanted(&self, id: &str) -> bool {
@@ -128,52 +154,46 @@ impl Test {
             words.extend(path.iter().flat_map(|path| [flag.to_owned(), path.display().to_string()]));
         }
         words.extend(self.guards.then(|| "--guards".to_owned()));
-        if self.packs.lang != DEFAULT_LANGUAGE {
-            words.extend(["--lang".to_owned(), self.packs.lang.clone()]);
+        let (given, usual) = (&self.game, GameOptions::default());
+        for (flag, value, usual) in [
+            ("--lang", given.packs.lang.clone(), usual.packs.lang),
+            ("--layout", name_of(given.layout), name_of(usual.layout)),
+            ("--opt", name_of(given.opt), name_of(usual.opt)),
+        ] {
+            if value != usual {
+                words.extend([flag.to_owned(), value]);
+            }
         }
-        words.extend(
-            self.packs
-                .settings
-                .iter()
-                .flat_map(|(key, value)| ["--set".to_owned(), format!("{key}={value}")]),
-        );
+        for (key, value) in &given.packs.settings {
+            words.extend(["--set".to_owned(), format!("{key}={value}")]);
+        }
         words
     }
 
-    fn report_files(&self, report: &Report) -> Checked<Vec<(PathBuf, Vec<u8>)>> {
-        let mut files = Vec::new();
+    fn add_reports(&self, report: &Report, outputs: &mut Outputs) -> Checked<()> {
         if let Some(path) = &self.junit {
-            if report.cases.iter().any(|case| {
-                [&case.file, &case.program.name]
-                    .iter()
-                    .any(|input| discover::is_same_file(path, Path::new(input)))
-            }) {
-                return Err(Diagnostic::error(format!(
-                    "`--junit` would overwrite the input `{}`",
-                    path.display()
-                )));
-            }
             let xml = report
                 .junit()
                 .map_err(|error| Diagnostic::error(format!("cannot write JUnit XML: {error}")))?;
-            files.push((path.clone(), xml.into_bytes()));
+            outputs.add(path, Kind::JUnit, xml);
         }
         for (number, (case, outcome)) in (1..).zip(report.cases.iter().zip(report.outcomes)) {
             let words = case.name.split(|next: char| !next.is_alphanumeric()).filter(|word| !word.is_empty());
             let stem: String =
                 format!("{number}-{}", Vec::from_iter(words).join("-")).chars().take(MAX_FILE_STEM).collect();
-            let screenshot = outcome.failure.as_ref().and_then(|failure| failure.screenshot.as_ref());
-            for (folder, extension, bytes) in
-                [(&self.screenshots, "png", screenshot), (&self.gifs, "gif", outcome.gif.as_ref())]
-            {
-                files.extend(
-                    folder
-                        .as_ref()
-                        .zip(bytes)
-                        .map(|(folder, bytes)| (folder.join(format!("{stem}.{extension}")), bytes.clone())),
-                );
+            let screenshot = outcome.failure.as_ref().and_then(|failure| failure.screenshot.as_deref());
+            if let (Some(folder), Some(png)) = (&self.screenshots, screenshot) {
+                outputs.add(folder.join(format!("{stem}.png")), Kind::Screenshot, png);
+            }
+            if let (Some(folder), Some(gif)) = (&self.gifs, outcome.gif.as_deref()) {
+                outputs.add(folder.join(format!("{stem}.gif")), Kind::Animation, gif);
             }
         }
-        Ok(files)
+        Ok(())
     }
+}
+
+/// As it is written on the command line.
+fn name_of(value: impl ValueEnum) -> String {
+    value.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
 }

@@ -3,12 +3,12 @@
 use std::ffi::OsString;
 use std::io::{self, ErrorKind};
 use std::path::{PathBuf, absolute};
-use std::process::{Command, ExitStatus};
+use std::process::{Child, Command, ExitStatus};
 
 use clap::Args;
 
-use super::Answer;
-use super::build::Build;
+use super::answer::{Answer, Printer, remark};
+use super::build::{Build, WATCHING};
 use crate::diagnostics::{Checked, Diagnostic};
 
 const HOW_TO_GET_VICE: &str = "\
@@ -22,7 +22,7 @@ Then put x64sc on your PATH, or name it with `--vice FILE`. `rpg64 play` needs n
 #[derive(Args)]
 pub struct Vice {
     #[command(flatten)]
-    build: Build,
+    pub(super) build: Build,
     /// VICE's C64 emulator
     #[arg(long, value_name = "FILE", default_value = "x64sc")]
     vice: PathBuf,
@@ -31,31 +31,71 @@ pub struct Vice {
     vice_options: Vec<OsString>,
 }
 
+/// A VICE that this process started, and stops when it is dropped.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        // These fail only if it has ended already.
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
 impl Vice {
     pub(super) fn run(&self, warnings: &mut Vec<Diagnostic>) -> Checked<Answer> {
-        let (built, vice) = (self.build.run(warnings)?, self.vice.display());
-        match self.start() {
-            Ok(status) if status.success() => Ok(built),
-            Ok(status) => Err(Diagnostic::error(format!("`{vice}` failed, with {status}"))),
-            Err(error) if error.kind() == ErrorKind::NotFound => {
-                Err(Diagnostic::error(format!("cannot find VICE's `{vice}`"))
-                    .with_details(HOW_TO_GET_VICE.to_owned()))
+        let built = self.build.run(warnings)?;
+        self.judge(self.start()?.0.wait())?;
+        Ok(built)
+    }
+
+    /// Starts VICE afresh with each game that builds, until the user closes it.
+    pub(super) fn run_on_every_save(&self, printer: Printer) -> Checked<()> {
+        let packs = self.build.packs();
+        let (mut watch, mut running) = (self.build.start_watching(&packs)?, None);
+        loop {
+            if printer.report(|warnings| self.build.build(&packs, warnings)).succeeded {
+                drop(running.take());
+                running = Some(self.start()?);
             }
-            Err(error) => Err(Diagnostic::error(format!("cannot start `{vice}`: {error}"))),
+            remark(WATCHING);
+            while !watch.has_changed()? {
+                if let Some(end) = running.as_mut().and_then(|vice| vice.0.try_wait().transpose()) {
+                    return self.judge(end);
+                }
+            }
         }
     }
 
-    fn start(&self) -> io::Result<ExitStatus> {
+    fn start(&self) -> Checked<Running> {
+        let vice = self.vice.display();
+        self.spawn().map(Running).map_err(|error| match error.kind() {
+            ErrorKind::NotFound => Diagnostic::error(format!("cannot find VICE's `{vice}`"))
+                .with_details(HOW_TO_GET_VICE.to_owned()),
+            _ => Diagnostic::error(format!("cannot start `{vice}`: {error}")),
+        })
+    }
+
+    fn spawn(&self) -> io::Result<Child> {
         // A relative name could begin with `-`, and VICE may change its folder.
-        let prg = absolute(&self.build.output)?;
+        let game = absolute(&self.build.output)?;
         Command::new(&self.vice)
             .args(&self.vice_options)
             .arg("-moncommands")
-            .arg(prg.with_extension("lbl"))
-            // Mode 1 puts the PRG straight into RAM, with no drive to wait for.
+            .arg(game.with_extension("lbl"))
+            // Mode 1 puts a PRG straight into RAM, with no drive to wait for.
             .args(["-autostartprgmode", "1", "-autostart"])
-            .arg(prg)
+            .arg(game)
             .stdout(io::stderr())
-            .status()
+            .spawn()
+    }
+
+    fn judge(&self, end: io::Result<ExitStatus>) -> Checked<()> {
+        let vice = self.vice.display();
+        match end {
+            Ok(status) if status.success() => Ok(()),
+            Ok(status) => Err(Diagnostic::error(format!("`{vice}` failed, with {status}"))),
+            Err(error) => Err(Diagnostic::error(format!("cannot wait for `{vice}`: {error}"))),
+        }
     }
 }

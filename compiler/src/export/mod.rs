@@ -18,6 +18,7 @@ use crate::codegen;
 use crate::diagnostics::{Checked, Diagnostic};
 use crate::engine::{Engine, NONE};
 use crate::link::link_error;
+pub use assemblers::NOTICE;
 pub use names::{Constant, constants as named_constants};
 use routines::ROUTINES;
 

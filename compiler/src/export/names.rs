@@ -18,7 +18,8 @@ pub struct Constant {
     pub remark: String,
 }
 
-pub fn constants(book: &Book, catalogue: &Catalogue) -> Vec<Constant> {
+/// `player` is the id of the character that the word stands for.
+pub fn constants(book: &Book, player: &str, catalogue: &Catalogue) -> Vec<Constant> {
     let fixed =
         [("NONE", NONE), ("HEALTH", HEALTH), ("ATTACK", ATTACK), ("DEFENCE", DEFENCE), ("POINTS", POINT)];
     let calls = ROUTINES.iter().map(|routine| format!("CALL_{}", routine.name.to_uppercase())).zip(0..);
@@ -49,6 +50,9 @@ pub fn constants(book: &Book, catalogue: &Catalogue) -> Vec<Constant> {
             all.push(Constant { name, value, remark: remark(id) });
         }
     }
+    let name = identifier("CHARACTER", "player");
+    let value = book.people.iter().position(|person| person.id == player).filter(|_| !taken.contains(&name));
+    all.extend(value.map(|value| Constant { name, value, remark: remark(player) }));
     all
 }
 

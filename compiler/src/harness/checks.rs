@@ -6,8 +6,6 @@ use super::conditions::COLUMNS;
 use super::script::{Condition, Quantity};
 use crate::shell::font::COLOURS;
 
-const CHIPS: std::ops::Range<u16> = 0xD000..0xE000;
-
 /// Why a step failed.
 pub struct Mismatch {
     pub message: String,
@@ -60,6 +58,9 @@ impl View<'_> {
     /// What there is, where a condition does not hold.
     pub fn instead(&self, condition: &Condition) -> String {
         match condition {
+            Condition::Text { is_wanted: true, .. } if !self.c64.is_display_on() => {
+                "the display is off (bit 4 of $D011), so no text is shown".to_owned()
+            }
             Condition::Text { text, cell, .. } => match (self.find(text, *cell), cell) {
                 (Some(found), _) => {
                     format!("the text is at row {}, column {}", found / COLUMNS, found % COLUMNS)
@@ -114,13 +115,7 @@ impl View<'_> {
     /// RAM, also under a ROM, since that is what a program's labels mean.
     fn bytes(&self, start: u16) -> impl Iterator<Item = u8> {
         let addresses = std::iter::successors(Some(start), |address| Some(address.wrapping_add(1)));
-        addresses.map(|address| {
-            if CHIPS.contains(&address) {
-                self.c64.peek(address)
-            } else {
-                self.c64.ram()[usize::from(address)]
-            }
-        })
+        addresses.map(|address| self.c64.inspect(address))
     }
 
     fn number(&self, quantity: &Quantity, is_signed: bool) -> Result<i64, String> {

@@ -1,6 +1,8 @@
 //! Finds the test files that a command line means, and what each tests if it does not say.
 
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use walkdir::{DirEntry, WalkDir};
 
@@ -29,8 +31,8 @@ pub struct TestFile {
     pub built_in: Option<String>,
     /// What it tests, unless it has a `program` line.
     pub subject: Option<Subject>,
-    /// It was only found beside this PRG, so its tests of other programs were not asked for.
-    pub only_for: Option<PathBuf>,
+    /// It was only found beside the PRGs with these identities, so its tests of others were not asked for.
+    pub only_for: Option<Rc<HashSet<PathBuf>>>,
 }
 
 impl TestFile {
@@ -54,8 +56,9 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|end| end.eq_ignore_ascii_case(extension))
 }
 
-pub fn is_same_file(a: &Path, b: &Path) -> bool {
-    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+/// The same for every way to spell the path of one file or folder. The name of a built-in pack stays as it is.
+pub fn identity(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
 pub fn find(arguments: &[PathBuf]) -> Checked<Vec<TestFile>> {
@@ -64,29 +67,24 @@ pub fn find(arguments: &[PathBuf]) -> Checked<Vec<TestFile>> {
     if let Some(missing) = prgs.iter().find(|prg| !prg.exists()) {
         return Err(Diagnostic::error(format!("there is no file `{}`", missing.display())));
     }
-    if prgs.len() > 1 && !places.is_empty() {
+    if places.is_empty() {
+        return beside_prgs(&prgs);
+    }
+    if prgs.len() > 1 {
         return Err(Diagnostic::error("give one PRG with test files, or only PRGs"));
     }
-    let packs: Vec<PathBuf> =
-        places.iter().filter(|place| is_pack(place)).map(|place| (*place).clone()).collect();
-    let mut files = Vec::new();
-    for prg in prgs.iter().filter(|_| places.is_empty()) {
-        for path in beside_prg(prg)? {
-            let subject = Subject::Prg(namesake(&path).unwrap_or_else(|| (*prg).clone()));
-            files.push(TestFile { only_for: Some((*prg).clone()), ..open(path, Some(subject))? });
-        }
-    }
+    let mut packs = PackFinder::new(places.iter().copied().filter(|place| is_pack(place)).cloned().collect());
+    let (mut files, mut seen) = (Vec::new(), HashSet::new());
     for place in places {
         if !place.exists() {
-            files.extend(built_in(place, &packs)?);
+            files.extend(built_in(place, &packs.given)?);
             continue;
         }
-        for path in if place.is_dir() { walk(place, usize::MAX)? } else { vec![place.clone()] } {
+        let paths = if place.is_dir() { walk(place, usize::MAX)? } else { vec![place.clone()] };
+        for path in paths.into_iter().filter(|path| seen.insert(identity(path))) {
             let prg = prgs.first().map(|prg| (*prg).clone()).or_else(|| namesake(&path));
-            let subject = prg.map(Subject::Prg).or_else(|| packs_of(&path, &packs).map(Subject::Packs));
-            if !files.iter().any(|file| is_same_file(&file.path, &path)) {
-                files.push(open(path, subject)?);
-            }
+            let subject = prg.map(Subject::Prg).or_else(|| packs.around(&path).map(Subject::Packs));
+            files.push(open(path, subject)?);
         }
     }
     Ok(files)
@@ -142,10 +140,29 @@ fn walk(folder: &Path, depth: usize) -> Checked<Vec<PathBuf>> {
     Ok(paths)
 }
 
-fn beside_prg(prg: &Path) -> Checked<Vec<PathBuf>> {
-    let folder = Path::new(".").join(prg).with_file_name("");
-    let tests = folder.join(TESTS_FOLDER);
-    Ok([walk(&folder, 1)?, if tests.is_dir() { walk(&tests, usize::MAX)? } else { Vec::new() }].concat())
+/// The test files in the folders of these PRGs, and in `tests` there.
+fn beside_prgs(prgs: &[&PathBuf]) -> Checked<Vec<TestFile>> {
+    let mut folders: BTreeMap<PathBuf, Vec<&PathBuf>> = BTreeMap::new();
+    for prg in prgs {
+        folders.entry(Path::new(".").join(prg).with_file_name("")).or_default().push(prg);
+    }
+    let identities = |prgs: &[&PathBuf]| Some(Rc::new(prgs.iter().map(|prg| identity(prg)).collect()));
+    let mut files = Vec::new();
+    for (folder, prgs) in folders {
+        let (tests, all) = (folder.join(TESTS_FOLDER), identities(&prgs));
+        let in_tests = if tests.is_dir() { walk(&tests, usize::MAX)? } else { Vec::new() };
+        for path in walk(&folder, 1)?.into_iter().chain(in_tests) {
+            if let Some(own) = namesake(&path) {
+                files.push(TestFile { only_for: all.clone(), ..open(path, Some(Subject::Prg(own)))? });
+                continue;
+            }
+            for &prg in &prgs {
+                let subject = Some(Subject::Prg(prg.clone()));
+                files.push(TestFile { only_for: identities(&[prg]), ..open(path.clone(), subject)? });
+            }
+        }
+    }
+    Ok(files)
 }
 
 /// `game.prg` for `game.c64test`.
@@ -163,19 +180,37 @@ fn is_pack(place: &Path) -> bool {
     !place.exists() || place.join(MANIFEST).is_file() || place.is_dir() && !data.is_empty() && !holds_packs
 }
 
-/// The pack that a test file lies in. If that is among the given ones, they all load together.
-fn packs_of(test: &Path, given: &[PathBuf]) -> Option<Vec<PathBuf>> {
-    let full = test.canonicalize().ok()?;
-    let is_given = |folder: &Path| given.iter().any(|pack| is_same_file(pack, folder));
-    let holds_tests =
-        |folder: &Path| full.starts_with(folder.join(TESTS_FOLDER)) || full.parent() == Some(folder);
-    let mut folders = full.ancestors().skip(1);
-    let pack = folders.find(|folder| {
-        is_given(folder) || folder.join(MANIFEST).is_file() || holds_tests(folder) && is_pack(folder)
-    })?;
-    if is_given(pack) {
-        return Some(given.to_vec());
+struct PackFinder {
+    /// On the command line.
+    given: Vec<PathBuf>,
+    given_identities: HashSet<PathBuf>,
+    /// Whether each folder is a pack. Finding out means listing it, and it may hold thousands of tests.
+    known: HashMap<PathBuf, bool>,
+}
+
+impl PackFinder {
+    fn new(given: Vec<PathBuf>) -> Self {
+        Self {
+            given_identities: given.iter().map(|pack| identity(pack)).collect(),
+            given,
+            known: HashMap::new(),
+        }
     }
-    let as_written = test.ancestors().find(|folder| is_same_file(folder, pack));
-    Some(vec![as_written.unwrap_or(pack).to_owned()])
+
+    /// The pack that a test file lies in. If that is among the given ones, they all load together.
+    fn around(&mut self, test: &Path) -> Option<Vec<PathBuf>> {
+        let full = test.canonicalize().ok()?;
+        let holds_tests =
+            |folder: &Path| full.starts_with(folder.join(TESTS_FOLDER)) || full.parent() == Some(folder);
+        let pack = full.ancestors().skip(1).find(|folder| {
+            self.given_identities.contains(*folder)
+                || folder.join(MANIFEST).is_file()
+                || holds_tests(folder) && *self.known.entry(folder.into()).or_insert_with(|| is_pack(folder))
+        })?;
+        if self.given_identities.contains(pack) {
+            return Some(self.given.clone());
+        }
+        let as_written = test.ancestors().find(|folder| identity(folder) == pack);
+        Some(vec![as_written.unwrap_or(pack).to_owned()])
+    }
 }

@@ -1,17 +1,19 @@
-//! Turns a test file into cases, and reads or builds the programs that they test.
+//! Turns a test file into cases.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use rpg64_emu::{Guard, Roms};
 
-use super::discover::{Subject, TestFile, is_same_file};
-use super::program::{self, Program, Setup};
+use super::discover::{Subject, TestFile, identity};
+use super::program::{Program, Setup};
+use super::programs::Programs;
 use super::script::{Case, Step};
 use super::settings::{Settings, Variant};
+use super::steps;
 use super::words::{Word, Words};
-use super::{packs, steps};
-use crate::cli::packs::PackOptions;
+use crate::cli::game::GameOptions;
 use crate::diagnostics::{Checked, Diagnostic, Location};
 
 /// What the command line gives to every test that does not choose for itself.
@@ -20,10 +22,10 @@ pub struct Defaults {
     pub roms: Option<Arc<Roms>>,
     pub labels: Option<PathBuf>,
     pub guards: bool,
-    pub packs: PackOptions,
+    pub game: GameOptions,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Draft {
     name: Option<Word>,
     settings: Settings,
@@ -31,28 +33,23 @@ struct Draft {
     steps: Vec<(usize, Words)>,
 }
 
-/// All that decides what a program is.
-#[derive(PartialEq)]
-enum ProgramKey {
-    Prg { path: PathBuf, labels: Option<PathBuf> },
-    Packs { paths: Vec<PathBuf>, options: PackOptions, seed: u32 },
-}
-
 pub struct Reader<'a> {
     defaults: Defaults,
-    programs: Vec<(ProgramKey, Arc<Program>)>,
+    programs: Programs,
+    test_files: Vec<PathBuf>,
     warnings: &'a mut Vec<Diagnostic>,
 }
 
 /// Every test starts with what stands before the first. A file with no `test` line is one test.
 fn drafts(file: &Location) -> Checked<Vec<Draft>> {
-    let mut drafts = vec![Draft::default()];
+    let (mut drafts, mut names) = (vec![Draft::default()], HashSet::new());
     for (number, line) in (1..).zip(file.lines()) {
         if let Some(name) = test_name(&line)? {
-            if drafts.iter().flat_map(|draft| &draft.name).any(|other| other.text == name.text) {
+            if !names.insert(name.text.clone()) {
                 return Err(name.at.error("another test in this file has this name"));
             }
-            drafts.push(Draft { name: Some(name), ..drafts[0].clone() });
+            let (settings, steps) = (drafts[0].settings.inherited(), drafts[0].steps.clone());
+            drafts.push(Draft { name: Some(name), settings, steps });
             continue;
         }
         let (mut words, last) = (Words::split(line)?, drafts.len() - 1);
@@ -77,32 +74,43 @@ fn test_name(line: &Location) -> Checked<Option<Word>> {
     }
 }
 
+/// What the test names for itself, or else what its file is for.
+fn subject(settings: &Settings, file: &TestFile) -> Option<Subject> {
+    let folder_or_name = |word: &Word| {
+        Some(file.beside(&word.text)).filter(|folder| folder.is_dir()).unwrap_or(word.text.clone().into())
+    };
+    match (&settings.program, &settings.packs[..]) {
+        (Some(prg), _) => Some(Subject::Prg(file.beside(&prg.text))),
+        (None, []) => file.subject.clone(),
+        (None, packs) => Some(Subject::Packs(packs.iter().map(folder_or_name).collect())),
+    }
+}
+
 impl<'a> Reader<'a> {
     pub fn new(defaults: Defaults, warnings: &'a mut Vec<Diagnostic>) -> Self {
-        Self { defaults, programs: Vec::new(), warnings }
+        Self { defaults, programs: Programs::default(), test_files: Vec::new(), warnings }
     }
 
     pub fn cases(&mut self, file: &TestFile) -> Checked<Vec<Case>> {
-        let cases = drafts(&file.contents)?
-            .iter()
-            .map(|draft| self.variants(draft, file))
-            .collect::<Checked<Vec<_>>>();
-        Ok(cases?.into_iter().flatten().collect())
+        self.test_files.extend(file.built_in.is_none().then(|| file.path.clone()));
+        let mut cases = Vec::new();
+        for draft in drafts(&file.contents)? {
+            cases.extend(self.variants(&draft, file)?);
+        }
+        Ok(cases)
+    }
+
+    /// The test files, and what their programs were made of.
+    pub fn files_read(self) -> Vec<PathBuf> {
+        self.test_files.into_iter().chain(self.programs.files_read()).collect()
     }
 
     fn variants(&mut self, Draft { name, settings, steps }: &Draft, file: &TestFile) -> Checked<Vec<Case>> {
         let at = name.as_ref().map_or(&file.contents, |name| &name.at);
-        let path = |word: &Option<Word>| word.as_ref().map(|word| file.beside(&word.text));
-        let folder_or_name = |word: &Word| {
-            Some(file.beside(&word.text)).filter(|folder| folder.is_dir()).unwrap_or(word.text.clone().into())
-        };
-        let packs = (!settings.packs.is_empty())
-            .then(|| Subject::Packs(settings.packs.iter().map(folder_or_name).collect()));
-        let subject = path(&settings.program).map(Subject::Prg).or(packs).or(file.subject.clone());
-        let subject = subject
+        let subject = subject(settings, file)
             .ok_or_else(|| at.error("this test has no program: add a line such as `program game.prg`"))?;
         if let Some(wanted) = &file.only_for
-            && !matches!(&subject, Subject::Prg(prg) if is_same_file(prg, wanted))
+            && !matches!(&subject, Subject::Prg(prg) if wanted.contains(&identity(prg)))
         {
             return Ok(Vec::new());
         }
@@ -116,52 +124,66 @@ impl<'a> Reader<'a> {
                 return Err(word.at.error(format!("there is no `{}`", file.beside(&word.text).display())));
             }
         }
-        let is_pack = matches!(subject, Subject::Packs(_));
-        if !is_pack && (settings.lang.is_some() || !settings.game_settings.is_empty()) {
-            return Err(at.error("`lang`, `scene` and `set` are for packs, and this tests a PRG"));
-        }
-        let usual_guards = if is_pack || self.defaults.guards { Guard::ALL } else { &[] };
-        let guards = settings.guards.as_deref().unwrap_or(usual_guards);
-        let roms = path(&settings.roms).map(|folder| program::read_roms(&folder)).transpose()?;
-        let roms = roms.or(self.defaults.roms.clone());
-        let labels = path(&settings.labels).or(self.defaults.labels.clone());
-        let mut options = self.defaults.packs.clone();
-        options.lang = settings.lang.clone().unwrap_or(options.lang);
-        options.settings.extend(settings.game_settings.iter().cloned());
-        let stem = file.path.file_stem().unwrap_or_default().to_string_lossy();
-        let case = |variant: Variant| {
-            let program = self.program(match subject.clone() {
-                Subject::Prg(path) => ProgramKey::Prg { path, labels: labels.clone() },
-                Subject::Packs(paths) => {
-                    ProgramKey::Packs { paths, options: options.clone(), seed: variant.seed }
-                }
-            })?;
-            let step = |(line, words): &(usize, Words)| {
-                let action = steps::read(&mut words.clone(), &program, file)?;
-                Ok(Step { line: *line, text: words.line.text().to_owned(), action })
-            };
-            let (video, ram, disk) = (variant.video, variant.ram, path(&settings.disk));
-            Ok(Case {
-                file: file.path.display().to_string(),
-                name: format!("{}{}", name.as_ref().map_or(stem.as_ref(), |name| &name.text), variant.suffix),
-                setup: Setup { video, ram, guards: guards.to_vec(), roms: roms.clone(), disk },
-                timeout_frames: settings.timeout_frames,
-                steps: steps.iter().map(step).collect::<Checked<_>>()?,
-                program,
-            })
+        let roms = self.roms(settings, file)?;
+        let program = self.program(&subject, settings, file, at)?;
+        let step = |(line, words): &(usize, Words)| {
+            let action = steps::read(&mut words.clone(), &program, file)?;
+            Ok(Step { line: *line, text: words.line.text().to_owned(), action })
         };
-        settings.variants().into_iter().map(case).collect()
+        let steps: Arc<[Step]> = steps.iter().map(step).collect::<Checked<_>>()?;
+        let is_pack = matches!(subject, Subject::Packs(_));
+        let usual_guards = if is_pack || self.defaults.guards { Guard::ALL } else { Guard::DEFAULT };
+        let guards = settings.guards.as_deref().unwrap_or(usual_guards);
+        let disk = settings.disk.as_ref().map(|word| file.beside(&word.text));
+        let stem = file.path.file_stem().unwrap_or_default().to_string_lossy();
+        let case = |Variant { video, ram, seed, suffix }| Case {
+            file: file.path.display().to_string(),
+            name: format!("{}{suffix}", name.as_ref().map_or(stem.as_ref(), |name| &name.text)),
+            program: program.clone(),
+            setup: Setup {
+                video,
+                ram,
+                seed,
+                guards: guards.to_vec(),
+                roms: roms.clone(),
+                disk: disk.clone(),
+            },
+            timeout_frames: settings.timeout_frames,
+            steps: steps.clone(),
+        };
+        Ok(settings.variants().into_iter().map(case).collect())
     }
 
-    fn program(&mut self, key: ProgramKey) -> Checked<Arc<Program>> {
-        if let Some((_, program)) = self.programs.iter().find(|(known, _)| *known == key) {
-            return Ok(program.clone());
+    fn roms(&mut self, settings: &Settings, file: &TestFile) -> Checked<Option<Arc<Roms>>> {
+        let roms = match &settings.roms {
+            Some(folder) => Some(self.programs.roms(&file.beside(&folder.text))?),
+            None => self.defaults.roms.clone(),
+        };
+        match &settings.disk {
+            Some(disk) if roms.is_some() => Err(disk
+                .at
+                .error("only the built-in KERNAL has a drive for this disk, and this test boots ROMs")),
+            _ => Ok(roms),
         }
-        let program = Arc::new(match &key {
-            ProgramKey::Prg { path, labels } => Program::read(path, labels.as_deref(), self.warnings)?,
-            ProgramKey::Packs { paths, options, seed } => packs::build(paths, options, *seed, self.warnings)?,
-        });
-        self.programs.push((key, program.clone()));
-        Ok(program)
+    }
+
+    fn program(
+        &mut self,
+        subject: &Subject,
+        settings: &Settings,
+        file: &TestFile,
+        test: &Location,
+    ) -> Checked<Arc<Program>> {
+        match subject {
+            Subject::Prg(path) => {
+                settings.check_for_prg(test)?;
+                let own = settings.labels.as_ref().map(|word| file.beside(&word.text));
+                self.programs.prg(path, own.as_deref().or(self.defaults.labels.as_deref()), self.warnings)
+            }
+            Subject::Packs(paths) => {
+                settings.check_for_pack()?;
+                self.programs.game(paths, &self.defaults.game, &settings.game, self.warnings)
+            }
+        }
     }
 }

@@ -7,12 +7,14 @@ mod file;
 pub mod packs;
 pub mod profile;
 pub mod program;
+mod programs;
 pub mod report;
 mod runner;
 mod script;
 mod settings;
 mod steps;
 mod stored;
+mod totals;
 pub mod words;
 
 use std::num::NonZeroUsize;
@@ -23,13 +25,19 @@ pub use runner::{Options, Outcome};
 pub use script::Case;
 pub use settings::{DEFAULT_SEED, DEFAULT_TIMEOUT, MAX_FRAMES, RamPattern};
 pub use stored::files_to_accept;
+use totals::{Measured, Totals};
 
 /// The outcomes are in the order of the cases, however many run at once.
-pub fn run_all(cases: &[Case], options: Options, jobs: NonZeroUsize) -> Vec<Outcome> {
-    let next = AtomicUsize::new(0);
+pub fn run_all(cases: &[Case], options: Options, jobs: NonZeroUsize) -> (Vec<Outcome>, Vec<Measured>) {
+    let (next, totals) = (AtomicUsize::new(0), Totals::new(cases));
+    let run = |case: &Case| {
+        let (outcome, profile) = runner::run(case, options);
+        totals.add(&case.program, profile);
+        outcome
+    };
     let work = || {
         let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        Vec::from_iter(numbers.map_while(|number| Some((number, runner::run(cases.get(number)?, options)))))
+        Vec::from_iter(numbers.map_while(|number| Some((number, run(cases.get(number)?)))))
     };
     let mut outcomes: Vec<_> = std::thread::scope(|scope| {
         let workers: Vec<_> = (0..jobs.get().min(cases.len())).map(|_| scope.spawn(work)).collect();
@@ -39,5 +47,5 @@ pub fn run_all(cases: &[Case], options: Options, jobs: NonZeroUsize) -> Vec<Outc
             .collect()
     });
     outcomes.sort_by_key(|(number, _)| *number);
-    outcomes.into_iter().map(|(_, outcome)| outcome).collect()
+    (outcomes.into_iter().map(|(_, outcome)| outcome).collect(), totals.finish(cases))
 }

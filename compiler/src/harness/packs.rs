@@ -1,14 +1,14 @@
-//! Builds packs for their tests, and reads a character's numbers by name.
+//! Makes a game into a program to test, and reads a character's numbers by name.
 
 use std::path::PathBuf;
 
 use num_rational::Ratio;
 use rpg64_emu::{C64, Guard, Labels};
 
-use super::program::Program;
+use super::program::{Program, SeedByte, code_id};
 use super::words::Words;
 use crate::book::{ATTACK, DEFENCE, HEALTH, MAX_EXP, POINT};
-use crate::cli::packs::PackOptions;
+use crate::cli::game::Game;
 use crate::diagnostics::{Checked, Diagnostic};
 use crate::engine::Engine;
 use crate::engine::record::Field;
@@ -46,19 +46,36 @@ pub struct Stat {
     denominator: i64,
 }
 
-pub fn build(
-    packs: &[PathBuf],
-    options: &PackOptions,
-    seed: u32,
-    warnings: &mut Vec<Diagnostic>,
+/// `paths` are the game's packs.
+pub fn program(
+    Game { product, files_read, .. }: Game,
+    paths: &[PathBuf],
+    layout: Layout,
 ) -> Checked<Program> {
-    let product = Product::read(&options.load(packs, None, warnings)?, warnings)?;
-    let image = product.link(Some(seed), Layout::Extended)?;
-    options.judge(warnings)?;
-    let labels = Labels::parse(&image.vice_labels()).map_err(|error| Diagnostic::error(error.to_string()))?;
+    let image = product.link(Some(0), layout)?;
+    let (prg, label_file) = (image.prg(), image.vice_labels());
+    let labels = Labels::parse(&label_file).map_err(|error| Diagnostic::error(error.to_string()))?;
     let stats = product.engine().and_then(|engine| Stats::of(engine, &labels)).unwrap_or_default();
-    let name = Vec::from_iter(packs.iter().map(|pack| pack.display().to_string())).join(" ");
-    Ok(Program { name, prg: image.prg(), labels, stats: Some(stats) })
+    let name = Vec::from_iter(paths.iter().map(|pack| pack.display().to_string())).join(" ");
+    Ok(Program {
+        // Builds that differ only in a text or a setting have their code at the same addresses.
+        code_id: code_id(&name, label_file.as_bytes()),
+        seed_bytes: find_seed(&product, &prg, layout)?,
+        letters: product.shell().font.text_glyphs(),
+        stats: Some(stats),
+        name,
+        prg,
+        labels,
+        files_read,
+    })
+}
+
+/// Where the game holds its seed, so that tests with any number of seeds share one build. Those are the bytes
+/// that differ between the seed 0 and a seed whose every byte is its own number.
+fn find_seed(product: &Product, with_seed_0: &[u8], layout: Layout) -> Checked<Vec<SeedByte>> {
+    let numbered = product.link(Some(u32::from_le_bytes([1, 2, 3, 4])), layout)?.prg();
+    let places = (0..numbered.len()).filter(|place| numbered[*place] != with_seed_0[*place]);
+    Ok(places.map(|place| SeedByte { place, byte: usize::from(numbered[place]) - 1 }).collect())
 }
 
 impl Stats {

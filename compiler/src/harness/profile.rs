@@ -1,6 +1,6 @@
 //! A profile and a coverage report, as text and as JSON.
 
-use rpg64_emu::{Labels, Profile, Routine};
+use rpg64_emu::{Labels, Routine};
 use serde_json::{Value, json};
 
 /// The text shows this many routines, and the JSON all of them.
@@ -22,13 +22,13 @@ impl Measures {
     }
 
     /// Gives the text, and adds the same to a JSON object.
-    pub fn report(&self, profile: &Profile, labels: &Labels, object: &mut Value) -> String {
-        let (routines, mut text) = (profile.routines(labels), String::new());
+    pub fn report(&self, routines: &[Routine], labels: &Labels, object: &mut Value) -> String {
+        let mut text = String::new();
         if self.profile {
-            text += &cycles(routines.clone(), &mut object["profile"]);
+            text += &cycles(routines.to_vec(), &mut object["profile"]);
         }
         if self.coverage {
-            text += &coverage(&routines, labels, &mut object["coverage"]);
+            text += &coverage(routines, labels, &mut object["coverage"]);
         }
         text
     }

@@ -1,18 +1,21 @@
 //! A program to run, and the machine to run it on.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rpg64_emu::{C64, Guard, Labels, LoadError, Ram, Roms, Video};
+use rpg64_emu::{C64, Guard, Key, Labels, LoadError, Ram, Roms, Video};
 
 use super::packs::Stats;
 use crate::diagnostics::{Checked, Diagnostic, Location};
 use crate::pack::read_limited;
-use crate::shell::font::stock_glyph;
+use crate::shell::font::{further_letters, stock_glyph};
 
 const MAX_PRG_BYTES: u64 = 2 + 0x1_0000;
 const MAX_TEXT_BYTES: u64 = 16 << 20;
 const LABEL_EXTENSIONS: [&str; 4] = ["lbl", "labels", "vs", "sym"];
+/// ASCII has these and the C64 does not, so a game gives them the codes of other signs.
+const ASCII_SIGNS: &str = "\\^_`{|}~";
 
 pub struct Program {
     pub name: String,
@@ -20,6 +23,26 @@ pub struct Program {
     pub labels: Labels,
     /// Only a pack has these.
     pub stats: Option<Stats>,
+    /// Where a pack's game takes the seed of its dice.
+    pub seed_bytes: Vec<SeedByte>,
+    /// How a pack's font draws the characters that the C64 does not have.
+    pub letters: Vec<(char, [u8; 8])>,
+    pub files_read: Vec<PathBuf>,
+    /// The same for programs whose profiles can be added up.
+    pub code_id: u64,
+}
+
+pub struct SeedByte {
+    /// In the PRG.
+    pub place: usize,
+    /// Which of the seed's four, from the lowest.
+    pub byte: usize,
+}
+
+pub fn code_id(name: &str, code: &[u8]) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    (name, code).hash(&mut hasher);
+    hasher.finish()
 }
 
 impl Program {
@@ -30,6 +53,8 @@ impl Program {
             .iter()
             .map(|extension| path.with_extension(extension))
             .find(|path| path.is_file());
+        let files_read =
+            [path].into_iter().chain(label_file.or(beside.as_deref())).map(Path::to_owned).collect();
         let labels = match (label_file, beside) {
             (Some(file), _) => read_labels(file)?,
             (None, Some(file)) => read_labels(&file).unwrap_or_else(|error| {
@@ -42,12 +67,42 @@ impl Program {
             }),
             (None, None) => Labels::default(),
         };
-        Ok(Self { name: path.display().to_string(), prg, labels, stats: None })
+        let name = path.display().to_string();
+        let code_id = code_id(&name, &prg);
+        Ok(Self {
+            name,
+            prg,
+            labels,
+            stats: None,
+            seed_bytes: Vec::new(),
+            letters: Vec::new(),
+            files_read,
+            code_id,
+        })
     }
 
-    pub fn refusal(&self, error: LoadError) -> String {
+    /// Does what `RUN` does. `keys` are those that will be pressed.
+    pub fn start(&self, c64: &mut C64, keys: &[Key]) -> Result<(), String> {
+        let enters_a_line = || Key::parse_all("{return}").is_ok_and(|enter| keys.contains(&enter[0]));
+        match c64.start() {
+            // BASIC is still at its prompt, where that line may be the `SYS` that starts it.
+            Err(LoadError::NothingToRun(_)) if enters_a_line() => Ok(()),
+            outcome => outcome.map_err(|error| self.refusal(error)),
+        }
+    }
+
+    fn with_seed(&self, seed: u32) -> Vec<u8> {
+        let mut prg = self.prg.clone();
+        for SeedByte { place, byte } in &self.seed_bytes {
+            prg[*place] = seed.to_le_bytes()[*byte];
+        }
+        prg
+    }
+
+    fn refusal(&self, error: LoadError) -> String {
         let hint = match error {
             LoadError::NoSysLine => "; give an address to start at, or ROMs for a BASIC program",
+            LoadError::NothingToRun(_) => "; give an address to start at",
             _ => "",
         };
         format!("cannot run `{}`: {error}{hint}", self.name)
@@ -64,10 +119,22 @@ pub fn decode(path: &Path, bytes: &[u8]) -> Checked<Location> {
     crate::pack::decode(path, path, bytes).map(|file| file.contents)
 }
 
+/// A message for each file that the program is still writing.
+pub fn unclosed_files(c64: &C64) -> impl Iterator<Item = String> {
+    c64.unclosed_files().into_iter().map(|path| {
+        format!(
+            "`{}` was never closed, so it is not saved; a real drive could not read it either",
+            path.display()
+        )
+    })
+}
+
 #[derive(Clone)]
 pub struct Setup {
     pub video: Video,
     pub ram: Ram,
+    /// For a pack's dice.
+    pub seed: u32,
     pub guards: Vec<Guard>,
     pub roms: Option<Arc<Roms>>,
     pub disk: Option<PathBuf>,
@@ -86,10 +153,10 @@ impl Setup {
             }
             None => C64::new(self.video, self.ram),
         };
-        c64.load(&program.prg).map_err(|error| program.refusal(error))?;
+        c64.load(&program.with_seed(self.seed)).map_err(|error| program.refusal(error))?;
         c64.guard(&self.guards);
-        // Cyrillic comes first, as it shares some shapes with accented Latin.
-        for letter in ('Ѐ'..='џ').chain('¡'..='ÿ') {
+        program.letters.iter().for_each(|(letter, rows)| c64.recognise(*rows, *letter));
+        for letter in ASCII_SIGNS.chars().chain(further_letters()) {
             stock_glyph(letter).into_iter().for_each(|rows| c64.recognise(rows, letter));
         }
         if let Some(folder) = &self.disk {

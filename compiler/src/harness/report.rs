@@ -1,6 +1,5 @@
 //! The results of a run of tests: as text, as JSON and as JUnit XML.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
@@ -8,11 +7,13 @@ use serde_json::{Value, json};
 
 use super::profile::Measures;
 use super::runner::Failure;
+use super::totals::Measured;
 use super::{Case, Outcome};
 
 pub struct Report<'a> {
     pub cases: &'a [Case],
     pub outcomes: &'a [Outcome],
+    pub measured: &'a [Measured],
     /// The words of the command that runs these tests, without a filter.
     pub command: Vec<String>,
 }
@@ -85,26 +86,13 @@ impl Report<'_> {
 
     /// Gives the text, and adds `programs` to the JSON: for each program, all its tests together.
     pub fn measures(&self, measures: &Measures, object: &mut Value) -> String {
-        let mut programs: Vec<(&Arc<_>, rpg64_emu::Profile)> = Vec::new();
-        for (case, profile) in
-            self.all().filter_map(|(case, outcome)| Some((case, outcome.profile.as_ref()?)))
-        {
-            // The builds of one pack with several seeds differ only in the seed's bytes.
-            let is_same = |known: &Arc<super::program::Program>| {
-                known.name == case.program.name && known.prg.len() == case.program.prg.len()
-            };
-            match programs.iter_mut().find(|(known, _)| is_same(known)) {
-                Some((_, total)) => total.merge(profile),
-                None => programs.push((&case.program, profile.clone())),
-            }
-        }
         let (mut text, mut objects) = (String::new(), Vec::new());
-        for (program, profile) in programs {
+        for Measured { program, routines } in self.measured {
             let mut object = json!({"name": program.name});
             text += &format!(
                 "\n==== {}\n{}",
                 program.name,
-                measures.report(&profile, &program.labels, &mut object)
+                measures.report(routines, &program.labels, &mut object)
             );
             objects.push(object);
         }

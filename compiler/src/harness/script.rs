@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use rpg64_emu::{ControlPort, Joystick, Key};
@@ -24,6 +25,22 @@ impl Case {
     /// What `--filter` looks at.
     pub fn id(&self) -> String {
         format!("{}: {}", self.file, self.name)
+    }
+
+    pub fn stored_screens(&self) -> impl Iterator<Item = PathBuf> {
+        self.steps.iter().filter_map(|step| match &step.action {
+            Action::Compare(stored) => Some(stored.path.clone()),
+            _ => None,
+        })
+    }
+
+    /// All that it presses.
+    pub fn keys(&self) -> Vec<Key> {
+        let pressed = self.steps.iter().filter_map(|step| match &step.action {
+            Action::Press(keys) => Some(keys),
+            _ => None,
+        });
+        pressed.flatten().copied().collect()
     }
 }
 

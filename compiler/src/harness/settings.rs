@@ -1,26 +1,33 @@
 //! The lines of a test that choose the program and the machine.
 
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use rpg64_emu::{Guard, Labels, Ram, Video};
 
-use super::words::{Word, Words};
+use super::words::{self, Word, Words};
+use crate::cli::game::GameOptions;
 use crate::cli::packs::key_and_value;
-use crate::diagnostics::Checked;
+use crate::diagnostics::{Checked, Location};
+use crate::link::Layout;
 
-pub const NAMES: [&str; 13] = [
-    "program", "pack", "labels", "roms", "disk", "video", "ram", "seed", "guards", "lang", "scene", "set",
-    "timeout",
+pub const NAMES: [&str; 14] = [
+    "program", "pack", "labels", "roms", "disk", "video", "ram", "seed", "guards", "layout", "lang", "scene",
+    "set", "timeout",
 ];
+/// Further lines of these add to the first.
+const REPEATABLE: [&str; 2] = ["pack", "set"];
 pub const DEFAULT_SEED: u32 = 64;
 /// Half an hour on the C64.
 pub const MAX_FRAMES: i64 = 100_000;
 pub const DEFAULT_TIMEOUT: u64 = 500;
 const MAX_VARIANTS: usize = 1000;
 const VIDEOS: [(&str, Video); 2] = [("pal", Video::Pal), ("ntsc", Video::Ntsc)];
-const GUARDS: [(&str, &[Guard]); 6] = [
+const LAYOUTS: [(&str, Layout); 2] = [("bank", Layout::Bank), ("extended", Layout::Extended)];
+const GUARDS: [(&str, &[Guard]); 7] = [
     ("on", Guard::ALL),
     ("off", &[]),
+    ("rom", &[Guard::RomReads]),
     ("reads", &[Guard::UnwrittenReads]),
     ("stack", &[Guard::Stack]),
     ("brk", &[Guard::Brk]),
@@ -45,8 +52,30 @@ impl FromStr for RamPattern {
 }
 
 impl RamPattern {
+    pub fn is_random(self) -> bool {
+        self.0.is_none()
+    }
+
     pub fn with_seed(self, seed: u32) -> Ram {
         self.0.map_or(Ram::Junk(seed.into()), Ram::Filled)
+    }
+}
+
+/// What a test changes in the way that its packs are built.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct GameSettings {
+    layout: Option<Layout>,
+    lang: Option<String>,
+    settings: Vec<(String, String)>,
+}
+
+impl GameSettings {
+    pub fn laid_over(&self, options: &GameOptions) -> GameOptions {
+        let mut options = options.clone();
+        options.layout = self.layout.unwrap_or(options.layout);
+        options.packs.lang = self.lang.clone().unwrap_or(options.packs.lang);
+        options.packs.settings.extend(self.settings.iter().cloned());
+        options
     }
 }
 
@@ -59,9 +88,12 @@ pub struct Settings {
     pub disk: Option<Word>,
     pub guards: Option<Vec<Guard>>,
     pub timeout_frames: u64,
-    pub lang: Option<String>,
-    pub game_settings: Vec<(String, String)>,
-    pub seeds: Vec<u32>,
+    pub game: GameSettings,
+    /// The settings that this test, or the head of the file, has given itself.
+    given: Vec<&'static str>,
+    /// The `seed` line, unless a test has since chosen other RAM than it was written for.
+    seed_line: Option<Location>,
+    seeds: Vec<u32>,
     videos: Vec<Video>,
     rams: Vec<RamPattern>,
 }
@@ -84,8 +116,9 @@ impl Default for Settings {
             roms: None,
             disk: None,
             guards: None,
-            lang: None,
-            game_settings: Vec::new(),
+            game: GameSettings::default(),
+            given: Vec::new(),
+            seed_line: None,
             timeout_frames: DEFAULT_TIMEOUT,
             seeds: vec![DEFAULT_SEED],
             videos: vec![Video::Pal],
@@ -95,45 +128,96 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// What a test starts with, if these stand before the first.
+    pub fn inherited(&self) -> Self {
+        Self { given: Vec::new(), ..self.clone() }
+    }
+
     /// Gives whether the line was a setting.
     pub fn read(&mut self, words: &mut Words) -> Checked<bool> {
-        let none = &Labels::default();
-        match NAMES.into_iter().find(|name| words.take(name)) {
-            Some("program") => self.program = Some(words.phrase("a PRG file")?),
-            Some("pack") => self.packs.push(words.phrase("a folder, or a built-in pack")?),
-            Some("labels") => self.labels = Some(words.phrase("a label file")?),
-            Some("roms") => self.roms = Some(words.phrase("a folder")?),
-            Some("disk") => self.disk = Some(words.phrase("a folder")?),
-            Some("video") => self.videos = distinct(words, |words| words.choice(&VIDEOS))?,
-            Some("seed") => {
-                self.seeds = distinct(words, |words| Ok(words.number(none, 0..=u32::MAX.into())? as u32))?
+        let Some(name) = NAMES.into_iter().find(|name| words.take(name)) else { return Ok(false) };
+        self.note_given(name, &words.line)?;
+        match name {
+            "program" => {
+                self.program = Some(words.phrase("a PRG file")?);
+                self.packs.clear();
             }
-            Some("guards") => self.guards = Some(words.list(|words| words.choice(&GUARDS))?.concat()),
-            Some("lang") => self.lang = Some(words.next("a language's code")?.text),
-            Some("scene") => {
-                self.game_settings.push(("entry.scene".to_owned(), words.phrase("a scene")?.text))
+            "pack" => {
+                self.packs.push(words.phrase("a folder, or a built-in pack")?);
+                // The labels at the head of a file go with its program.
+                if self.program.take().is_some() && !self.given.contains(&"labels") {
+                    self.labels = None;
+                }
             }
-            Some("set") => {
+            "labels" => self.labels = Some(words.phrase("a label file")?),
+            "roms" => self.roms = Some(words.phrase("a folder")?),
+            "disk" => self.disk = Some(words.phrase("a folder")?),
+            "video" => self.videos = distinct(words.list(|words| words.choice(&VIDEOS))?),
+            "ram" => {
+                self.rams = distinct(words.list(ram)?);
+                self.seed_line.take_if(|_| !self.given.contains(&"seed"));
+            }
+            "seed" => {
+                self.seeds = distinct(words.list(seeds)?.into_iter().flatten());
+                self.seed_line = Some(words.line.clone());
+            }
+            "guards" => self.guards = Some(guards(words)?),
+            "layout" => self.game.layout = Some(words.choice(&LAYOUTS)?),
+            "lang" => self.game.lang = Some(words.next("a language's code")?.text),
+            "scene" => self.game.settings.push(("entry.scene".to_owned(), words.phrase("a scene")?.text)),
+            "set" => {
                 let setting = words.phrase("`KEY=VALUE`")?;
-                self.game_settings
+                self.game
+                    .settings
                     .push(key_and_value(&setting.text).map_err(|message| setting.at.error(message))?);
             }
-            Some("ram") => {
-                self.rams = distinct(words, |words| {
-                    let word = words.next("a byte or `random`")?;
-                    word.text.parse().map_err(|message: String| word.at.error(message))
-                })?;
-            }
-            Some(_) => {
-                self.timeout_frames = words.number(none, 1..=MAX_FRAMES)?.unsigned_abs();
+            _ => {
+                self.timeout_frames = words.number(&Labels::default(), 1..=MAX_FRAMES)?.unsigned_abs();
                 words.take("frames");
             }
-            None => return Ok(false),
         }
         if self.videos.len() * self.rams.len() * self.seeds.len() > MAX_VARIANTS {
             return Err(words.line.error(format!("a test may ask for {MAX_VARIANTS} machines at most")));
         }
         words.finish().map(|()| true)
+    }
+
+    /// Refuses a line that would silently undo an earlier one.
+    fn note_given(&mut self, name: &'static str, line: &Location) -> Checked<()> {
+        if !self.given.contains(&name) {
+            self.given.push(name);
+        } else if !REPEATABLE.contains(&name) {
+            return Err(line.error(format!(
+                "`{name}` is given twice; a setting holds for its whole test, so write it once, or make two tests"
+            )));
+        }
+        if self.given.contains(&"program") && self.given.contains(&"pack") {
+            return Err(line.error("a test has either a `program` or a `pack`, not both"));
+        }
+        Ok(())
+    }
+
+    /// Refuses a setting that would do nothing in a test of a pack.
+    pub fn check_for_pack(&self) -> Checked<()> {
+        match &self.labels {
+            Some(labels) => {
+                Err(labels.at.error("`labels` is for a PRG, and this tests a pack, which has its own"))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Refuses a setting that would do nothing in this test of a PRG.
+    pub fn check_for_prg(&self, test: &Location) -> Checked<()> {
+        if self.game != GameSettings::default() {
+            return Err(test.error("`layout`, `lang`, `scene` and `set` are for packs, and this tests a PRG"));
+        }
+        match &self.seed_line {
+            Some(line) if !self.rams.iter().any(|ram| ram.is_random()) => {
+                Err(line.error("for a PRG, `seed` only seeds random RAM, and `ram` asks for none"))
+            }
+            _ => Ok(()),
+        }
     }
 
     pub fn variants(&self) -> Vec<Variant> {
@@ -161,12 +245,42 @@ impl Settings {
     }
 }
 
-fn distinct<T: PartialEq>(words: &mut Words, read: impl FnMut(&mut Words) -> Checked<T>) -> Checked<Vec<T>> {
+fn ram(words: &mut Words) -> Checked<RamPattern> {
+    let word = words.next("a byte or `random`")?;
+    word.text.parse().map_err(|message: String| word.at.error(message))
+}
+
+/// One seed, or `FIRST..LAST` with or without spaces.
+fn seeds(words: &mut Words) -> Checked<RangeInclusive<u32>> {
+    let mut word = words.next("a number")?;
+    if words.take("..") {
+        word.text = format!("{}..{}", word.text, words.next("a number")?.text);
+    }
+    let range = words::range(&word.text, &Labels::default(), 0..=u32::MAX.into());
+    range.map(|range| *range.start() as u32..=*range.end() as u32).map_err(|message| word.at.error(message))
+}
+
+/// Those that are on by default stay on, unless all are turned off.
+fn guards(words: &mut Words) -> Checked<Vec<Guard>> {
+    match &words.list(|words| words.choice(&GUARDS))?[..] {
+        [[]] => Ok(Vec::new()),
+        lists if lists.iter().any(|list| list.is_empty()) => {
+            Err(words.line.error("`off` turns every guard off, so write it alone"))
+        }
+        lists => Ok([&lists.concat(), Guard::DEFAULT].concat()),
+    }
+}
+
+/// Stops at one more than a test may have.
+fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     let mut kept = Vec::new();
-    for item in words.list(read)? {
-        if kept.len() <= MAX_VARIANTS && !kept.contains(&item) {
+    for item in items {
+        if kept.len() > MAX_VARIANTS {
+            break;
+        }
+        if !kept.contains(&item) {
             kept.push(item);
         }
     }
-    Ok(kept)
+    kept
 }

@@ -21,24 +21,24 @@ pub enum Format {
     Picture,
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(PartialEq)]
 enum Contents {
     Rows(Vec<String>),
     Picture(Picture),
 }
 
 pub struct Stored {
-    path: PathBuf,
+    pub path: PathBuf,
     format: Format,
     is_built_in: bool,
-    /// Or why there is nothing to compare with.
-    expected: Result<Contents, String>,
+    /// As it is in the file, if there is one. A decoded picture is too large to keep for every test.
+    file: Option<Vec<u8>>,
 }
 
 /// What a test found for a stored file, when new ones are accepted.
 pub struct Found {
     path: PathBuf,
-    contents: Contents,
+    file: Vec<u8>,
     is_new: bool,
 }
 
@@ -47,6 +47,15 @@ fn trimmed<'a>(rows: impl Iterator<Item = &'a str>) -> Contents {
     let mut rows: Vec<String> = rows.map(|row| row.trim_end().to_owned()).collect();
     while rows.pop_if(|row| row.is_empty()).is_some() {}
     Contents::Rows(rows)
+}
+
+impl Contents {
+    fn to_file(&self) -> Vec<u8> {
+        match self {
+            Self::Rows(rows) => (rows.join("\n") + "\n").into_bytes(),
+            Self::Picture(picture) => picture.to_png(),
+        }
+    }
 }
 
 impl Stored {
@@ -63,30 +72,36 @@ impl Stored {
                 .at
                 .error(format!("name a .{extension} file in this test's folder, or in one inside it")));
         }
-        let expected = match (file.read_beside(&name)?, format) {
-            (None, _) => Err("there is no such file".to_owned()),
-            (Some(bytes), Format::Text) => {
-                decode(&path, &bytes).map(|text| trimmed(text.text().lines())).map_err(|error| error.message)
-            }
-            (Some(bytes), Format::Picture) => {
-                Picture::from_png(&bytes).map(Contents::Picture).map_err(|error| error.to_string())
-            }
-        };
-        Ok(Self { path, format, is_built_in: file.built_in.is_some(), expected })
+        Ok(Self { path, format, is_built_in: file.built_in.is_some(), file: file.read_beside(&name)? })
     }
 
-    pub fn compare(&self, c64: &C64, accepts: bool) -> Result<Found, Mismatch> {
+    /// Or why there is nothing to compare with.
+    fn expected(&self) -> Result<Contents, String> {
+        let bytes = self.file.as_ref().ok_or("there is no such file")?;
+        match self.format {
+            Format::Text => decode(&self.path, bytes)
+                .map(|text| trimmed(text.text().lines()))
+                .map_err(|error| error.message),
+            Format::Picture => {
+                Picture::from_png(bytes).map(Contents::Picture).map_err(|error| error.to_string())
+            }
+        }
+    }
+
+    /// Gives what it found only if new screens are accepted.
+    pub fn compare(&self, c64: &C64, accepts: bool) -> Result<Option<Found>, Mismatch> {
         let contents = match self.format {
             Format::Text => trimmed(c64.screen_text().iter().map(String::as_str)),
             Format::Picture => Contents::Picture(c64.picture()),
         };
-        let is_new = self.expected.as_ref() != Ok(&contents);
+        let expected = self.expected();
+        let is_new = expected.as_ref() != Ok(&contents);
         if !is_new || accepts && !self.is_built_in {
-            return Ok(Found { path: self.path.clone(), contents, is_new });
+            return Ok(accepts.then(|| Found { path: self.path.clone(), file: contents.to_file(), is_new }));
         }
         let path = self.path.display();
         let hint = if self.is_built_in { "" } else { "; if the screen is right, `--accept` stores it" };
-        Err(match (&self.expected, &contents) {
+        Err(match (&expected, &contents) {
             (Ok(Contents::Rows(expected)), Contents::Rows(actual)) => Mismatch {
                 message: format!("the screen differs from `{path}`{hint}"),
                 screen: Some(row_diff(expected, actual)),
@@ -152,16 +167,13 @@ fn picture_diff(expected: &Picture, actual: &Picture, c64: &C64) -> Mismatch {
 pub fn files_to_accept(outcomes: &[Outcome]) -> Checked<Vec<(PathBuf, Vec<u8>)>> {
     let mut files = BTreeMap::new();
     for found in outcomes.iter().flat_map(|outcome| &outcome.found) {
-        if files.entry(&found.path).or_insert(found).contents != found.contents {
+        if files.entry(&found.path).or_insert(found).file != found.file {
             let path = found.path.display();
             return Err(Diagnostic::error(format!(
                 "nothing is accepted: tests would store different screens in `{path}`"
             )));
         }
     }
-    let file = |found: &Found| match &found.contents {
-        Contents::Rows(rows) => (found.path.clone(), (rows.join("\n") + "\n").into_bytes()),
-        Contents::Picture(picture) => (found.path.clone(), picture.to_png()),
-    };
-    Ok(files.into_values().filter(|found| found.is_new).map(file).collect())
+    let new = files.into_values().filter(|found| found.is_new);
+    Ok(new.map(|found| (found.path.clone(), found.file.clone())).collect())
 }

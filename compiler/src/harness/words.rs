@@ -157,10 +157,17 @@ fn label(name: &str, labels: &Labels) -> Result<u16, String> {
     }
 }
 
-/// `FIRST..LAST` with both included, or one address.
-pub fn addresses(text: &str, labels: &Labels) -> Result<RangeInclusive<u16>, String> {
+/// `FIRST..LAST` with both included, or one number.
+pub fn range(
+    text: &str,
+    labels: &Labels,
+    within: RangeInclusive<i64>,
+) -> Result<RangeInclusive<i64>, String> {
     let (first, last) = text.split_once("..").unwrap_or((text, text));
-    let [first, last] =
-        [number(first, labels, ADDRESSES)?, number(last, labels, ADDRESSES)?].map(|end| end as u16);
+    let (first, last) = (number(first, labels, within.clone())?, number(last, labels, within)?);
     if first <= last { Ok(first..=last) } else { Err(format!("`{text}` ends before it starts")) }
+}
+
+pub fn addresses(text: &str, labels: &Labels) -> Result<RangeInclusive<u16>, String> {
+    range(text, labels, ADDRESSES).map(|range| *range.start() as u16..=*range.end() as u16)
 }

@@ -48,15 +48,16 @@ fn a_copy_of_a_built_in_pack_builds_the_same_bytes() {
 #[test]
 fn a_failed_build_leaves_the_earlier_output_as_it_was() {
     let workspace = Workspace::with_pack();
-    workspace.write("game.prg", "earlier");
+    workspace.succeed("formula -o game.prg 7");
+    let earlier = workspace.read("game.prg");
     std::fs::create_dir(workspace.path("game.lst")).unwrap();
     assert!(workspace.run("build pack").stderr.contains("cannot write `game.lst`"));
     std::fs::remove_dir(workspace.path("game.lst")).unwrap();
     workspace.edit("pack/combat.json", "rand(1, 20)", "rand(1, 20");
     assert_eq!(workspace.run("build pack").status, 1);
     assert_eq!(
-        (workspace.text("game.prg").as_str(), std::fs::read_dir(workspace.path(".")).unwrap().count()),
-        ("earlier", 2)
+        (workspace.read("game.prg"), std::fs::read_dir(workspace.path(".")).unwrap().count()),
+        (earlier, 2)
     );
 }
 
@@ -103,4 +104,63 @@ fn a_pack_is_built_for_speed_or_for_size() {
         |report: &serde_json::Value| report["verification"]["longest_sheet_cycles"].as_u64().unwrap();
     assert!(size["used_bytes"].as_u64().unwrap() < speed["used_bytes"].as_u64().unwrap());
     assert!(cycles(&speed) < cycles(&size));
+}
+
+#[test]
+fn with_no_pack_named_a_command_takes_the_folder_if_that_is_one_and_says_so() {
+    for (file, contents) in [
+        ("scenarios/a.scenario", "text \"Hello\""),
+        ("a.json", r#"{"Kind": "stat", "Items": [{"Id": "luck"}]}"#),
+        ("manifest.json", r#"{"depends": ["tutorial"]}"#),
+    ] {
+        let workspace = Workspace::new();
+        workspace.write(file, contents);
+        assert!(
+            workspace
+                .succeed("build")
+                .stdout
+                .contains("no pack is named, so this is the pack in this folder")
+        );
+        workspace.succeed("build . -o named.prg");
+        assert!(workspace.read("game.prg") == workspace.read("named.prg"), "{file}");
+    }
+    let workspace = Workspace::new();
+    workspace.write("package.json", r#"{"name": "something else"}"#);
+    assert!(workspace.succeed("simulate --games 0").stdout.contains("the built-in sample `crawl`"));
+}
+
+#[test]
+fn check_and_test_refuse_a_game_too_large_for_its_layout_as_build_does() {
+    let (workspace, mut rng) = (Workspace::new(), fastrand::Rng::with_seed(1));
+    let mut word = || String::from_iter((0..7).map(|_| rng.lowercase()));
+    let lines = (0..150).map(|_| format!("text \"{}\"\n", Vec::from_iter((0..14).map(|_| word())).join(" ")));
+    workspace.write("pack/a.scenario", String::from_iter(lines));
+    workspace.write("pack/a.c64test", "press space\nexpect text \"NO\"");
+    let refusal = workspace.run("build pack").stderr;
+    assert!(refusal.contains("--layout extended"), "{refusal}");
+    for command in ["check pack", "test pack"] {
+        let outcome = workspace.run(command);
+        assert_eq!((outcome.status, &outcome.stderr), (1, &refusal));
+    }
+    workspace.succeed("check pack --layout extended");
+    assert!(
+        workspace.run("test pack --layout extended").stdout.contains("rpg64 test pack --layout extended")
+    );
+    workspace.write("pack/a.c64test", "layout extended\npress space");
+    workspace.succeed("test pack");
+}
+
+#[test]
+fn check_and_test_refuse_a_story_that_never_waits_for_a_key_as_build_does() {
+    let workspace = Workspace::new();
+    workspace.write("pack/a.scenario", "flag n 1\n:again\nwhen \"n == 1\" -> :again\n");
+    workspace.write("pack/a.c64test", "wait idle");
+    for command in ["build pack", "check pack", "test pack"] {
+        let outcome = workspace.run(command);
+        assert!(
+            outcome.status == 1 && outcome.stderr.contains("waiting for a key"),
+            "{command}: {}",
+            outcome.stderr
+        );
+    }
 }

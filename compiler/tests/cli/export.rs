@@ -78,6 +78,17 @@ fn a_place_with_too_little_room_is_refused_with_the_highest_that_has_enough() {
 }
 
 #[test]
+fn character_0_is_the_player_of_the_game_and_also_goes_by_that_name() {
+    let workspace = Workspace::new();
+    workspace.succeed("new mine");
+    let constants = &workspace.succeed("export mine --json").json()["constants"];
+    assert_eq!([&constants["RPG_CHARACTER_HERO"], &constants["RPG_CHARACTER_PLAYER"]], [0, 0]);
+    let [player, hero] =
+        ["player", "hero"].map(|who| workspace.succeed(&format!("sheet mine --who {who}")).stdout);
+    assert_eq!(player, hero);
+}
+
+#[test]
 fn a_pack_with_no_stats_still_gives_dice() {
     let workspace = Workspace::new();
     workspace.write("bare/manifest.json", "{}");

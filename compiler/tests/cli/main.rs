@@ -1,5 +1,8 @@
 //! The binary, as users and their scripts call it.
 
+// Tests make the files of a user, and so write them directly.
+#![allow(clippy::disallowed_methods)]
+
 mod build;
 mod export;
 mod faults;
@@ -14,6 +17,7 @@ mod packs;
 mod play;
 mod programs;
 mod reading;
+mod released;
 mod rules;
 mod run;
 mod scenarios;
@@ -24,4 +28,5 @@ mod stats_engine;
 mod test;
 mod test_files;
 mod toolchains;
+mod watch;
 mod workspace;

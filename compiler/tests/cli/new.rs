@@ -1,9 +1,4 @@
-//! `rpg64 new`, and what helps an author at the desk: the schema, `--watch`, help and completions.
-
-use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
-use std::sync::mpsc;
-use std::time::Duration;
+//! `rpg64 new`, and what helps an author at the desk: the schema, help and completions.
 
 use serde_json::Value;
 
@@ -17,7 +12,9 @@ fn a_new_game_builds_without_a_warning_and_passes_its_tests() {
     workspace.succeed("build mine --deny-warnings");
     assert_eq!(workspace.succeed("test mine --json").json()["passed"], 2);
     assert!(workspace.text("mine/game.json").contains("\"МОЯ ИГРА 2\""));
-    assert!(workspace.text("mine/.github/workflows/game.yml").contains("rpg64 test"));
+    let workflow = workspace.text("mine/.github/workflows/game.yml");
+    // A pull request from a fork gets neither of these.
+    assert!(workflow.contains("rpg64 test") && !workflow.contains("vars.") && !workflow.contains("secrets."));
     assert_eq!(workspace.text("mine/rpg64.schema.json"), workspace.succeed("schema").stdout);
 }
 
@@ -62,42 +59,4 @@ fn help_has_examples_and_completions_know_the_flags() {
             "{shell}"
         );
     }
-}
-
-struct Running(std::process::Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        _ = (self.0.kill(), self.0.wait());
-    }
-}
-
-#[test]
-fn watch_builds_again_on_each_save_and_outlives_a_fault() {
-    let workspace = Workspace::new();
-    workspace.write("a.scenario", "text \"One\"");
-    workspace.write("font.bin", [1; 8]);
-    let mut command = Command::new(env!("CARGO_BIN_EXE_rpg64"));
-    command
-        .args(["build", ".", "--watch", "--json", "--set", "font=font.bin"])
-        .current_dir(workspace.path(""));
-    let mut watch = Running(command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
-    let ((sender, builds), output) = (mpsc::channel(), BufReader::new(watch.0.stdout.take().unwrap()));
-    std::thread::spawn(move || output.lines().try_for_each(|line| sender.send(line.unwrap())));
-    // The limit only keeps a broken watcher from hanging the suite.
-    let next = || builds.recv_timeout(Duration::from_secs(300)).unwrap();
-    let save = |name: &str, contents: &[u8]| {
-        workspace.write(".saving", contents);
-        std::fs::rename(workspace.path(".saving"), workspace.path(name)).unwrap();
-    };
-    assert!(next().contains("\"ok\":true"));
-    let first = workspace.read("game.prg");
-    save("a.scenario", b"text \"Two");
-    assert!(next().contains("never closed"));
-    assert_eq!(workspace.read("game.prg"), first);
-    save("a.scenario", b"text \"Two\"");
-    assert!(next().contains("\"ok\":true"));
-    assert_ne!(workspace.read("game.prg"), first);
-    save("font.bin", &[1; 7]);
-    assert!(next().contains("7 bytes"));
 }

@@ -111,3 +111,67 @@ fn the_russian_text_of_a_game_is_printed_in_cyrillic() {
     workspace.succeed("build classic --lang ru");
     assert!(workspace.succeed("run game.prg --keys {space}").stdout.contains("Характеристики"));
 }
+
+#[test]
+fn a_byte_of_rom_that_is_unknown_stops_a_run_unless_the_guards_are_off() {
+    let workspace = Workspace::new();
+    // lda $a500, sta $0400, rts
+    workspace.write("a.prg", b"\x01\x08\x0b\x08\x0a\x00\x9e2061\0\0\0\xad\x00\xa5\x8d\x00\x04\x60");
+    let stop = |options: &str| workspace.run(&format!("run a.prg --json{options}")).json()["stop"].clone();
+    assert_eq!(["", " --no-guards"].map(stop), ["crash", "basic"]);
+    for (guards, status) in [("", 1), ("guards stack", 1), ("guards off", 0)] {
+        workspace.write("a.c64test", format!("{guards}\nwait basic"));
+        assert_eq!(workspace.run("test").status, status, "{guards}");
+    }
+}
+
+#[test]
+fn a_file_that_is_never_closed_is_named() {
+    let workspace = Workspace::new();
+    // SETNAM "A", SETLFS 1, 8, 1, OPEN, and back to BASIC.
+    let code = b"\xa9\x01\xa2\x22\xa0\x08\x20\xbd\xff\xa9\x01\xa2\x08\xa8\x20\xba\xff\x20\xc0\xff\x60A";
+    workspace.write("open.prg", [&b"\x01\x08\x0b\x08\x0a\x00\x9e2061\0\0\0"[..], code].concat());
+    assert!(workspace.succeed("run open.prg --disk .").stderr.contains("a.prg` was never closed"));
+    workspace.write("open.c64test", "disk .\nwait basic");
+    let outcome = workspace.run("test");
+    assert!(outcome.status == 1 && outcome.stdout.contains("was never closed"), "{}", outcome.stdout);
+}
+
+#[test]
+fn an_option_that_could_do_nothing_is_refused() {
+    let workspace = Workspace::with_counter();
+    workspace.write("counter.c64test", "wait idle");
+    for (line, message) in [
+        ("run counter.prg --ram 00 --seed 5", "is for random RAM"),
+        ("play counter.prg --scene river", "are for packs"),
+        ("play counter.prg --lang ru", "are for packs"),
+        ("test --set title=A", "are for packs"),
+        ("test --layout extended", "are for packs"),
+        ("test tutorial --labels counter.lbl", "is for a PRG"),
+        ("simulate --games 0 --level 3", "plays none"),
+    ] {
+        let outcome = workspace.run(line);
+        assert!(outcome.status == 1 && outcome.stderr.contains(message), "{line}: {}", outcome.stderr);
+    }
+    workspace.write("counter.lbl", "no label");
+    assert_eq!(["test", "test --deny-warnings"].map(|line| workspace.run(line).status), [0, 1]);
+}
+
+#[test]
+#[ignore = "needs ROMs in the folder C64_ROMS"]
+fn toolchains_roms_do_not_pass_a_file_that_nothing_starts() {
+    let (workspace, roms) = (Workspace::new(), std::env::var("C64_ROMS").unwrap());
+    // At 49152: lda #0, sta $d7ff
+    workspace.write("a.prg", b"\x00\xc0\xa9\x00\x8d\xff\xd7");
+    let run = |options: &str| workspace.run(&format!("run a.prg --json --roms {roms}{options}"));
+    assert!(run("").stderr.contains("would run nothing; give an address"));
+    for options in [" --start 49152", " --keys sys49152{return}"] {
+        assert_eq!(run(options).json()["exit_code"], 0, "{options}");
+    }
+    for (steps, status) in
+        [("wait frames 5", 1), ("type \"sys49152{return}\"\nwait exit", 0), ("disk .\nrun 49152", 1)]
+    {
+        workspace.write("a.c64test", steps);
+        assert_eq!(workspace.run(&format!("test --roms {roms}")).status, status, "{steps}");
+    }
+}

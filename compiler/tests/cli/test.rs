@@ -179,3 +179,39 @@ fn a_bad_label_file_is_an_error_if_named_and_a_warning_if_only_found() {
     assert_eq!((status, &json["diagnostics"][0]["line"]), (1, &json!(2)));
     assert!(workspace.succeed("run counter.prg").stderr.contains("`counter.lbl` is not used"));
 }
+
+#[test]
+fn each_seed_of_a_test_gives_the_very_game_that_build_gives_with_it() {
+    let workspace = Workspace::new();
+    let mut file = "pack tutorial\n".to_owned();
+    for seed in [0, 1, 0x0403_0201, 0xFEDC_BA98_u32] {
+        workspace.succeed(&format!("build tutorial --seed {seed}"));
+        let bytes = Vec::from_iter(workspace.read("game.prg")[2..].iter().map(u8::to_string)).join(" ");
+        file += &format!("test {seed}\nseed {seed}\nexpect bytes $0801 == {bytes}\n");
+    }
+    workspace.write("seeds.c64test", file);
+    let json = workspace.succeed("test --json --coverage").json();
+    assert_eq!((&json["passed"], json["programs"].as_array().unwrap().len()), (&json!(4), 1));
+}
+
+#[test]
+fn the_signs_that_only_ascii_has_read_back_from_a_game() {
+    let (workspace, text) = (Workspace::new(), "a_b {c} ~^`|");
+    workspace.write("pack/a.scenario", format!("text \"{text}\""));
+    workspace.write("pack/a.c64test", format!("press space\nexpect text \"{text}\""));
+    workspace.succeed("test pack");
+    workspace.succeed("build pack");
+    assert!(workspace.succeed("run game.prg --keys {space}").stdout.contains(text));
+}
+
+#[test]
+fn several_prgs_each_get_their_own_tests_and_those_that_name_no_program() {
+    let workspace = Workspace::with_counter();
+    for name in ["a", "b", "c"] {
+        workspace.write(format!("{name}.prg"), workspace.read("counter.prg"));
+        workspace.write(format!("{name}.c64test"), "wait idle");
+    }
+    workspace.write("tests/any.c64test", "wait idle");
+    let expected = ["a.c64test: a", "b.c64test: b", "tests/any.c64test: any", "tests/any.c64test: any"];
+    assert_eq!(names(&workspace.succeed("test a.prg b.prg --json").json()), expected);
+}

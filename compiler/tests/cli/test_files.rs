@@ -32,6 +32,7 @@ fn right_expectations_pass() {
         r#"protect $3000..$37ff; press 3; wait crash "`sta $2F80,x` at overrun""#,
         r#"ram 01; press 5; expect text "AI""#,
         r#"video ntsc; expect byte 678 == 0"#,
+        r#"poke $d418 15; wait frames 1; expect byte $d418 == 15"#,
         r#"run echo; wait basic; expect no text "HI""#,
     ];
     for test in run_each(&tests) {
@@ -46,6 +47,8 @@ fn wrong_expectations_fail_at_their_line_and_say_what_there_is() {
         (r#"expect text "hi""#, "only with other capitals"),
         (r#"expect text "HI" at 0 1"#, r#"the screen has "I " there"#),
         (r#"expect no text "I""#, "row 0, column 1"),
+        (r#"poke $d011 $0b; wait frames 2; expect text "HI""#, "the display is off"),
+        ("poke echo 0; press a", "met BRK"),
         ("expect border == red", "it is light blue"),
         ("press a; expect byte count != 1", "it is 1"),
         ("expect bytes $400 == 8 10", "they are $08 $09"),
@@ -118,6 +121,9 @@ fn a_wrong_line_is_pointed_at_before_anything_runs() {
         ("wait frames 99999999999999999999", 13, "is not a number"),
         ("protect $3000..$2000", 9, "ends before it starts"),
         ("ram junk", 5, "RAM holds `random`"),
+        ("seed 9 .. 2", 6, "ends before it starts"),
+        ("seed 0..4294967295", 1, "1000 machines at most"),
+        ("guards off stack", 1, "write it alone"),
         ("labels none.lbl", 8, "there is no `none.lbl`"),
         ("test first", 1, "another test in this file has this name"),
         ("test second", 1, "this test does nothing"),
@@ -127,6 +133,37 @@ fn a_wrong_line_is_pointed_at_before_anything_runs() {
         assert!(error["message"].as_str().unwrap().contains(message), "{line}: {error}");
         assert_eq!((status, &error["line"], &error["column"]), (1, &3.into(), &column.into()), "{line}");
     }
+}
+
+#[test]
+fn a_setting_that_would_do_nothing_is_refused() {
+    let workspace = Workspace::with_counter();
+    for (name, bytes) in [("basic", 8192), ("kernal", 8192), ("chargen", 4096)] {
+        workspace.write(format!("roms/{name}"), vec![0; bytes]);
+    }
+    for (settings, line, message) in [
+        ("timeout 5; wait idle; timeout 9", 3, "`timeout` is given twice"),
+        ("program counter.prg; pack tutorial", 2, "not both"),
+        ("labels counter.lbl; pack tutorial", 1, "`labels` is for a PRG"),
+        ("layout extended", 1, "are for packs"),
+        ("seed 1 2; ram 00", 1, "only seeds random RAM"),
+        ("roms roms; disk roms", 2, "this test boots ROMs"),
+    ] {
+        let (json, status) = workspace.test(&format!("{}\nwait idle", settings.replace("; ", "\n")), "");
+        let error = &json["diagnostics"][0];
+        assert!(error["message"].as_str().unwrap().contains(message), "{settings}: {error}");
+        assert_eq!((status, &error["line"]), (1, &line.into()), "{settings}");
+    }
+}
+
+#[test]
+fn a_tests_own_settings_take_the_place_of_those_at_the_head() {
+    let file = "program counter.prg\nlabels counter.lbl\nseed 1..2 4 .. 5\ntest prg\nram 00\nwait text \"HI\"\n\
+                test pack\npack tutorial\nseed 3\nwait text \"Goblin\"";
+    let (json, status) = Workspace::with_counter().test(file, "");
+    let names = Vec::from_iter(json["tests"].as_array().unwrap().iter().map(|test| &test["name"]));
+    assert_eq!(names, ["prg [seed 1]", "prg [seed 2]", "prg [seed 4]", "prg [seed 5]", "pack"]);
+    assert_eq!(status, 0);
 }
 
 #[test]

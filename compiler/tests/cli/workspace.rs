@@ -56,10 +56,15 @@ impl Workspace {
     }
 
     /// Splits `line` at spaces.
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_rpg64"));
+        command.args(line.split(' ')).current_dir(&self.0);
+        command
+    }
+
+    /// Splits `line` at spaces.
     pub fn run(&self, line: &str) -> Outcome {
-        let command =
-            Command::new(env!("CARGO_BIN_EXE_rpg64")).args(line.split(' ')).current_dir(&self.0).output();
-        let output = command.unwrap();
+        let output = self.command(line).output().unwrap();
         let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Outcome { status: output.status.code().unwrap(), stdout, stderr }
     }

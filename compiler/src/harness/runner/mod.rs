@@ -3,6 +3,7 @@
 use rpg64_emu::{C64, Profile, Registers, Stop};
 
 use super::checks::{Mismatch, View};
+use super::program;
 use super::script::{Action, Case, Step};
 use super::stored::Found;
 
@@ -22,8 +23,8 @@ pub struct Options {
 pub struct Outcome {
     pub cycles: u64,
     pub failure: Option<Failure>,
+    /// Empty unless new screens are accepted.
     pub found: Vec<Found>,
-    pub profile: Option<Profile>,
     pub gif: Option<Vec<u8>>,
 }
 
@@ -50,21 +51,25 @@ struct Runner<'a> {
     ended: Option<Stop>,
     /// It has ended in a way that nothing can follow.
     is_halted: bool,
+    /// It has returned to BASIC or written its exit code.
+    has_left: bool,
     has_crashed: bool,
     returned: Option<Registers>,
     cycles: Option<u64>,
     budget: Option<u64>,
 }
 
-pub fn run(case: &Case, options: Options) -> Outcome {
+pub fn run(case: &Case, options: Options) -> (Outcome, Option<Profile>) {
     let failure = |step: &Step, message: String| {
         let (details, screenshot) = (String::new(), None);
         Failure { line: step.line, step: step.text.clone(), message, is_crash: false, details, screenshot }
     };
-    let mut outcome = Outcome { cycles: 0, failure: None, found: Vec::new(), profile: None, gif: None };
+    let mut outcome = Outcome { cycles: 0, failure: None, found: Vec::new(), gif: None };
     let mut runner = match case.setup.load(&case.program) {
         Ok(c64) => Runner::new(case, c64, options),
-        Err(message) => return Outcome { failure: Some(failure(&case.steps[0], message)), ..outcome },
+        Err(message) => {
+            return (Outcome { failure: Some(failure(&case.steps[0], message)), ..outcome }, None);
+        }
     };
     let last = &case.steps[case.steps.len() - 1];
     let perform =
@@ -83,7 +88,7 @@ pub fn run(case: &Case, options: Options) -> Outcome {
         let screenshot = Some(c64.picture().to_png());
         Failure { is_crash: runner.has_crashed, details, screenshot, ..failure(step, message) }
     });
-    Outcome { cycles: c64.cycles(), profile: c64.profile(), gif: options.films.then(|| c64.gif()), ..outcome }
+    (Outcome { cycles: c64.cycles(), gif: options.films.then(|| c64.gif()), ..outcome }, c64.profile())
 }
 
 impl<'a> Runner<'a> {
@@ -101,6 +106,7 @@ impl<'a> Runner<'a> {
             unsettled: None,
             ended: None,
             is_halted: false,
+            has_left: false,
             has_crashed: false,
             returned: None,
             cycles: None,
@@ -140,7 +146,7 @@ impl<'a> Runner<'a> {
             }
             Action::Compare(stored) => {
                 self.get_ready_for_check()?;
-                found.push(stored.compare(&self.c64, options.accepts)?);
+                found.extend(stored.compare(&self.c64, options.accepts)?);
             }
         }
         Ok(())
@@ -149,8 +155,11 @@ impl<'a> Runner<'a> {
     /// What the last step set off may still go wrong.
     fn finish(&mut self) -> Done {
         self.settle()?;
-        match self.ended {
-            Some(stop @ Stop::Exit(1..)) => Err(stop.to_string().into()),
+        if let Some(stop @ Stop::Exit(1..)) = self.ended {
+            return Err(stop.to_string().into());
+        }
+        match program::unclosed_files(&self.c64).next() {
+            Some(message) if self.has_left => Err(message.into()),
             _ => Ok(()),
         }
     }
@@ -174,10 +183,11 @@ impl<'a> Runner<'a> {
         self.finish()?;
         match address {
             Some(address) => self.c64.start_at(address),
-            None => self.c64.start().map_err(|error| self.case.program.refusal(error))?,
+            None => self.case.program.start(&mut self.c64, &self.case.keys())?,
         }
         (self.has_started, self.unsettled) = (true, Some(FRAMES_AFTER_START));
-        (self.ended, self.is_halted, self.returned) = (None, false, None);
+        (self.ended, self.returned) = (None, None);
+        (self.is_halted, self.has_left) = (false, false);
         Ok(())
     }
 

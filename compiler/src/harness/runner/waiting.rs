@@ -70,6 +70,7 @@ impl Runner<'_> {
     fn wait_for_end(&mut self, event: &Event) -> Done {
         let stop = self.ended.take().unwrap_or_else(|| self.c64.run(self.timeout()));
         self.is_halted = !matches!(stop, Stop::Basic | Stop::Limit);
+        self.has_left = matches!(stop, Stop::Basic | Stop::Exit(_));
         let is_expected = match (event, stop) {
             (Event::Basic, Stop::Basic) => true,
             (Event::Exit(expected), Stop::Exit(code)) => *expected == code,
@@ -104,7 +105,10 @@ impl Runner<'_> {
     pub(super) fn note(&mut self, stop: Stop) -> Done {
         match stop {
             Stop::Limit => {}
-            Stop::Basic | Stop::Exit(_) => (self.ended, self.is_halted) = (Some(stop), stop != Stop::Basic),
+            Stop::Basic | Stop::Exit(_) => {
+                (self.ended, self.has_left) = (Some(stop), true);
+                self.is_halted = stop != Stop::Basic;
+            }
             _ => return Err(self.stopped(stop)),
         }
         Ok(())
