@@ -1,89 +1,43 @@
 //! The `action` command.
 
-use num_traits::ToPrimitive;
+use num_traits::{Signed, ToPrimitive};
 
-use super::line::Line;
-use super::{Command, Reader, Who};
-use crate::book::{Act, MAX_COUNT, MAX_EXP};
-use crate::diagnostics::{Checked, did_you_mean, nearest};
+use super::unread::Unread;
+use super::{Command, Reader, Who, values};
+use crate::book::{Act, HEALTH, MAX_COUNT, MAX_EXP};
+use crate::diagnostics::{Checked, did_you_mean};
 use crate::pack::Json;
 
-/// Each with its arguments.
-const ACTIONS: [(&str, &str); 9] = [
-    ("stat.add", "stat value who"),
-    ("stat.archetype", "id who"),
-    ("stat.exp", "value who"),
-    ("stat.restore", "stat who"),
-    ("equip.put", "item who slot give"),
-    ("equip.remove", "slot who"),
-    ("item.add", "id count"),
-    ("item.remove", "id count"),
-    ("party.add", "id"),
+/// Reads an action's arguments. It gives `Command::Nothing` for one that would change nothing.
+type ReadAction = fn(&mut Reader, &mut Unread) -> Checked<Command>;
+
+const ACTIONS: [(&str, ReadAction); 9] = [
+    ("stat.add", add_bonus),
+    ("stat.archetype", set_archetype),
+    ("stat.exp", add_exp),
+    ("stat.restore", restore),
+    ("equip.put", equip),
+    ("equip.remove", unequip),
+    ("item.add", |reader, parts| change_bag(reader, parts, Act::AddItem)),
+    ("item.remove", |reader, parts| change_bag(reader, parts, Act::RemoveItem)),
+    ("party.add", join),
 ];
+/// One action calls it `value` and the next `count`, so each takes all of these.
+const VALUE: [&str; 3] = ["value", "amount", "count"];
+const COUNT: [&str; 3] = ["count", "amount", "value"];
+const PLAYER: Who = Who::Person(0);
 
 impl Reader<'_, '_> {
-    pub(super) fn warn_of_near_names(&mut self, line: &Line, known: &str) {
-        for (name, value) in &line.named {
-            let near = nearest(name, known.split(' ')).filter(|known| known != name);
-            self.source.warnings.extend(near.map(|known| {
-                value.at.warning(format!("unknown argument `{name}`; did you mean `{known}`?"))
-            }));
+    pub(super) fn action(&mut self, parts: &mut Unread) -> Checked<Command> {
+        let written = parts.word("a name")?;
+        let name = written.text()?.to_lowercase();
+        if let Some((_, read)) = ACTIONS.iter().find(|(known, _)| *known == name) {
+            return read(self, parts);
         }
-    }
-
-    pub(super) fn action(&mut self, line: &Line) -> Checked<Command> {
-        let (written, name) = (line.word(0, "a name")?, line.action().unwrap_or_default());
-        let Some((_, arguments)) = ACTIONS.iter().find(|(known, _)| *known == name) else {
-            let hint = did_you_mean(&name, ACTIONS.map(|(known, _)| known));
-            self.source
-                .warnings
-                .push(written.at.warning(format!("unknown action `{name}` is skipped{hint}")));
-            return Ok(Command::Nothing);
-        };
-        self.warn_of_near_names(line, arguments);
-        let who = match name.as_str() {
-            "party.add" => Who::Person(self.person(Some(line.require("id")?))?),
-            "stat.exp" | "stat.restore" => self.who(line, Who::Party)?,
-            "item.add" | "item.remove" => Who::Person(0),
-            _ => self.who(line, Who::Person(0))?,
-        };
-        Ok(self.act(&name, line)?.map_or(Command::Nothing, |act| Command::Act(who, act)))
-    }
-
-    /// `None` if it would change nothing.
-    fn act(&mut self, name: &str, line: &Line) -> Checked<Option<Act>> {
-        let catalogue = self.source.catalogue;
-        let find = |kind: &str, id: &Json| catalogue.position(kind, id.text()?, &id.at);
-        let count = || line.get("count").map_or(Ok(1), |count| count.whole_number(1..=MAX_COUNT));
-        Ok(match name {
-            "stat.add" => {
-                let amount = line.get("value").unwrap_or(&Json::literal("1", &line.at)).fraction()?;
-                let stat = self.stat(line.require("stat")?, "gets no bonus")?;
-                stat.inspect(|stat| self.book.allow_step(*stat, &amount))
-                    .map(|stat| Act::AddBonus(stat, amount))
-            }
-            "stat.archetype" => {
-                Some(Act::SetArchetype(line.get("id").map(|id| find("archetype", id)).transpose()?))
-            }
-            "stat.exp" => {
-                let amount = line.require("value")?.fraction()?.to_integer().clamp(0.into(), MAX_EXP.into());
-                amount.to_i64().filter(|amount| *amount > 0).map(Act::AddExp)
-            }
-            "stat.restore" => match line.get("stat") {
-                None => Some(Act::RestoreAll),
-                Some(stat) if stat.one_of("stat", &["health", "hp"]).is_ok() => Some(Act::RestoreHealth),
-                Some(stat) => self.stat(stat, "is not restored")?.map(Act::RestorePool),
-            },
-            "equip.put" => Some(Act::Equip {
-                item: find("item", line.require("item")?)?,
-                slot: line.get("slot").map(|slot| self.slot(slot)).transpose()?,
-                give: line.get("give").is_some_and(|give| give.one_of("value", &["0", "false"]).is_err()),
-            }),
-            "equip.remove" => Some(Act::Unequip(self.slot(line.require("slot")?)?)),
-            "item.add" => Some(Act::AddItem(find("item", line.require("id")?)?, count()?)),
-            "item.remove" => Some(Act::RemoveItem(find("item", line.require("id")?)?, count()?)),
-            _ => Some(Act::Join),
-        })
+        parts.skip_all();
+        let hint = did_you_mean(&name, ACTIONS.map(|(known, _)| known));
+        self.warn(&written.at, format!("unknown action `{name}` is skipped{hint}"));
+        Ok(Command::Nothing)
     }
 
     /// `then` says what follows if there is no such stat.
@@ -91,7 +45,97 @@ impl Reader<'_, '_> {
         Ok(self.book.known_stat(id.text()?, &id.at, then, self.source.warnings))
     }
 
+    fn place_of(&self, kind: &str, id: &Json) -> Checked<usize> {
+        self.source.catalogue.position(kind, id.text()?, &id.at)
+    }
+
     fn slot(&self, id: &Json) -> Checked<usize> {
         id.one_of("slot", &Vec::from_iter(self.book.slots.iter().map(|(id, _)| id.as_str())))
     }
+}
+
+fn add_bonus(reader: &mut Reader, parts: &mut Unread) -> Checked<Command> {
+    let who = reader.who(parts, PLAYER)?;
+    let amount = values::fraction(parts.argument(&VALUE)?.unwrap_or(&Json::literal("1", &parts.line.at)))?;
+    let Some(stat) = reader.stat(parts.required(&["stat", "id"])?, "gets no bonus")? else {
+        return Ok(Command::Nothing);
+    };
+    reader.book.allow_step(stat, &amount);
+    Ok(Command::Act(who, Act::AddBonus(stat, amount)))
+}
+
+fn set_archetype(reader: &mut Reader, parts: &mut Unread) -> Checked<Command> {
+    let who = reader.who(parts, PLAYER)?;
+    let archetype = parts.argument(&["id", "archetype"])?.map(|id| reader.place_of("archetype", id));
+    Ok(Command::Act(who, Act::SetArchetype(archetype.transpose()?)))
+}
+
+fn add_exp(reader: &mut Reader, parts: &mut Unread) -> Checked<Command> {
+    let (who, written) = (reader.who(parts, Who::Party)?, parts.required(&VALUE)?);
+    let amount = values::fraction(written)?;
+    if amount.is_negative() {
+        reader.warn(&written.at, "exp is never taken away, so this is skipped");
+        return Ok(Command::Nothing);
+    }
+    let whole = amount.to_integer().to_i64().filter(|whole| *whole <= MAX_EXP);
+    let whole =
+        whole.ok_or_else(|| written.at.error(format!("a character can have {MAX_EXP} exp at most")))?;
+    if amount.is_integer() {
+        values::whole_number(written, 0..=MAX_EXP)?;
+    } else {
+        reader.warn(&written.at, format!("exp is a whole number, so this gives {whole}"));
+    }
+    Ok(if whole > 0 { Command::Act(who, Act::AddExp(whole)) } else { Command::Nothing })
+}
+
+fn restore(reader: &mut Reader, parts: &mut Unread) -> Checked<Command> {
+    let who = reader.who(parts, Who::Party)?;
+    let Some(id) = parts.argument(&["stat", "id"])? else { return Ok(Command::Act(who, Act::RestoreAll)) };
+    if id.one_of("stat", &["health", "hp"]).is_ok() {
+        return Ok(Command::Act(who, Act::RestoreHealth));
+    }
+    let Some(stat) = reader.stat(id, "is not restored")? else { return Ok(Command::Nothing) };
+    if !reader.book.stats[stat].is_pool {
+        if reader.book.binds[HEALTH] == Some(stat) {
+            return Ok(Command::Act(who, Act::RestoreHealth));
+        }
+        reader.warn(&id.at, "this stat is neither health nor a `Pool`, so there may be nothing to restore");
+    }
+    Ok(Command::Act(who, Act::RestorePool(stat)))
+}
+
+fn equip(reader: &mut Reader, parts: &mut Unread) -> Checked<Command> {
+    let (who, id) = (reader.who(parts, PLAYER)?, parts.required(&["item", "id"])?);
+    let item = reader.place_of("item", id)?;
+    let slot = parts.argument(&["slot"])?.map(|slot| reader.slot(slot)).transpose()?;
+    let give = parts.argument(&["give"])?.map_or(Ok(false), values::truth)?;
+    let fitting = &reader.book.items[item].slots;
+    if slot.map_or(fitting.is_empty(), |slot| !fitting.contains(&slot)) {
+        let place = if slot.is_some() { "that slot" } else { "any slot" };
+        reader.warn(&id.at, format!("`{}` does not fit {place}, so it stays in the bag", id.text()?));
+        return Ok(if give { Command::Act(PLAYER, Act::AddItem(item, 1)) } else { Command::Nothing });
+    }
+    Ok(if give {
+        // Naming the only slot that it fits changes nothing, and would take longer code.
+        let slot = slot.filter(|_| fitting.len() > 1);
+        Command::Give { who, item, slot }
+    } else {
+        Command::Act(who, Act::Equip { item, slot, give: false })
+    })
+}
+
+fn unequip(reader: &mut Reader, parts: &mut Unread) -> Checked<Command> {
+    let who = reader.who(parts, PLAYER)?;
+    Ok(Command::Act(who, Act::Unequip(reader.slot(parts.required(&["slot"])?)?)))
+}
+
+fn change_bag(reader: &mut Reader, parts: &mut Unread, act: fn(usize, i64) -> Act) -> Checked<Command> {
+    let item = reader.place_of("item", parts.required(&["id", "item"])?)?;
+    let count = parts.argument(&COUNT)?.map_or(Ok(1), |count| values::whole_number(count, 1..=MAX_COUNT))?;
+    Ok(Command::Act(PLAYER, act(item, count)))
+}
+
+fn join(reader: &mut Reader, parts: &mut Unread) -> Checked<Command> {
+    let person = reader.person(Some(parts.required(&["id", "who"])?))?;
+    Ok(Command::Act(Who::Person(person), Act::Join))
 }

@@ -1,6 +1,7 @@
 //! Whom a scenario means.
 
 use super::line::Line;
+use super::unread::Unread;
 use super::{File, Reader, Who};
 use crate::diagnostics::{Checked, Location, did_you_mean};
 use crate::pack::{Catalogue, Json};
@@ -20,12 +21,13 @@ pub fn player(files: &[File], catalogue: &Catalogue) -> Json {
         let is_about_one = line
             .action()
             .is_some_and(|action| ["stat.add", "stat.archetype", "equip.put"].contains(&action.as_str()));
-        line.get("who").map_or(is_about_one || line.command == "check", |who| is(who, PLAYER))
+        line.peek("who").map_or(is_about_one || line.command == "check", |who| is(who, PLAYER))
     };
-    let joins =
-        lines().filter(|line| line.action().as_deref() == Some("party.add")).find_map(|line| line.get("id"));
+    let joins = lines()
+        .filter(|line| line.action().as_deref() == Some("party.add"))
+        .find_map(|line| line.peek("id").or(line.peek("who")));
     let named = lines()
-        .filter_map(|line| line.get("who"))
+        .filter_map(|line| line.peek("who"))
         .find(|who| who.text().is_ok_and(|id| catalogue.get("character", id).is_some()));
     let guessed = joins
         .or(named.filter(|_| !lines().any(means_player)))
@@ -52,8 +54,8 @@ impl Reader<'_, '_> {
         self.book.person(id, &who.at, self.source)
     }
 
-    pub(super) fn who(&mut self, line: &Line, default: Who) -> Checked<Who> {
-        match line.get("who") {
+    pub(super) fn who(&mut self, parts: &mut Unread, default: Who) -> Checked<Who> {
+        match parts.argument(&["who"])? {
             None => Ok(default),
             Some(who) if is(who, PARTY) => Ok(Who::Party),
             who => self.person(who).map(Who::Person),

@@ -1,27 +1,29 @@
 //! A scenario's file: its header and its lines.
 
-use super::line::{Line, is_name};
+use super::header::Header;
+use super::line::Line;
 use crate::book::Source;
-use crate::diagnostics::{Checked, Location, gather, nearest};
-use crate::pack::Json;
+use crate::diagnostics::{Checked, Location, gather};
 
-const HEADER_KEYS: [&str; 7] =
-    ["scene", "priority", "condition", "after", "is_one_run", "save_allowed", "light_use_time"];
 /// Far more than the C64 has room for.
 const MAX_LINES: usize = 20_000;
+/// Pasted text brings these along, and nobody can see them.
+const INVISIBLE: [char; 5] = ['\u{200B}', '\u{200E}', '\u{200F}', '\u{2060}', '\u{FEFF}'];
 
 pub struct File {
     pub(super) name: String,
     pub(super) at: Location,
-    header: Vec<(String, Json)>,
+    pub(super) header: Header,
     pub(super) lines: Vec<Line>,
 }
 
-/// `key: value`, where the key is one word.
-fn header_entry(line: &Location) -> Option<(String, Json)> {
-    let (key, value) = line.text().split_once(':')?;
-    let (key, value) = (key.trim().to_lowercase(), value.trim_start());
-    is_name(&key).then(|| (key, Json::literal(value, &line.at(line.bytes.end - value.len()..line.bytes.end))))
+/// `None` for a blank line or a comment.
+fn contents(line: Location) -> Option<Location> {
+    let is_blank = |character: char| character.is_whitespace() || INVISIBLE.contains(&character);
+    let text = line.text().trim_start_matches(is_blank);
+    let start = line.bytes.end - text.len();
+    (!text.is_empty() && !text.starts_with('#'))
+        .then(|| line.at(start..start + text.trim_end_matches(is_blank).len()))
 }
 
 impl File {
@@ -31,31 +33,12 @@ impl File {
     }
 
     fn read(name: &str, at: &Location, room: &mut usize, source: &mut Source) -> Checked<Self> {
-        let lines: Vec<Location> =
-            at.lines().filter(|line| !line.text().is_empty() && !line.text().starts_with('#')).collect();
+        let lines = Vec::from_iter(at.lines().filter_map(contents));
         *room = room
             .checked_sub(lines.len() + 1)
             .ok_or_else(|| at.error(format!("scenarios may have {MAX_LINES} lines in all")))?;
-        let mut header: Vec<_> = lines.iter().map_while(header_entry).collect();
-        let is_closed = lines.get(header.len()).is_some_and(|line| line.text().starts_with("---"));
-        let body = if is_closed { header.len() + 1 } else { 0 };
-        if !is_closed && !std::mem::take(&mut header).is_empty() {
-            source.warnings.push(lines[0].warning("this is no header, since no `---` closes it"));
-        }
-        for ((key, _), line) in header.iter().zip(&lines) {
-            let near = nearest(key, HEADER_KEYS).filter(|known| known != key);
-            source.warnings.extend(
-                near.map(|known| line.warning(format!("unknown key `{key}`; did you mean `{known}`?"))),
-            );
-        }
-        let lines = gather(lines[body..].iter().map(Line::read))?;
+        let (header, body) = Header::read(&lines, source.warnings)?;
+        let lines = gather(body.iter().map(Line::read))?;
         Ok(Self { name: name.to_owned(), at: at.clone(), header, lines })
-    }
-
-    pub(super) fn header(&self, key: &str) -> Option<&Json> {
-        self.header
-            .iter()
-            .rfind(|(known, value)| known == key && !value.at.text().is_empty())
-            .map(|(_, value)| value)
     }
 }

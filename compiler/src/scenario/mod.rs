@@ -1,23 +1,43 @@
 //! Scenarios, read into one script of steps.
+//!
+//! `scanner` cuts a line into parts, its command takes those that it needs from an `Unread`, and whatever is
+//! left there is reported. So a command cannot pass over anything in silence.
 
 mod actions;
+mod bonuses;
 mod cast;
+mod checks;
 mod commands;
 mod condition;
 mod file;
+mod flags;
+mod header;
 mod line;
+mod loops;
+mod names;
+mod order;
+mod quotes;
+mod scanner;
 mod scenes;
+mod unread;
+mod values;
+mod words;
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use crate::book::{Act, Book, Source};
-use crate::diagnostics::{Checked, Location, did_you_mean, gather};
+use crate::diagnostics::{Checked, Diagnostic, Location, gather};
 use crate::formula::Expr;
-use crate::graph::Range;
 use crate::pack::Json;
 pub use cast::player;
+pub use checks::Roll;
 pub use file::File;
-pub use scenes::Scene;
+use flags::Flag;
+use line::Line;
+pub use loops::SILENT_LOOP;
+use names::Names;
+use scenes::Scene;
+use unread::Unread;
 
 #[derive(Clone, Copy)]
 pub enum Who {
@@ -64,8 +84,7 @@ pub struct Check {
     pub written_stat: Json,
     pub difficulty: i64,
     pub bonus: i64,
-    pub dice: u8,
-    pub faces: u16,
+    pub roll: Roll,
     pub is_quiet: bool,
 }
 
@@ -91,6 +110,12 @@ pub enum Command {
     /// With no scene, the story ends.
     SwitchScene(Option<usize>),
     Act(Who, Act),
+    /// Puts a new item in the bag, and from there on the character, if that one may wear it.
+    Give {
+        who: Who,
+        item: usize,
+        slot: Option<usize>,
+    },
     End,
 }
 
@@ -109,18 +134,6 @@ pub struct Scenario {
     pub is_one_run: bool,
 }
 
-pub struct Flag {
-    name: String,
-    /// 0, and each value that it is ever set to.
-    pub values: BTreeSet<i64>,
-}
-
-impl Flag {
-    pub fn range(&self) -> Range {
-        Range::around(self.values.iter().map(|value| i128::from(*value)))
-    }
-}
-
 #[derive(Default)]
 pub struct Script {
     pub scenes: Vec<Scene>,
@@ -129,8 +142,9 @@ pub struct Script {
     pub conditions: Vec<Condition>,
     pub flags: Vec<Flag>,
     pub variables: Vec<String>,
-    /// The texts that flags can hold, each of which is stored as a number.
-    flag_texts: Vec<String>,
+    /// About the names that scenes were asked for by, here or anywhere else in the packs.
+    pub warnings: Vec<Diagnostic>,
+    names: Names,
 }
 
 /// Each neighbouring module adds the part of the language that it is named for.
@@ -138,28 +152,23 @@ struct Reader<'a, 'b> {
     script: Script,
     book: &'a mut Book,
     source: &'a mut Source<'b>,
+    /// By their names in lower case.
+    flag_places: BTreeMap<String, usize>,
+    /// The texts that flags can hold, with the number that each is stored as.
+    flag_texts: BTreeMap<String, i64>,
 }
 
 impl Script {
     /// The book gains the people that scenarios name. It has the player already.
     pub fn read(files: &[File], book: &mut Book, source: &mut Source) -> Checked<Self> {
-        let mut reader = Reader { script: Self::default(), book, source };
-        reader.script.gather_scenes(files)?;
-        files.iter().flat_map(|file| &file.lines).try_for_each(|line| reader.declare(line))?;
-        gather(files.iter().map(|file| {
-            let first = reader.script.steps.len();
-            reader.read_steps(file)?;
-            let scenario = Scenario {
-                name: file.name.clone(),
-                steps: first..reader.script.steps.len(),
-                condition: file.header("condition").map(|text| reader.condition(text)).transpose()?,
-                after: file.header("after").and_then(|name| reader.earlier_scenario(name, files)),
-                is_one_run: file.header("is_one_run").map_or(Ok(false), Json::flag)?,
-            };
-            reader.script.scenarios.push(scenario);
-            Ok(())
-        }))?;
-        Ok(reader.script)
+        let script = Self::with_scenes(files, source.catalogue)?;
+        let mut reader =
+            Reader { script, book, source, flag_places: BTreeMap::new(), flag_texts: BTreeMap::new() };
+        files.iter().flat_map(|file| &file.lines).for_each(|line| reader.declare(line));
+        gather(files.iter().enumerate().map(|(number, file)| reader.read_scenario(number, file)))?;
+        let script = reader.script;
+        gather([bonuses::make_room(&script.steps, book), script.refuse_silent_loops()])?;
+        Ok(script)
     }
 
     pub fn lets_join(&self, person: usize) -> bool {
@@ -170,14 +179,26 @@ impl Script {
 }
 
 impl Reader<'_, '_> {
-    fn earlier_scenario(&mut self, name: &Json, files: &[File]) -> Option<usize> {
-        let text = name.text().ok()?.to_lowercase();
-        files.iter().rposition(|file| file.name == text).or_else(|| {
-            let hint = did_you_mean(&text, files.iter().map(|file| &file.name));
-            self.source
-                .warnings
-                .push(name.at.warning(format!("there is no scenario `{text}` to wait for{hint}")));
-            None
-        })
+    /// Notes the flag or variable that a line sets, since any scenario may read it.
+    /// A fault in the line is reported later, when it is read as a step.
+    fn declare(&mut self, line: &Line) {
+        match line.command.as_str() {
+            "flag" => _ = self.set_flag(&mut Unread::of(line)),
+            "set" => _ = self.variable_set_by(&mut Unread::of(line)),
+            _ => {}
+        }
+    }
+
+    fn read_scenario(&mut self, number: usize, file: &File) -> Checked<()> {
+        let first = self.script.steps.len();
+        self.read_steps(file)?;
+        self.script.scenarios[number].steps = first..self.script.steps.len();
+        self.script.scenarios[number].condition =
+            file.header.condition.as_ref().map(|text| self.condition(text)).transpose()?;
+        Ok(())
+    }
+
+    fn warn(&mut self, at: &Location, message: impl Into<String>) {
+        self.source.warnings.push(at.warning(message));
     }
 }

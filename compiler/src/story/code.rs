@@ -1,15 +1,21 @@
 //! Writes scenes and scenarios as 6502 routines.
 
+use std::collections::BTreeSet;
+
 use super::Story;
 use super::picture::Picture;
 use super::texts::TextId;
+use super::wrapping::{HEADING_LINES, wrap};
 use crate::assembly::{byte_table, label_for};
 use crate::book::Act;
 use crate::diagnostics::Checked;
 use crate::engine::NONE;
 use crate::engine::fetch::select;
-use crate::scenario::{Check, Choice, Command, Who, Words};
+use crate::scenario::{Check, Choice, Command, Roll, Who, Words};
 use crate::shell::Context;
+
+/// In a check's record, in place of the number of dice.
+pub const DICE_BY_FORMULA: u8 = 0xFF;
 
 fn call_with(routine: &str, address: impl std::fmt::Display) -> String {
     format!("    lda #<{address}\n    ldx #>{address}\n    jsr {routine}\n")
@@ -25,6 +31,26 @@ fn branches(step: usize, mnemonics: [&str; 2], targets: [usize; 2]) -> String {
     taken.map(|(mnemonic, target)| format!("    {mnemonic} @step{target}\n")).collect()
 }
 
+/// Runs `code` with each character in turn selected.
+fn for_each(who: Who, step: usize, code: &str) -> String {
+    match who {
+        Who::Person(person) => select(&format!("#{person}")) + code,
+        Who::Party => {
+            format!("{}@member{step}:\n{code}    jsr party_next\n    bcc @member{step}\n", select("#0"))
+        }
+    }
+}
+
+/// By way of the bag, so that an item that is refused is not lost. X keeps the item throughout.
+fn give(item: usize, slot: Option<usize>) -> String {
+    let wear = match slot {
+        None => "    jsr item_use\n".to_owned(),
+        // An `amount` of 0 takes the item from the bag.
+        Some(slot) => format!("    dec amount\n    txa\n    ldx #{slot}\n    jsr equip_put\n"),
+    };
+    format!("    ldx #{}\n    jsr amount_one\n    jsr item_add\n{wear}", item + 1)
+}
+
 impl Story {
     pub fn scene_label(&self, scene: Option<usize>) -> String {
         scene.map_or("story_end".to_owned(), |scene| {
@@ -37,8 +63,9 @@ impl Story {
     }
 
     pub(super) fn compile_script(&mut self, context: &mut Context) -> Checked<()> {
+        let awaited = BTreeSet::from_iter(self.script.scenarios.iter().filter_map(|scenario| scenario.after));
         for scene in self.scenes.clone() {
-            let code = self.scene(scene, context)?;
+            let code = self.scene(scene, &awaited, context)?;
             self.code +=
                 &format!(".proc {}\n{code}@done:\n    rts\n.endproc\n", self.scene_label(Some(scene)));
         }
@@ -57,26 +84,20 @@ impl Story {
         Ok(())
     }
 
-    fn scene(&mut self, scene: usize, context: &mut Context) -> Checked<String> {
+    /// `awaited` has the scenarios that an `after` names.
+    fn scene(&mut self, scene: usize, awaited: &BTreeSet<usize>, context: &mut Context) -> Checked<String> {
         let (mut code, order) = (String::new(), self.script.scenes[scene].scenarios.clone());
         for (place, &number) in order.iter().enumerate() {
             let played = |scenario: usize| format!("story_state+{}", self.played_offset(scenario));
             let (scenario, own_mark) = (&self.script.scenarios[number], played(number));
-            let is_noted =
-                scenario.is_one_run || self.script.scenarios.iter().any(|other| other.after == Some(number));
+            let is_noted = scenario.is_one_run || awaited.contains(&number);
             code.extend((place > 0).then_some("    lda next_scene+1\n    bne @done\n"));
-            if !self.script.scenes[scene].is_forced {
-                code.extend(
-                    scenario.is_one_run.then(|| format!("    lda {own_mark}\n    bne @skip{place}\n")),
-                );
-                code.extend(
-                    scenario
-                        .after
-                        .map(|earlier| format!("    lda {}\n    beq @skip{place}\n", played(earlier))),
-                );
-                if let Some(condition) = scenario.condition {
-                    code += &format!("{}    beq @skip{place}\n", self.test(condition, context.warnings)?);
-                }
+            code.extend(scenario.is_one_run.then(|| format!("    lda {own_mark}\n    bne @skip{place}\n")));
+            code.extend(
+                scenario.after.map(|earlier| format!("    lda {}\n    beq @skip{place}\n", played(earlier))),
+            );
+            if let Some(condition) = scenario.condition {
+                code += &format!("{}    beq @skip{place}\n", self.test(condition, context.warnings)?);
             }
             code.extend(is_noted.then(|| format!("    lda #1\n    sta {own_mark}\n")));
             code += &format!("    jsr {}\n@skip{place}:\n", self.scenario_label(number));
@@ -107,7 +128,15 @@ impl Story {
             Command::Say { words, waits } => {
                 call_with(if *waits { "say" } else { "say_and_go_on" }, self.text(step, words, context)?)
             }
-            Command::Title(words) => call_with("heading", self.text(step, words, context)?),
+            Command::Title(words) => {
+                let text = self.text(step, words, context)?;
+                if wrap(&self.codes(text)).len() > HEADING_LINES {
+                    let message =
+                        format!("a heading has room for {HEADING_LINES} lines, so the rest is cut off");
+                    context.warnings.push(words.at.warning(message));
+                }
+                call_with("heading", text)
+            }
             Command::Draw(metatile) => {
                 let picture = Picture::read(metatile, context)?;
                 *data += &byte_table(&format!("@data{step}"), picture.bytes());
@@ -139,16 +168,8 @@ impl Story {
             }
             Command::SwitchScene(scene) => store_address("next_scene", self.scene_label(*scene)),
             Command::Act(_, act @ (Act::AddItem(..) | Act::RemoveItem(..))) => self.engine.call(act).code(),
-            Command::Act(Who::Person(person), act) => {
-                select(&format!("#{person}")) + &self.engine.call(act).code()
-            }
-            Command::Act(Who::Party, act) => {
-                format!(
-                    "{}@member{step}:\n{}    jsr party_next\n    bcc @member{step}\n",
-                    select("#0"),
-                    self.engine.call(act).code()
-                )
-            }
+            Command::Act(who, act) => for_each(*who, step, &self.engine.call(act).code()),
+            Command::Give { who, item, slot } => for_each(*who, step, &give(*item, *slot)),
             Command::End => "    rts\n".to_owned(),
         })
     }
@@ -186,14 +207,18 @@ impl Story {
             None => (check.written_stat.text()?.to_owned(), check.written_stat.at.clone()),
         };
         let name = self.texts.plain(name, context)?;
+        let (count, faces_or_routine) = match &check.roll {
+            Roll::Sum { count, faces } => (*count, (faces - 1).to_string()),
+            Roll::Formula(dice, at) => (DICE_BY_FORMULA, self.dice_routine(step, dice, at)?),
+        };
         let numbers =
             [check.bonus, check.difficulty].into_iter().flat_map(|number| (number as i32).to_le_bytes());
         Ok(format!(
             "{}    .word {}, {}\n    .byte {}, {}, {}\n",
             byte_table(&format!("@data{step}"), numbers),
             self.noted(step, name),
-            check.faces - 1,
-            check.dice,
+            faces_or_routine,
+            count,
             check.stat.map_or(NONE, |stat| self.engine.record.stat(stat)),
             u8::from(check.is_quiet)
         ))

@@ -1,8 +1,8 @@
-//! Compiles a scenario's conditions as formulas.
+//! Compiles a scenario's conditions and dice as formulas.
 
 use super::Story;
 use crate::codegen::Labels;
-use crate::diagnostics::{Checked, Diagnostic};
+use crate::diagnostics::{Checked, Diagnostic, Location};
 use crate::engine::fetch::Fetch;
 use crate::engine::record::Field;
 use crate::formula::{Expr, Operator::*};
@@ -33,6 +33,19 @@ impl Story {
         )?;
         self.engine.warn_if_approximate(&routine, &condition.at, warnings);
         Ok(format!("{}    jsr {routine}\n    lda condition\n", fetch.code))
+    }
+
+    /// The label of a routine that leaves the roll in `amount`.
+    pub(super) fn dice_routine(&mut self, step: usize, dice: &Expr, at: &Location) -> Checked<String> {
+        self.has_dice_formulas = true;
+        let labels = Labels {
+            segment: "STORY",
+            routine: format!("check_dice{step}"),
+            inputs: Vec::new(),
+            result: "amount".to_owned(),
+            result_bytes: 4,
+        };
+        self.engine.add_routine(dice.clone(), Vec::new(), labels, at)
     }
 
     fn probe(&self, probe: Probe, fetch: &mut Fetch) -> Expr {

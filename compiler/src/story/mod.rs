@@ -7,6 +7,7 @@ mod packing;
 mod picture;
 pub mod texts;
 pub mod view;
+pub mod wrapping;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -54,17 +55,19 @@ pub struct Story {
     pub pictures: BTreeMap<usize, Picture>,
     pub view: View,
     condition_bytes: usize,
+    has_dice_formulas: bool,
     code: String,
 }
 
 impl Story {
     pub fn compile(
         engine: Engine,
-        script: Script,
+        mut script: Script,
         entries: &[usize],
         title: &Json,
         context: &mut Context,
     ) -> Checked<Self> {
+        context.warnings.append(&mut script.warnings);
         let mut texts = Texts::default();
         let mut words = BTreeMap::from([("title", texts.translated(title, context)?)]);
         for (name, key) in WORDS {
@@ -80,6 +83,7 @@ impl Story {
             step_texts: BTreeMap::new(),
             pictures: BTreeMap::new(),
             condition_bytes: 0,
+            has_dice_formulas: false,
             code: String::new(),
         };
         story.compile_script(context)?;
@@ -120,6 +124,10 @@ impl Story {
             ("SCRIPT_STATE_BYTES", self.variable_offset(self.script.variables.len())),
             ("SCRIPT_VARIABLES", self.variable_offset(0)),
             ("CONDITION_BYTES", self.condition_bytes),
+            ("HAS_DICE_FORMULAS", self.has_dice_formulas.into()),
+            ("DICE_BY_FORMULA", code::DICE_BY_FORMULA.into()),
+            ("HAS_LINE_BREAKS", self.texts.has_line_breaks().into()),
+            ("LINE_BREAK", wrapping::LINE_BREAK.into()),
             ("HAS_LEVELS", self.view.has_levels.into()),
             ("SHEET_ROWS", self.view.rows.len()),
         ]);

@@ -40,11 +40,17 @@ impl Novel {
                 "there is nothing to build: no pack has a `game`, a scenario or a stat",
             ));
         }
+        if let Some((name, scene)) = catalogue.setting("entry.scene").zip(entry)
+            && script.scenes[scene].scenarios.iter().all(|number| script.scenarios[*number].after.is_some())
+        {
+            let message = "nothing plays, since all that is here waits for another scenario by `after`";
+            context.warnings.push(name.at.warning(message));
+        }
         let untitled = Json::literal("", &Location::whole("the title", ""));
         let title = catalogue
             .game()
             .and_then(|game| game.get("Title"))
-            .or(catalogue.setting("title"))
+            .or_else(|| catalogue.setting("title"))
             .unwrap_or(&untitled);
         let engine = Engine::compile(book, context.warnings)?;
         let story = Story::compile(engine, script, entry.as_slice(), title, &mut context)?;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use super::packing::Packed;
+use super::wrapping::LINE_BREAK;
 use crate::assembly::byte_table;
 use crate::diagnostics::{Checked, Location, did_you_mean};
 use crate::pack::Json;
@@ -47,7 +48,17 @@ fn glyphs(text: &str, at: &Location, context: &mut Context) -> Checked<Vec<Atom>
     Ok(context.encode(text, at)?.into_iter().map(Atom::Glyph).collect())
 }
 
+/// As `glyphs`, for a text that may have several lines.
+fn lines(text: &str, at: &Location, context: &mut Context) -> Checked<Vec<Atom>> {
+    let lines = text.split('\n').map(|line| glyphs(line, at, context)).collect::<Checked<Vec<_>>>()?;
+    Ok(lines.join(&Atom::Glyph(LINE_BREAK)))
+}
+
 impl Texts {
+    pub fn has_line_breaks(&self) -> bool {
+        self.list.iter().any(|atoms| atoms.contains(&Atom::Glyph(LINE_BREAK)))
+    }
+
     pub fn atoms(&self, text: TextId) -> &[Atom] {
         &self.list[text.0]
     }
@@ -99,7 +110,7 @@ impl Texts {
             after.split_once('}').map(|(name, after)| (before, name.trim(), after))
         };
         while let Some((before, name, after)) = next_variable(rest) {
-            atoms.extend(glyphs(before, &words.at, context)?);
+            atoms.extend(lines(before, &words.at, context)?);
             atoms.push(known.iter().find(|known| known.0 == name).map(|known| known.1).unwrap_or_else(
                 || {
                     let hint = did_you_mean(name, known.iter().map(|known| known.0));
@@ -111,7 +122,7 @@ impl Texts {
             ));
             rest = after;
         }
-        atoms.extend(glyphs(rest, &words.at, context)?);
+        atoms.extend(lines(rest, &words.at, context)?);
         Ok(self.add(atoms))
     }
 

@@ -61,7 +61,7 @@ impl Context<'_> {
                     (item.order()?, &stat.id),
                     index,
                     item,
-                    item.filled("Group").map(Json::text).transpose()?,
+                    item.filled("Group").map(Json::text).transpose()?.map(str::trim),
                 ));
             }
         }
@@ -75,7 +75,9 @@ impl Context<'_> {
                 });
                 rows.push(Row { name, kind: Kind::Caption, stat: 0 });
             }
-            for (_, stat, item, _) in shown.extract_if(.., |row| row.3 == group) {
+            let is_in_group =
+                |other: Option<&str>| other.map(str::to_lowercase) == group.map(str::to_lowercase);
+            for (_, stat, item, _) in shown.extract_if(.., |(.., other)| is_in_group(*other)) {
                 let pool_or_plain = if book.stats[stat].is_pool { Kind::Pool } else { Kind::Plain };
                 let kind = if book.binds[HEALTH] == Some(stat) { Kind::Health } else { pool_or_plain };
                 rows.push(Row { name: self.name_of(item)?, kind, stat });

@@ -100,6 +100,8 @@ impl Author {
             "select Well?\noption Yes \"if=TEST\" -> NEXT\noption No -> NEXT",
             "when \"TEST\" -> NEXT",
             "check STAT 9 who=WHO dice=2d6 else=NEXT",
+            "check STAT 12 who=WHO dice=4d6kh3+1 -> NEXT",
+            "text \"One line\\nand the next\" if=TEST",
             "flag f 1",
             "action stat.add who=ALL stat=STAT value=NUMBER",
             "action stat.archetype who=ALL id=c1",

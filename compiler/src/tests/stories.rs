@@ -81,10 +81,10 @@ fn a_scene_plays_its_scenarios_by_priority_and_header() {
         ("manifest.json", r#"{"entry": {"scene": "inn"}}"#),
         (
             "a.scenario",
-            "scene: inn\npriority: 5\nis_one_run: false\n---\ntext again\nswitch_scene inn\ntext still",
+            "scene: inn\npriority: 5\nis_one_run: false\n---\ntext again\nflag visited 1\nswitch_scene inn\ntext still",
         ),
         ("b.scenario", "Scene: inn\nis_one_run: true\n---\ntext once"),
-        ("c.scenario", "scene: inn\npriority: -1\nafter: a\n---\ntext later\nflag seen 1"),
+        ("c.scenario", "scene: inn\npriority: -1\ncondition: visited\n---\ntext later\nflag seen 1"),
         ("d.scenario", "scene: inn\ncondition: seen == 1\n---\ntext last\nswitch_scene nowhere"),
     ];
     let built = checked(Built::of(&files, "en"));
@@ -147,7 +147,6 @@ fn faults_in_a_scenario_are_named() {
         ("action item.add id=dagger", "unknown item `dagger`; did you mean `classic/dagger`?"),
         ("when archetype(classic/mag)", "unknown archetype `classic/mag`; did you mean `classic/mage`?"),
         ("text \"open", "this quote is never closed"),
-        ("when a=1 -> :x", "`when` has no argument `a`; a comparison is written `==`"),
         ("txet hello", "unknown command `txet` is skipped; did you mean `text`?"),
         ("action quest.set_status id=1", "unknown action `quest.set_status` is skipped"),
         ("music theme\ncheck chaa 5", "unknown stat `chaa` reads as 0; did you mean `cha`?"),
@@ -189,6 +188,17 @@ fn verification_takes_every_branch_of_the_novel_and_notices_a_wrong_one() {
         prg[usize::from(piece.address - PROGRAM) + 2..][..never.len()].copy_from_slice(&never);
         assert!(built.verify(&prg).is_err(), "{}", piece.name);
     }
+}
+
+#[test]
+fn verification_notices_a_wrong_branch_that_only_sets_a_flag() {
+    let built = story("flag poor 1\nwhen \"level() > 1\" -> :end\nflag poor 0\n:end\ntext Done");
+    let mut prg = built.image.prg();
+    let routine = built.image.address("condition0").unwrap();
+    // LDA #1, STA condition, RTS.
+    let always = [0xA9, 1, 0x85, built.image.address("condition").unwrap() as u8, 0x60];
+    prg[usize::from(routine - PROGRAM) + 2..][..always.len()].copy_from_slice(&always);
+    assert!(built.verify(&prg).err().unwrap().message.starts_with("verification failed on a flag"));
 }
 
 #[test]

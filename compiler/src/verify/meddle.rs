@@ -2,9 +2,10 @@
 
 use super::party::{fraction, rounded};
 use super::reader::Reading;
-use super::walk::{Walk, ways_out};
+use super::walk::{Walk, rolled, ways_out};
 use crate::book::MAX_COUNT;
 use crate::formula::{Expr, Kind};
+use crate::reference::Dice;
 use crate::scenario::{Command, Probe};
 
 /// How many steps ahead a branch that has not been taken is looked for.
@@ -28,6 +29,10 @@ impl Walk<'_, '_> {
         let Some(step) = (next..script.steps.len()).take(REACH).find(is_open).filter(|_| self.meddles) else {
             return Ok(());
         };
+        // Values that no game leads to must not be what sends a sound story round in circles.
+        if *self.memory.could_loop_silently.get_or_init(|| script.could_loop_silently()) {
+            return Ok(());
+        }
         self.reader.compare()?;
         (next..=step).try_for_each(|on_the_way| self.shake(&script.steps[on_the_way].command))?;
         let machine = &mut self.reader.session.machine;
@@ -48,7 +53,7 @@ impl Walk<'_, '_> {
             Command::When(condition, _) => vec![*condition],
             Command::Choose { choices, .. } => choices.iter().filter_map(|choice| choice.condition).collect(),
             Command::Check(check, _) => {
-                let roll = self.reader.rng.i64(0..=i64::from(check.dice) * i64::from(check.faces) + 1);
+                let roll = rolled(&check.roll, &mut Dice(self.reader.rng.u32(..)))?;
                 let probe = check.stat.map(|stat| Probe::Stat { person: check.person, stat });
                 return probe.map_or(Ok(()), |probe| self.set(probe, check.difficulty - check.bonus - roll));
             }

@@ -7,6 +7,8 @@ use crate::shell::lines::COLUMNS;
 use crate::story::Story;
 use crate::story::texts::{Atom, TextId};
 use crate::story::view::Kind;
+use crate::story::wrapping::HEADING_LINES;
+pub use crate::story::wrapping::wrap;
 
 pub const BODY_LINES: usize = 21;
 const VALUE_COLUMN: usize = 20;
@@ -23,7 +25,7 @@ pub struct Page {
 
 impl Page {
     pub fn rows(&self) -> impl Iterator<Item = Vec<u8>> {
-        let areas = [(&self.head, 2), (&self.body, BODY_LINES), (&self.foot, 2)].into_iter();
+        let areas = [(&self.head, HEADING_LINES), (&self.body, BODY_LINES), (&self.foot, 2)].into_iter();
         areas.flat_map(|(lines, height)| {
             (0..height).map(|row| {
                 let mut line = lines.get(row).cloned().unwrap_or_default();
@@ -32,18 +34,6 @@ impl Page {
             })
         })
     }
-}
-
-/// Breaks at the last space that lets a line fit, and within a word only if that fills the line.
-pub fn wrap(mut text: &[u8]) -> Lines {
-    let mut lines = Vec::new();
-    while text.len() > COLUMNS {
-        let space = (1..=COLUMNS).rfind(|column| text[*column] == b' ');
-        lines.push(text[..space.unwrap_or(COLUMNS)].to_vec());
-        text = &text[space.map_or(COLUMNS, |space| space + 1)..];
-    }
-    lines.push(text.to_vec());
-    lines
 }
 
 pub fn numbered(place: usize, text: &[u8]) -> Vec<u8> {

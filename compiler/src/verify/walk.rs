@@ -1,5 +1,6 @@
 //! Walks a story's branches through the keyboard, in step with what its scenarios say.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use num_rational::BigRational;
@@ -8,9 +9,10 @@ use num_traits::Zero;
 use super::pages::{numbered, wrap};
 use super::party::{fraction, rounded};
 use super::reader::{Break, Reader, Reading};
-use crate::diagnostics::Diagnostic;
-use crate::reference::{TooLarge, evaluate_fractions};
-use crate::scenario::{Check, Choice, Command, Probe, Who};
+use crate::book::Act;
+use crate::diagnostics::{Checked, Diagnostic};
+use crate::reference::{Dice, TooLarge, evaluate, evaluate_fractions};
+use crate::scenario::{Check, Choice, Command, Probe, Roll, SILENT_LOOP, Who};
 use crate::story::Story;
 use crate::story::texts::{Atom, TextId};
 
@@ -29,10 +31,24 @@ pub fn ways_out(command: &Command) -> usize {
     }
 }
 
+/// How many ways out there are to take. Those taken are the walks' coverage: some may be out of any game's reach.
 pub fn branches(story: &Story) -> usize {
     let steps =
         story.scenarios().into_iter().flat_map(|scenario| story.script.scenarios[scenario].steps.clone());
     steps.map(|step| ways_out(&story.script.steps[step].command)).sum()
+}
+
+fn too_large(_: TooLarge) -> Diagnostic {
+    Diagnostic::error("verification failed: a scenario has a value too large for the reference")
+}
+
+pub fn rolled(roll: &Roll, dice: &mut Dice) -> Checked<i64> {
+    Ok(match roll {
+        Roll::Sum { count, faces } => {
+            (0..*count).map(|_| dice.roll(u64::from(*faces) - 1).cast_signed() + 1).sum()
+        }
+        Roll::Formula(expr, _) => rounded(&evaluate(expr, &|_| 0, dice).map_err(too_large)?.snapped()),
+    })
 }
 
 /// What a story remembers from one scene to the next.
@@ -41,6 +57,10 @@ pub struct Memory {
     pub flags: BTreeMap<usize, i64>,
     played: BTreeSet<usize>,
     shown: BTreeMap<Atom, Vec<u8>>,
+    /// What went wrong at the last key. It is held until the story next shows something, because a story that
+    /// never does so is the author's to mend, and is better told by its line than by the machine's state.
+    held_failure: Option<Diagnostic>,
+    pub(super) could_loop_silently: OnceCell<bool>,
 }
 
 pub struct Walk<'a, 'b> {
@@ -64,7 +84,7 @@ impl Walk<'_, '_> {
                 let (scenario, played) = (&story.script.scenarios[number], &self.memory.played);
                 let is_due = !(scenario.is_one_run && played.contains(&number))
                     && scenario.after.is_none_or(|earlier| played.contains(&earlier));
-                if scene.is_forced || is_due && self.holds(scenario.condition)? {
+                if is_due && self.holds(scenario.condition)? {
                     self.memory.played.insert(number);
                     if let Some(switch) = self.scenario(scenario.steps.start, &mut silence)? {
                         next = switch;
@@ -73,7 +93,37 @@ impl Walk<'_, '_> {
                 }
             }
         }
+        self.release_failure()?;
         self.reader.finish_paragraph()
+    }
+
+    fn hold_failure(&mut self, outcome: Reading) -> Reading {
+        let Err(Break::Failure(failure)) = outcome else { return outcome };
+        self.memory.held_failure = Some(failure);
+        Ok(())
+    }
+
+    fn release_failure(&mut self) -> Reading {
+        self.memory.held_failure.take().map_or(Ok(()), |failure| Err(failure.into()))
+    }
+
+    /// The machine is waiting for the key that leads to the step `next`.
+    fn before_key(&mut self, next: usize) -> Reading {
+        let (story, machine) = (self.reader.story, &self.reader.session.machine);
+        for (number, flag) in story.script.flags.iter().enumerate() {
+            let expected = self.memory.flags.get(&number).copied().unwrap_or(0).to_le_bytes();
+            let size = flag.range().bytes();
+            machine.expect(
+                "a flag",
+                &expected[..size],
+                machine.bytes("story_state", story.flag_offset(number), size),
+            )?;
+        }
+        self.meddle(next)
+    }
+
+    fn people(&self, who: Who) -> Vec<usize> {
+        if let Who::Person(person) = who { vec![person] } else { self.reader.party.members() }
     }
 
     /// Gives the last `switch_scene`, if any. `silence` counts the steps since the keys left were last this many.
@@ -84,11 +134,7 @@ impl Walk<'_, '_> {
             *silence =
                 (self.reader.keys_left, if silence.0 == self.reader.keys_left { silence.1 + 1 } else { 0 });
             if silence.1 > MAX_SILENT_STEPS {
-                return Err(Break::Failure(
-                    story.script.steps[step]
-                        .at
-                        .error("the story goes round here without ever waiting for a key"),
-                ));
+                return Err(story.script.steps[step].at.error(SILENT_LOOP).into());
             }
             let texts = story.step_texts.get(&step).map_or(&[][..], Vec::as_slice);
             let mut next = step + 1;
@@ -96,7 +142,8 @@ impl Walk<'_, '_> {
                 Command::Nothing => {}
                 Command::Say { waits, .. } => self.say(texts[0], 0, waits.then_some(step))?,
                 Command::Title(_) => {
-                    self.reader.finish_paragraph()?;
+                    let outcome = self.reader.finish_paragraph();
+                    self.hold_failure(outcome)?;
                     (self.reader.page.head, self.reader.page.body) =
                         (wrap(&self.filled(texts[0])), Vec::new());
                 }
@@ -118,12 +165,15 @@ impl Walk<'_, '_> {
                 }
                 Command::SwitchScene(scene) => switch = Some(*scene),
                 Command::Act(who, act) => {
-                    let people = if let Who::Person(person) = who {
-                        vec![*person]
-                    } else {
-                        self.reader.party.members()
-                    };
-                    people.into_iter().try_for_each(|person| self.reader.party.act(person, act).map(drop))?;
+                    for person in self.people(*who) {
+                        self.reader.party.act(person, act)?;
+                    }
+                }
+                &Command::Give { who, item, slot } => {
+                    for person in self.people(who) {
+                        self.reader.party.act(person, &Act::AddItem(item, 1))?;
+                        self.reader.party.act(person, &Act::Equip { item, slot, give: false })?;
+                    }
                 }
                 Command::End => return Ok(switch),
             }
@@ -145,15 +195,18 @@ impl Walk<'_, '_> {
 
     /// `waits_at` is the step, if the paragraph waits for a key.
     fn say(&mut self, text: TextId, keep_lines: usize, waits_at: Option<usize>) -> Reading {
+        self.release_failure()?;
         self.reader.start_paragraph(keep_lines)?;
         self.reader.print(&self.filled(text))?;
         self.reader.is_unread = true;
         let Some(step) = waits_at else { return Ok(()) };
-        self.meddle(step + 1)?;
-        self.reader.finish_paragraph()
+        self.before_key(step + 1)?;
+        let outcome = self.reader.finish_paragraph();
+        self.hold_failure(outcome)
     }
 
     fn draw(&mut self, step: usize) -> Reading {
+        self.release_failure()?;
         self.reader.start_paragraph(0)?;
         for row in &self.reader.story.pictures[&step].0 {
             self.reader.print(&Vec::from_iter(row.iter().map(|look| look.glyph)))?;
@@ -173,6 +226,7 @@ impl Walk<'_, '_> {
             |place: &usize| taken.get(&(step, listed[*place])).map_or(0, |times| 1 + rng.usize(..=*times));
         let Some(place) = (0..listed.len()).min_by_key(weight) else { return Ok(None) };
         let (prompt, options) = texts.split_at(texts.len() - choices.len());
+        self.release_failure()?;
         self.reader.start_paragraph(KEEP_LINES)?;
         for text in prompt {
             self.reader.print(&self.filled(*text))?;
@@ -182,8 +236,9 @@ impl Walk<'_, '_> {
             self.reader.print(&numbered(place, &self.filled(options[*option])))
         })?;
         let target = choices[self.take(step, listed[place])].target;
-        self.meddle(target)?;
-        self.reader.dialogue_key(b'1' + place as u8)?;
+        self.before_key(target)?;
+        let outcome = self.reader.dialogue_key(b'1' + place as u8);
+        self.hold_failure(outcome)?;
         (self.reader.is_unread, self.reader.page.body) = (false, Vec::new());
         Ok(Some(target))
     }
@@ -191,8 +246,7 @@ impl Walk<'_, '_> {
     fn check(&mut self, step: usize, check: &Check, name: TextId) -> Reading<bool> {
         let (story, party) = (self.reader.story, &mut self.reader.party);
         let value = check.stat.map_or(0, |stat| rounded(&party.people[check.person].values[stat]));
-        let roll: i64 =
-            (0..check.dice).map(|_| party.dice.roll(u64::from(check.faces) - 1).cast_signed() + 1).sum();
+        let roll = rolled(&check.roll, &mut party.dice)?;
         let total = value + roll + check.bonus;
         let numbers = [
             ("check_value", value),
@@ -232,9 +286,6 @@ impl Walk<'_, '_> {
         };
         let values = Vec::from_iter(condition.probes.iter().map(|probe| self.probe(*probe)));
         let names = |place: &str| place.parse().map(|place: usize| values[place].clone()).unwrap_or_default();
-        let too_large = |TooLarge| {
-            Diagnostic::error("verification failed: a condition has a value too large for the reference")
-        };
         Ok(!evaluate_fractions(&condition.expr, &names, &mut self.reader.party.dice)
             .map_err(too_large)?
             .snapped()

@@ -1,7 +1,7 @@
 ; A check: dice, a stat and a bonus against a difficulty.
 
 ; A check's record starts with its bonus, its difficulty and the stat's name.
-CHECK_FACES = 10                ; the highest roll, counted from 0
+CHECK_FACES = 10                ; the highest roll, counted from 0; or the routine for DICE_BY_FORMULA
 CHECK_DICE  = 12
 CHECK_STAT  = 13
 CHECK_QUIET = 14
@@ -66,6 +66,18 @@ dice_left:  .res 1
 .proc check_roll_dice
     ldy #CHECK_DICE
     lda (script_data),y
+.if ::HAS_DICE_FORMULAS
+    cmp #DICE_BY_FORMULA
+    bne @equal_dice
+.repeat 2, i
+    ldy #CHECK_FACES+i
+    lda (script_data),y
+    sta jump_target+i
+.endrepeat
+    jsr jump
+    jmp @store
+@equal_dice:
+.endif
     sta dice_left
     ldx #0
     jsr amount_set          ; each die counts from 1

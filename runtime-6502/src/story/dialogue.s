@@ -6,7 +6,7 @@ PETSCII_RETURN  = $0d
 
 .segment "ZEROPAGE"
 script_data:    .res 2
-jump_target:    .res 2          ; the option that was chosen, or the scene to play next
+jump_target:    .res 2          ; the option that was chosen, the scene to play next, or a check's dice
 next_scene:     .res 2
 condition:      .res 1
 

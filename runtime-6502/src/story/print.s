@@ -121,6 +121,12 @@ area_lines: .byte 2, BODY_LINES, 2
     beq @glyph
     bcs @pair
 @glyph:
+.if ::HAS_LINE_BREAKS
+    cmp #LINE_BREAK
+    bne @visible
+    jmp print_newline
+@visible:
+.endif
     jmp print_glyph
 @pair:
     tay
