@@ -16,6 +16,8 @@ fn testprogs() -> PathBuf {
 fn passes(prg: &Path, cycles: u64) -> bool {
     // Not junk: trap16 and trap17 wait for the raster with the chips switched out, and so read RAM.
     let mut c64 = C64::new(Video::Pal, Ram::Filled(0));
+    // The programs on banking read and copy the ROMs on purpose.
+    c64.guard(&[]);
     c64.load(&std::fs::read(prg).unwrap()).unwrap();
     c64.start().unwrap();
     let stop = c64.run(cycles);

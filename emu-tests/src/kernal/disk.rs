@@ -184,6 +184,11 @@ impl Disk {
         Some((bytes.pop_front()?, bytes.is_empty()))
     }
 
+    /// The drive does not listen on a channel that it could not open.
+    pub fn is_open(&self, channel: u8) -> bool {
+        !matches!(self.channels.get(usize::from(channel)), Some(Transfer::Nothing))
+    }
+
     pub fn write(&mut self, channel: u8, byte: u8) {
         match self.channels.get_mut(usize::from(channel)) {
             Some(Transfer::Writing(_, bytes)) if bytes.len() <= CAPACITY => bytes.push(byte),

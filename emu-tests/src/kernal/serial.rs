@@ -86,7 +86,7 @@ fn send_held_byte(c64: &mut C64) {
     let byte = c64.cpu.memory.ram[SERIAL_OUT];
     match (&mut *role, disk) {
         (Role::Opening(_, name), _) => name.extend((name.len() < u8::MAX.into()).then_some(byte)),
-        (Role::Listening(channel), Some(disk)) => disk.write(*channel, byte),
+        (Role::Listening(channel), Some(disk)) if disk.is_open(*channel) => disk.write(*channel, byte),
         _ => return transmit(&mut c64.cpu, false),
     }
     transmit(&mut c64.cpu, true);

@@ -4,6 +4,7 @@
 //! what it changed. Some of what the real ones wrote is stored beside this file, so that the ordinary tests need
 //! nothing. The ignored tests ask the real ones again, and with `RECORD=1` store their answers.
 
+mod drive;
 mod observer;
 mod recording;
 mod routines;
