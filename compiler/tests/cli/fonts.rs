@@ -291,7 +291,7 @@ fn the_ink_of_a_png_is_told_from_its_background_as_a_painter_means_it() {
 
 #[test]
 fn the_letters_of_other_cyrillic_alphabets_and_dotted_latin_ones_read_back_as_written() {
-    let (workspace, lines) = (Workspace::new(), ["ЂЉЊЋЏЃЅЌЀЍЎЁЇ", "ђљњћџѓѕќѐѝўёї", "ËëÏïÈè"]);
+    let (workspace, lines) = (Workspace::new(), ["ЂЉЊЋЏЃЅЌЀЍЎҐЁЇ", "ђљњћџѓѕќѐѝўґёї", "ËëÏïÈè"]);
     workspace.write("pack/a.scenario", format!("text \"{}\"", lines.join(" ")));
     workspace.succeed("build pack");
     let screen = workspace.succeed("run game.prg --keys {space}").stdout;

@@ -137,8 +137,7 @@ fn a_pack_changes_the_one_it_depends_on_in_any_order() {
     for packs in ["mod pack", "pack mod", "mod"] {
         workspace.succeed(&format!("build {packs} --lang de --deny-warnings"));
         let screen = workspace.succeed("run game.prg --json").json()["screen"].clone();
-        let shown: String = screen[4].as_str().unwrap().chars().filter(char::is_ascii).collect();
-        assert_eq!(shown, title.replace(['Ö', '\\', '{', '}'], ""));
+        assert_eq!(screen[4].as_str().unwrap(), title);
     }
 }
 
