@@ -45,7 +45,7 @@ impl Part {
             Self::Dungeon => sources!("dungeon": "state.s", "map.s", "floor.s", "turn.s", "combat.s"),
             Self::Cast => sources!("dungeon": "cast.s"),
             Self::Stats => {
-                sources!("stats": "records.s", "sheet.s", "amounts.s", "character.s", "gear.s", "skill.s")
+                sources!("stats": "records.s", "sheet.s", "amounts.s", "character.s", "binds.s", "gear.s", "skill.s")
             }
             Self::Story => {
                 sources!("story": "print.s", "dialogue.s", "picture.s", "choice.s", "check.s", "sheet_screen.s", "bag_screen.s")

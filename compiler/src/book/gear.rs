@@ -36,6 +36,7 @@ impl Book {
                     );
                 }
             }
+            warn_of_idle_keys(&entry.item, &item, source);
             self.items.push(item);
         }
         Ok(())
@@ -48,7 +49,7 @@ impl Book {
             if let Some(stat) = self.known_stat(&member.key, &member.key_at, "gets no bonus", source.warnings)
             {
                 check_count(bonuses.len() + 1, MAX_LISTED, "bonuses on one item", &member.key_at)?;
-                self.allow_step(stat, &amount);
+                self.allow_bonus(stat, &amount, &member.value.at, source);
                 bonuses.push((stat, amount));
             }
         }
@@ -60,5 +61,22 @@ impl Book {
             .map(|id| source.catalogue.position("archetype", id.text()?, &id.at));
         let heal = item.number_or("Heal", 0, 0..=i32::MAX.into())?.min(MAX_BOUND);
         Ok(Item { slots: Vec::new(), archetypes: archetypes.collect::<Checked<_>>()?, traits, bonuses, heal })
+    }
+}
+
+/// An item is either worn or used up, and each way has keys of its own.
+fn warn_of_idle_keys(written: &Json, item: &Item, source: &mut Source) {
+    let (keys, reason) = if !item.slots.is_empty() {
+        ([("Heal", item.heal > 0), ("StatUp", !item.bonuses.is_empty())], "gear is worn, and never used up")
+    } else if written.filled("Equip").is_none() {
+        let keys = [("Traits", !item.traits.is_empty()), ("Archetypes", !item.archetypes.is_empty())];
+        (keys, "it is for gear, and this item has no `Equip`")
+    } else {
+        return;
+    };
+    for (key, is_given) in keys {
+        if let Some(value) = written.get(key).filter(|_| is_given) {
+            source.warn(&value.at, format!("`{key}` has no effect: {reason}"));
+        }
     }
 }

@@ -1,10 +1,12 @@
 //! The rule book of the stats engine: stats, archetypes, characters, gear and skills, as packs give them.
 
+mod binds;
 mod gear;
 mod order;
 mod people;
 mod skills;
 mod stats;
+mod values;
 
 use std::collections::BTreeMap;
 
@@ -21,6 +23,8 @@ pub const HEALTH: usize = 0;
 pub const ATTACK: usize = 1;
 pub const DEFENCE: usize = 2;
 pub const POINT: usize = 3;
+/// The key of each bind's number in a character's file.
+pub const BIND_KEYS: [&str; BINDS] = ["Health", "Attack", "Defence", "Point"];
 /// What health, attack, defence and points saturate to.
 pub const MAX_BOUND: i64 = i16::MAX as i64;
 pub const MAX_EXP: i64 = 0xFF_FFFF;
@@ -82,7 +86,8 @@ pub struct Person {
     pub numbers: [i64; BINDS],
     pub archetype: Option<usize>,
     pub layer: Layer,
-    pub has_stats: bool,
+    /// The binds that its sheet gives from the start. An archetype, a bonus or gear makes it give them all.
+    pub from_sheet: [bool; BINDS],
     pub skills: Vec<usize>,
 }
 
@@ -119,6 +124,8 @@ pub struct Skill {
     pub points: i64,
     /// In steps on a map.
     pub range: i64,
+    /// Where the range is written, if it is.
+    pub range_at: Option<Location>,
     /// A pool and an amount.
     pub cost: Option<(usize, i64)>,
     /// Its turns, and its chance in percent.
@@ -177,7 +184,7 @@ pub struct Source<'a> {
 impl Source<'_> {
     /// `None`, after a warning, if it is broken. `instead` says what then applies.
     fn formula(&mut self, written: &Json, instead: &str) -> Checked<Option<Formula>> {
-        let parsed = formula::parse(written.text()?).map_err(|fault| {
+        let parsed = formula::parse_among(written.text()?, &|name| self.names_stat(name)).map_err(|fault| {
             self.warnings.push(
                 written
                     .place_of(&fault.span)
@@ -185,6 +192,25 @@ impl Source<'_> {
             );
         });
         Ok(parsed.ok().map(|expr| Formula { expr, written: written.clone() }))
+    }
+
+    /// Whether the packs have such a stat, which a word like `d20` then means. Layers bring stats of their own.
+    fn names_stat(&self, name: &str) -> bool {
+        let is_it = |id: &str| id.trim().to_lowercase() == name;
+        let brings_it = |item: &Json| {
+            let stats = item.get("Stats").and_then(|stats| stats.members().ok()).unwrap_or_default();
+            let traits = item.get("Traits").and_then(|traits| traits.list().ok()).unwrap_or_default();
+            let mut changed = traits.iter().filter_map(|found| found.get("Stat")?.text().ok());
+            stats.iter().any(|member| is_it(&member.key)) || changed.any(is_it)
+        };
+        let mut layers =
+            ["archetype", "character", "item"].into_iter().flat_map(|kind| self.catalogue.all(kind));
+        self.catalogue.all("stat").iter().any(|entry| is_it(&entry.id))
+            || layers.any(|entry| brings_it(&entry.item))
+    }
+
+    fn warn(&mut self, at: &Location, message: impl Into<String>) {
+        self.warnings.push(at.warning(message));
     }
 
     /// A broken formula gives 0.

@@ -1,6 +1,8 @@
 //! Reads archetypes and characters.
 
-use super::{Archetype, Book, DEFAULT_MAX_LEVEL, Layer, MAX_BOUND, MAX_EXP, Person, Source, check_count};
+use super::{
+    Archetype, BIND_KEYS, Book, DEFAULT_MAX_LEVEL, Layer, MAX_BOUND, MAX_EXP, Person, Source, check_count,
+};
 use crate::diagnostics::{Checked, Location};
 use crate::pack::Json;
 
@@ -15,20 +17,27 @@ impl Book {
         for entry in source.catalogue.all("archetype") {
             let item = &entry.item;
             check_count(self.archetypes.len() + 1, MAX_ARCHETYPES, "archetypes", &item.at)?;
+            let max_level = item.number_or("MaxLevel", 0, i32::MIN.into()..=MAX_LEVEL)?;
+            let max_level = if max_level > 0 { max_level } else { DEFAULT_MAX_LEVEL };
             let mut learnings = Vec::new();
             for learning in item.list_at("Learnings", MAX_SKILLS_LISTED)? {
                 let level = learning.number_or("Level", 1, 0..=MAX_LEVEL)?;
+                if level > max_level {
+                    source.warn(
+                        &learning.at,
+                        format!("exp never brings this level: `MaxLevel` is {max_level}"),
+                    );
+                }
                 learnings
                     .extend(self.skill(learning.require("Action")?, source)?.map(|skill| (skill, level)));
             }
-            let max_level = item.number_or("MaxLevel", 0, i32::MIN.into()..=MAX_LEVEL)?;
             let archetype = Archetype {
                 layer: self.read_layer(item, source)?,
                 learnings,
                 curve: item
                     .filled("ExpCurve")
                     .map_or(Ok(self.curve.clone()), |curve| source.formula_or_zero(curve))?,
-                max_level: if max_level > 0 { max_level } else { DEFAULT_MAX_LEVEL },
+                max_level,
             };
             self.archetypes.push(archetype);
         }
@@ -51,19 +60,19 @@ impl Book {
             numbers: Default::default(),
             archetype: None,
             layer: Layer::default(),
-            has_stats: false,
+            from_sheet: Default::default(),
             skills: Vec::new(),
         };
         if let Some(item) = entry.map(|entry| &entry.item) {
             person.level = item.number_or("Level", 1, 0..=MAX_LEVEL)?.max(1);
             person.exp = item.number_or("Exp", 0, 0..=MAX_EXP)?;
-            for (number, key) in person.numbers.iter_mut().zip(["Health", "Attack", "Defence", "Point"]) {
+            for (number, key) in person.numbers.iter_mut().zip(BIND_KEYS) {
                 *number = item.number_or(key, 0, 0..=MAX_BOUND)?;
             }
             let archetype = |id: &Json| source.catalogue.position("archetype", id.text()?, &id.at);
             person.archetype = item.filled("Archetype").map(archetype).transpose()?;
-            person.has_stats = item.get("Stats").or(item.get("Traits")).is_some();
             person.layer = self.read_layer(item, source)?;
+            self.choose_binds(&mut person, item, source);
             for id in item.list_at("Actions", MAX_SKILLS_LISTED)? {
                 person.skills.extend(self.skill(id, source)?);
             }

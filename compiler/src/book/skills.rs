@@ -1,27 +1,19 @@
 //! Reads actions as skills.
 
-use std::collections::BTreeMap;
+use num_rational::BigRational;
+use num_traits::Zero;
 
+use super::values::Values;
 use super::{Book, Effect, Formula, MAX_BOUND, Skill, Source, check_count};
-use crate::diagnostics::{Checked, nearest};
+use crate::diagnostics::Checked;
 use crate::formula::{Expr, Operator};
 use crate::pack::Json;
 
 const MAX_SKILLS: usize = 100;
-const MAX_VALUES: usize = 100;
-const KEYS: [&str; 11] = [
-    "formula",
-    "effect",
-    "cost",
-    "requiredpoint",
-    "pierce",
-    "range",
-    "state",
-    "stateturns",
-    "statechance",
-    "attack",
-    "defence",
-];
+/// Stats Engine's three plain actions need no `Values`: their ids bring these.
+const PLAIN_ACTIONS: [(&str, &str, &str); 3] =
+    [("physics/attack", "Attack", "1"), ("physics/defence", "Defence", "4"), ("physics/stun", "Turn", "3")];
+const DEFAULT_TURN: i64 = 3;
 
 impl Book {
     /// The skill's place in the book; `None`, after a warning, if there is no such action.
@@ -37,59 +29,39 @@ impl Book {
             return Ok(Some(known));
         }
         check_count(self.skills.len() + 1, MAX_SKILLS, "skills", &id.at)?;
-        let values = values(&entry.item, source)?;
-        let number = |key: &str, default: i64, range| {
-            values.get(key).map_or(Ok(default), |value: &Json| value.whole_number(range))
-        };
-        let is = |value: Option<&Json>, word: &str| {
-            value.is_some_and(|value| value.text().is_ok_and(|text| text.eq_ignore_ascii_case(word)))
-        };
-        let (formula, effect) = match (values.get("formula"), values.get("defence"), values.get("attack")) {
-            (Some(formula), ..) if is(values.get("effect"), "heal") => {
-                (source.formula_or_zero(formula)?, Effect::Heal)
-            }
-            (Some(formula), ..) => {
-                let pierces = values
-                    .get("pierce")
-                    .is_some_and(|value| value.flag().unwrap_or_else(|_| !is(Some(value), "0")));
-                (source.formula_or_zero(formula)?, if pierces { Effect::Pierce } else { Effect::Damage })
-            }
-            (None, Some(amount), _) => (source.formula_or_zero(amount)?, Effect::Shield),
-            (None, None, factor) => {
-                let factor = Expr::number(factor.map(Json::fraction).transpose()?.unwrap_or_default());
-                (
-                    Formula {
-                        expr: Expr::of(Operator::Multiply, [factor, Expr::name("a.attack")]),
-                        written: id.clone(),
-                    },
-                    Effect::Damage,
-                )
-            }
-        };
-        let stun = match values.get("state") {
-            Some(state) if state.text()?.to_lowercase().contains("stun") => {
-                Some((number("stateturns", 1, -1..=255)?.max(1), number("statechance", 100, 0..=100)?))
-            }
-            other => {
-                source.warnings.extend(
-                    other.map(|state| state.at.warning("the only state is a stun, so this one is skipped")),
-                );
-                None
-            }
-        };
-        let skill = Skill {
-            id: entry.id.clone(),
-            item: entry.item.clone(),
-            formula,
-            effect,
-            is_for_self: is(entry.item.get("Type"), "ToSelf"),
-            range: number("range", 1, 1..=100)?,
-            points: number("requiredpoint", 0, 0..=255)?,
-            cost: values.get("cost").and_then(|cost| self.cost(cost, source)),
-            stun,
-        };
+        let skill = self.read_skill(&entry.id, &entry.item, source)?;
         self.skills.push(skill);
         Ok(Some(self.skills.len() - 1))
+    }
+
+    fn read_skill(&self, id: &str, item: &Json, source: &mut Source) -> Checked<Skill> {
+        let mut values = Values::read(item, source)?;
+        if !["Formula", "Attack", "Defence", "State", "Turn"].into_iter().any(|key| values.has(key)) {
+            match PLAIN_ACTIONS.into_iter().find(|(plain, ..)| plain.eq_ignore_ascii_case(id)) {
+                Some((_, key, value)) => values.supply(key, value, &item.at),
+                None => source.warn(
+                    &item.at,
+                    "this skill does nothing: its `Values` need a `Formula`, `Attack`, `Defence`, `State` or `Turn`",
+                ),
+            }
+        }
+        let stun = stun(&mut values, source)?;
+        let (formula, effect) = amount(&mut values, item, source)?;
+        let range = values.take("Range");
+        let skill = Skill {
+            id: id.to_owned(),
+            item: item.clone(),
+            formula,
+            effect,
+            is_for_self: is_for_self(item, source),
+            range: range.as_ref().map_or(Ok(1), |range| range.whole_number(1..=100))?,
+            range_at: range.map(|range| range.at),
+            points: values.number_or("RequiredPoint", 0, 0..=255)?,
+            cost: values.take("Cost").and_then(|cost| self.cost(&cost, source)),
+            stun,
+        };
+        values.warn_of_the_rest(source);
+        Ok(skill)
     }
 
     fn cost(&self, written: &Json, source: &mut Source) -> Option<(usize, i64)> {
@@ -103,22 +75,86 @@ impl Book {
                 .push(written.at.warning("a cost is written `pool:number`, so this skill is free"));
             return None;
         };
-        Some((self.known_stat(pool, &written.at, "makes this skill free", source.warnings)?, amount))
+        let stat = self.known_stat(pool, &written.at, "makes this skill free", source.warnings)?;
+        if !self.stats[stat].is_pool {
+            let id = &self.stats[stat].id;
+            source.warn(&written.at, format!("`{id}` is no `Pool`, so what is spent from it shows nowhere"));
+        }
+        Some((stat, amount))
     }
 }
 
-/// The `Key=value` strings, by key in lower case.
-fn values(item: &Json, source: &mut Source) -> Checked<BTreeMap<String, Json>> {
-    let mut values = BTreeMap::new();
-    for written in item.list_at("Values", MAX_VALUES)? {
-        let text = written.text()?.trim_end();
-        let (key, value) = text.split_once('=').ok_or_else(|| written.at.error("expected `Key=value`"))?;
-        let (key, value) = (key.trim().to_lowercase(), value.trim_start());
-        let near = nearest(&key, KEYS).filter(|known| *known != key);
-        source.warnings.extend(
-            near.map(|known| written.at.warning(format!("unknown key `{key}`; did you mean `{known}`?"))),
-        );
-        values.insert(key, Json::literal(value, &written.place_of(&(text.len() - value.len()..text.len()))));
+fn is_for_self(item: &Json, source: &mut Source) -> bool {
+    const TYPES: [&str; 5] = ["ToSelf", "ToEnemy", "ToAlias", "Active", "Passive"];
+    let Some(written) = item.filled("Type") else { return false };
+    match written.one_of("type", &TYPES).map(|known| TYPES[known]) {
+        Ok("Passive") => source.warn(&written.at, "no skill is passive, so this one is used like any other"),
+        Ok(known) => return known == "ToSelf",
+        Err(unknown) => source.warnings.push(unknown.into_warning("this skill is `ToEnemy`")),
     }
-    Ok(values)
+    false
+}
+
+/// The formula of the amount, and what is done with that.
+fn amount(values: &mut Values, item: &Json, source: &mut Source) -> Checked<(Formula, Effect)> {
+    let formula = if let Some(written) = values.take("Formula") {
+        let formula = source.formula_or_zero(&written)?;
+        if values.take("Effect").is_some_and(|effect| heals(&effect, source)) {
+            return Ok((formula, Effect::Heal));
+        }
+        formula
+    } else if let Some(written) = values.take("Defence") {
+        return Ok((source.formula_or_zero(&written)?, Effect::Shield));
+    } else {
+        let written = values.take("Attack");
+        let factor = written.as_ref().map_or(Ok(BigRational::zero()), Json::fraction)?;
+        let expr = Expr::of(Operator::Multiply, [Expr::number(factor), Expr::name("a.attack")]);
+        Formula { expr, written: written.unwrap_or_else(|| Json::literal("", &item.at)) }
+    };
+    let pierces = values.take("Pierce").is_some_and(|written| pierces(&written, source));
+    Ok((formula, if pierces { Effect::Pierce } else { Effect::Damage }))
+}
+
+fn heals(effect: &Json, source: &mut Source) -> bool {
+    let known = effect.one_of("effect", &["heal", "damage"]).map_err(|unknown| {
+        source.warnings.push(unknown.into_warning("only `Effect=heal` heals, so this skill does damage"));
+    });
+    known == Ok(0)
+}
+
+fn pierces(written: &Json, source: &mut Source) -> bool {
+    let is_one_of = |words: &[&str]| written.one_of("word", words).is_ok();
+    match written.fraction() {
+        Ok(number) => !number.is_zero(),
+        Err(_) if is_one_of(&["false", "no", "off"]) => false,
+        Err(_) => {
+            if !is_one_of(&["true", "yes", "on"]) {
+                source.warn(&written.at, "expected 1 or 0; this counts as 1");
+            }
+            true
+        }
+    }
+}
+
+/// The turns that it costs its target, and its chance in percent.
+fn stun(values: &mut Values, source: &mut Source) -> Checked<Option<(i64, i64)>> {
+    if let Some(state) = values.take("State") {
+        if !state.text()?.to_lowercase().contains("stun") {
+            source.warn(&state.at, "the only state is a stun, so this one is skipped");
+            values.take("StateTurns");
+            values.take("StateChance");
+            return Ok(None);
+        }
+        let turns = values.number_or("StateTurns", 1, -1..=255)?.max(1);
+        return Ok(Some((turns, values.number_or("StateChance", 100, 0..=100)?)));
+    }
+    let Some(written) = (!values.has("Formula")).then(|| values.take("Turn")).flatten() else {
+        return Ok(None);
+    };
+    // Stats Engine counts a stun down before it looks at it, so the last turn is not lost.
+    let turns = Some(written.whole_number(-1..=256)?).filter(|turns| *turns > 0).unwrap_or(DEFAULT_TURN) - 1;
+    if turns == 0 {
+        source.warn(&written.at, "this stun is over before its target's next turn; `Turn=2` costs it one");
+    }
+    Ok((turns > 0).then_some((turns, 100)))
 }

@@ -2,6 +2,7 @@
 
 use num_integer::Integer;
 use num_rational::BigRational;
+use num_traits::{Signed, ToPrimitive};
 
 use super::{ATTACK, Book, DEFENCE, HEALTH, Layer, POINT, Source, Stat, Trait, check_count};
 use crate::diagnostics::{Checked, Diagnostic, Location, did_you_mean};
@@ -10,6 +11,10 @@ use crate::pack::Json;
 /// At four bytes each, an index register reaches them all.
 const MAX_STATS: usize = 56;
 const DEFAULT_BONUS_LIMITS: (i64, i64) = (-128, 127);
+/// What a limit that the pack leaves unstated can become.
+const WIDER_BONUS_LIMITS: [i64; 4] = [9_999, 99_999, 999_999, 9_999_999];
+/// What gives gold may well do so again, so a widened bonus has room for it this many times.
+const REPEATS: i64 = 10;
 const MAX_BONUS: i64 = 1 << 26;
 const BIND_NAMES: [(&str, usize); 10] = [
     ("health", HEALTH),
@@ -24,6 +29,19 @@ const BIND_NAMES: [(&str, usize); 10] = [
     ("ap", POINT),
 ];
 
+impl Stat {
+    /// A limit for the bonus with room for `amount` several times over, and for the stat to reach its own limit.
+    pub fn wider_bonus_limit(&self, amount: &BigRational) -> Option<i64> {
+        let size_of = |number: &BigRational| number.abs().ceil().to_i64();
+        let (sign, own_limit) = if amount.is_negative() { (-1, &self.min) } else { (1, &self.max) };
+        let size = size_of(amount)?;
+        let wanted = size.saturating_mul(REPEATS).max(own_limit.as_ref().and_then(size_of).unwrap_or(0));
+        let [.., widest] = WIDER_BONUS_LIMITS;
+        let limit = WIDER_BONUS_LIMITS.into_iter().find(|limit| *limit >= wanted).unwrap_or(widest);
+        (limit >= size).then_some(sign * limit)
+    }
+}
+
 impl Book {
     pub(super) fn read_stats(&mut self, source: &mut Source) -> Checked<()> {
         for entry in source.catalogue.all("stat") {
@@ -33,6 +51,9 @@ impl Book {
             stat.item = Some(item.clone());
             (stat.default, stat.min, stat.max) =
                 (number("Default")?.unwrap_or_default(), number("Min")?, number("Max")?);
+            if let Some(min) = item.get("Min").filter(|_| stat.max.is_some() && stat.min > stat.max) {
+                source.warn(&min.at, "this is above `Max`, so the stat is always at its `Max`");
+            }
             stat.is_pool = item.get("Pool").map_or(Ok(false), Json::flag)?;
             stat.bonus_limits = (
                 item.number_or("BonusMin", DEFAULT_BONUS_LIMITS.0, -MAX_BONUS..=0)?,
@@ -43,7 +64,15 @@ impl Book {
             }
             if let Some(bind) = item.filled("Binds") {
                 match bind.one_of("bind", &BIND_NAMES.map(|(name, _)| name)) {
-                    Ok(known) => self.binds[BIND_NAMES[known].1] = Some(index),
+                    Ok(known) => {
+                        if let Some(earlier) = self.binds[BIND_NAMES[known].1].replace(index) {
+                            let earlier = &self.stats[earlier].id;
+                            source.warn(
+                                &bind.at,
+                                format!("`{earlier}` binds the same, and gives way to this stat"),
+                            );
+                        }
+                    }
                     Err(unknown) => source.warnings.push(unknown.into_warning("this stat binds nothing")),
                 }
             }
@@ -78,6 +107,28 @@ impl Book {
     /// Makes room in a stat's denominator for `amount` to be added to it.
     pub fn allow_step(&mut self, stat: usize, amount: &BigRational) {
         self.stats[stat].step_denominator = self.stats[stat].step_denominator.lcm(amount.denom());
+    }
+
+    /// Widens a limit that the pack has not stated, if an item's bonus of `amount` could never fit it.
+    pub(super) fn allow_bonus(
+        &mut self,
+        stat: usize,
+        amount: &BigRational,
+        at: &Location,
+        source: &mut Source,
+    ) {
+        self.allow_step(stat, amount);
+        let wider = self.stats[stat].wider_bonus_limit(amount);
+        let Stat { id, item, bonus_limits: (low, high), .. } = &mut self.stats[stat];
+        let (limit, key) = if amount.is_negative() { (low, "BonusMin") } else { (high, "BonusMax") };
+        // With a limit of 0, the item is a cure for a bonus of the other sign.
+        if *limit == 0 || amount.abs() <= BigRational::from_integer(limit.abs().into()) {
+            return;
+        }
+        match wider.filter(|_| item.as_ref().and_then(|item| item.filled(key)).is_none()) {
+            Some(wider) => *limit = wider,
+            None => source.warn(at, format!("the bonus of `{id}` stops at {limit}, its `{key}`")),
+        }
     }
 
     fn stat_or_new(&mut self, id: &str, at: &Location) -> Checked<usize> {

@@ -47,6 +47,16 @@ fn extent(grid: [usize; 2], room_size: [usize; 2]) -> [usize; 2] {
 }
 
 impl Floor {
+    /// All that may be laid or spawned on it, with repeats.
+    pub fn tiles(&self) -> impl Iterator<Item = Tile> {
+        self.rooms
+            .iter()
+            .flatten()
+            .flatten()
+            .chain(self.groups.iter().flat_map(|group| &group.tiles))
+            .copied()
+    }
+
     pub fn end(&self) -> [usize; 2] {
         [0, 1].map(|axis| self.corner[axis] + extent(self.grid, self.room_size)[axis])
     }
@@ -81,14 +91,17 @@ impl<'a, 'b> Reader<'a, 'b> {
         if rooms.iter().any(|room| [room[0].len(), room.len()] != room_size) {
             return Err(item.at.error("the rooms of a floor must be of one size"));
         }
+        // A drawn floor has no use for these keys, and they are reported if nothing asks for them.
+        let of_rooms = |key: &str, default: i64, range| {
+            if is_drawn { Ok(default) } else { item.number_or(key, default, range) }
+        };
         let most = [0, 1]
             .map(|axis| if is_drawn { 1 } else { (AREA[axis] + 1) as i64 / (room_size[axis] + 1) as i64 });
         let grid = [
-            item.number_or("Across", most[0], 1..=most[0])? as usize,
-            item.number_or("Down", most[1], 1..=most[1])? as usize,
+            of_rooms("Across", most[0], 1..=most[0])? as usize,
+            of_rooms("Down", most[1], 1..=most[1])? as usize,
         ];
-        let odds =
-            |key: &str| item.number_or(key, 25, 0..=100).map(|percent| (percent * 256 / 100).min(255) as u8);
+        let odds = |key: &str| of_rooms(key, 25, 0..=100).map(|percent| (percent * 256 / 100).min(255) as u8);
         let mut floor = Floor {
             corner: [0, 1].map(|axis| AREA_CORNER[axis] + (AREA[axis] - extent(grid, room_size)[axis]) / 2),
             grid,
@@ -107,20 +120,23 @@ impl<'a, 'b> Reader<'a, 'b> {
     fn strew(&mut self, floor: &mut Floor, item: &Json, game: &Json) -> Checked<()> {
         let one = |tile: Tile| Group { count: 1, least_distance: 0, tiles: vec![tile] };
         let (heroes, has_stairs) = (
-            count(&floor.rooms[0], |tile| tile == Tile::Person(0)),
-            count(&floor.rooms[0], |tile| matches!(tile, Tile::Stairs(_))) > 0,
+            count(&floor.rooms[0], |tile| tile.occupant() == Some(0)),
+            count(&floor.rooms[0], Tile::has_stairs) > 0,
         );
         let mut groups = Vec::new();
         if !has_stairs {
             let id = item.get("Stairs").map_or_else(|| game.require("Stairs"), Ok)?;
-            let stairs = Some(self.tile(id.text()?, &id.at)?).filter(|tile| matches!(tile, Tile::Stairs(_)));
-            groups.push(one(stairs.ok_or_else(|| id.at.error("this tile needs `\"Stairs\": true`"))?));
+            let stairs = Some(self.tile(id.text()?, &id.at)?)
+                .filter(|tile| tile.has_stairs() && tile.occupant() != Some(0));
+            groups.push(one(stairs.ok_or_else(|| {
+                id.at.error("this tile needs `\"Stairs\": true`, and cannot hold the player")
+            })?));
         }
         for spawn in item.list_at("Spawns", MAX_GROUPS)? {
             groups.push(self.group(spawn)?);
         }
         groups.retain(|group| group.count > 0);
-        let is_monster = |tile: Tile| tile > Tile::Person(0);
+        let is_monster = |tile: Tile| tile.occupant().is_some_and(|person| person > 0);
         let monsters = count(&floor.rooms[0], is_monster)
             + groups
                 .iter()
@@ -165,14 +181,14 @@ impl<'a, 'b> Reader<'a, 'b> {
 
     fn group(&mut self, spawn: &Json) -> Checked<Group> {
         let finders: [(&str, Find<'a, 'b, Tile>); 3] =
-            [("Monsters", Self::person), ("Items", Self::item), ("Tiles", Self::tile)];
+            [("Monsters", Self::person), ("Items", Self::item), ("Tiles", Self::spawned_tile)];
         let given =
             Vec::from_iter(finders.into_iter().filter_map(|(key, find)| Some((spawn.get(key)?, find))));
         let [(weights, find)] = given[..] else {
             return Err(spawn.at.error("a spawn needs one of `Monsters`, `Items` and `Tiles`"));
         };
         let tiles = self.weighted(weights, find)?;
-        if tiles.iter().any(|tile| !tile.is_open() || *tile == Tile::Person(0)) {
+        if tiles.iter().any(|tile| !tile.is_open() || tile.occupant() == Some(0)) {
             return Err(weights.at.error("neither the player nor a solid tile can be spawned"));
         }
         Ok(Group { count: spawn.number_or("Count", 1, 0..=100)? as usize, least_distance: 0, tiles })
@@ -204,7 +220,7 @@ impl<'a, 'b> Reader<'a, 'b> {
             return Err(item.at.error(
                 "a room needs some ground, and an open tile at the middle of each side, where doors go",
             ));
-        } else if count(&room, |tile| matches!(tile, Tile::Person(_) | Tile::Stairs(_))) > 0 {
+        } else if count(&room, |tile| tile.occupant().is_some() || tile.has_stairs()) > 0 {
             return Err(item
                 .at
                 .error("a room may be laid many times, so it cannot hold stairs or a character"));
@@ -237,21 +253,26 @@ impl<'a, 'b> Reader<'a, 'b> {
                 .collect()
         };
         let cells: Metatile = gather(rows.list()?.iter().map(&mut read))?;
-        let is_open =
-            |[x, y]: [usize; 2]| cells.get(y).and_then(|row| row.get(x)).is_some_and(|tile| tile.is_open());
-        let open = Vec::from_iter(
-            (0..cells.len())
-                .flat_map(|y| (0..cells[0].len()).map(move |x| [x, y]))
-                .filter(|cell| is_open(*cell)),
-        );
-        let joined = reachable(open.first().copied().unwrap_or_default(), is_open);
-        match open.into_iter().find(|cell| !joined.contains(cell)) {
-            Some([x, y]) => {
-                let row = &rows.list()?[y];
-                Err(place(row, row.text()?.char_indices().nth(x).unwrap_or_default())
-                    .error("this tile cannot be reached from the others"))
-            }
-            None => Ok(cells),
+        let place_of = |[x, y]: [usize; 2]| {
+            let row = &rows.list()?[y];
+            Ok(place(row, row.text()?.char_indices().nth(x).unwrap_or_default()))
+        };
+        if let Some(cell) = first_cut_off(&cells, Tile::joins_cells) {
+            return Err(place_of(cell)?.error("this tile cannot be reached from the others"));
+        } else if let Some(cell) = first_cut_off(&cells, Tile::is_open) {
+            let message =
+                "this tile cannot be reached from the others: a solid tile stays solid after its scene";
+            self.source.warnings.push(place_of(cell)?.warning(message));
         }
+        Ok(cells)
     }
+}
+
+/// An open cell that no way over `passable` tiles joins to the first open one.
+fn first_cut_off(cells: &Metatile, passable: fn(Tile) -> bool) -> Option<[usize; 2]> {
+    let tile = |[x, y]: [usize; 2]| cells.get(y)?.get(x).copied();
+    let all = (0..cells.len()).flat_map(|y| (0..cells[y].len()).map(move |x| [x, y]));
+    let mut open = all.filter(|cell| tile(*cell).is_some_and(Tile::is_open));
+    let joined = reachable(open.next()?, |cell| tile(cell).is_some_and(passable));
+    open.find(|cell| !joined.contains(cell))
 }

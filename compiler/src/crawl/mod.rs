@@ -4,11 +4,12 @@ pub mod combat;
 pub mod floors;
 mod lines;
 pub mod minds;
+mod roles;
 pub mod sight;
 mod tables;
 pub mod tiles;
 
-use crate::book::{Book, POINT, Source};
+use crate::book::{Book, Source};
 use crate::diagnostics::{Checked, Diagnostic, gather};
 use crate::engine::Engine;
 use crate::pack::{Catalogue, Json};
@@ -19,7 +20,9 @@ use crate::story::Story;
 use combat::Combat;
 use floors::Floor;
 pub use lines::MESSAGES;
+use lines::Names;
 use minds::Mind;
+use roles::Role;
 use tiles::{Palette, Tile, Tiles};
 
 pub const MAX_MONSTERS: usize = 16;
@@ -32,9 +35,9 @@ pub struct Crawl {
     pub floors: Vec<Floor>,
     pub tiles: Tiles,
     pub combat: Combat,
-    /// These two have one for each of the book's people. Names are in screen codes.
+    /// One for each of the book's people.
     pub minds: Vec<Mind>,
-    pub names: Vec<Vec<u8>>,
+    pub names: Names,
     pub sight: i64,
     /// The stat that the status line shows, if any is a pool.
     pub pool: Option<usize>,
@@ -62,7 +65,8 @@ impl Crawl {
             (game.require("Player")?, game.number_or("Sight", DEFAULT_SIGHT, 2..=sight::MAX_RADIUS)?);
         catalogue.named_by("character", player)?;
         book.person(player.text()?, &player.at, &mut source)?;
-        let mut reader = Reader { source, book: &mut book, palette: Palette::new(game, catalogue)?, sight };
+        let palette = Palette::new(game, &mut source)?;
+        let mut reader = Reader { source, book: &mut book, palette, sight };
         let items = game
             .list_at("Floors", MAX_FLOORS)?
             .iter()
@@ -71,14 +75,17 @@ impl Crawl {
         let floors = gather(items.iter().map(|item| reader.floor(item, game)))?;
         let Reader { mut source, palette, .. } = reader;
         let mut script = Script::read(&files, &mut book, &mut source)?;
-        book.people.iter_mut().for_each(|person| person.numbers[POINT] = person.numbers[POINT].max(1));
+        let roles = Role::of_all(&book, &floors, &script);
+        roles::provide_health(&mut book, &roles, &script, source.warnings);
+        roles::limit_points(&mut book, source.warnings);
+        let minds = Mind::of_all(&book, &roles, sight, &mut source)?;
+        roles::warn_of_idle_skills(&book, &minds, source.warnings);
 
         let mut scene = |name: Option<&Json>| name.map(|name| script.entry(name)).transpose();
         let prologue = scene(catalogue.setting("entry.scene").or(game.filled("Prologue")))?;
         let (victory, defeat) = (scene(game.filled("Victory"))?, scene(game.filled("Defeat"))?);
         let arrivals = items.iter().map(|item| scene(item.filled("Scene"))).collect::<Checked<Vec<_>>>()?;
         let tiles = palette.numbered(&book, &mut script, &mut context, &game.at)?;
-        let minds = Mind::of_all(&book, sight, catalogue)?;
 
         let mut engine = Engine::compile(book, context.warnings)?;
         engine.spare_records = MAX_MONSTERS;
@@ -97,8 +104,8 @@ impl Crawl {
             .collect::<Vec<_>>();
         let story = Story::compile(engine, script, &entries, title, &mut context)?;
         let pool = story.engine.book.stats.iter().position(|stat| stat.is_pool);
-        let names = Vec::from_iter(story.view.people.iter().map(|name| story.codes(*name)));
-        let lines = lines::read(&story, &names, pool, combat.rule("miss_damage").is_some(), &mut context)?;
+        let mut names = Names::read(&story, &minds, &tiles, pool, &mut context)?;
+        let lines = lines::read(&story, &mut names, &combat, &mut context)?;
         let mut frame = tiles.looks[&Tile::Wall];
         let first = floors.first().ok_or_else(|| game.at.error("`Floors` needs at least one floor"))?;
         frame.colour = if frame.colour == tiles::FLOOR_COLOUR { first.colour } else { frame.colour };

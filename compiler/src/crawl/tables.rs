@@ -4,9 +4,8 @@ use rpg64_assembler::Source;
 use rpg64_runtime::Part;
 
 use super::floors::{Floor, Metatile};
-use super::lines::MESSAGES;
 use super::tiles::Tile;
-use super::{Crawl, MAX_MONSTERS, sight};
+use super::{Crawl, MAX_MONSTERS, lines, sight};
 use crate::assembly::{byte_table, constants, split_table};
 use crate::codegen;
 use crate::engine::{Engine, NONE};
@@ -17,14 +16,22 @@ const MAX_RUN: usize = 4;
 impl Crawl {
     pub fn sources(&self, seed: Option<u32>) -> Vec<Source> {
         let (engine, (sight_constants, sight_tables)) = (&self.story.engine, sight::tables(self.sight));
+        let has_tile = |is_one: fn(&Tile) -> bool| usize::from(self.tiles.looks.keys().any(is_one));
+        let first_person = self.tiles.number(Tile::Person(0));
         let declarations = constants(&[
             ("LAST_MAP_ROW", LAST_MAP_ROW),
             ("FLOORS", self.floors.len()),
+            ("FIRST_BARRIER_TILE", self.tiles.number(Tile::Barrier(0))),
             ("FIRST_OPEN_TILE", self.tiles.number(Tile::Ground)),
             ("FIRST_STAIRS_TILE", self.tiles.number(Tile::Stairs(0))),
             ("FIRST_ITEM_TILE", self.tiles.number(Tile::Item(0))),
-            ("FIRST_SCENE_TILE", self.tiles.number(Tile::Scene(0))),
-            ("FIRST_PERSON_TILE", self.tiles.number(Tile::Person(0))),
+            ("FIRST_PERSON_TILE", first_person),
+            ("FIRST_STANDING_TILE", first_person + self.minds.len()),
+            ("HAS_BARRIERS", has_tile(|tile| matches!(tile, Tile::Barrier(_)))),
+            ("HAS_COVERED_STAIRS", has_tile(|tile| matches!(tile, Tile::Event(_)) && tile.has_stairs())),
+            ("HAS_STANDING_TILES", has_tile(|tile| matches!(tile, Tile::Standing(..)))),
+            ("HAS_CLOSE_SKILLS", self.has_close_skills().into()),
+            ("HAS_HEALING", lines::has_healing(&self.story).into()),
             ("LAST_OF_THE_PARTY", self.last_of_the_party(self.minds.len())),
             ("PROLOGUE", self.scene_number(self.prologue)),
             ("VICTORY", self.scene_number(self.victory)),
@@ -33,17 +40,23 @@ impl Crawl {
             ("HAS_MISS_DAMAGE", self.combat.rule("miss_damage").is_some().into()),
         ]);
         // Unlike items, skills are named in most turns of a fight, so their names are not packed.
-        let view = &self.story.view;
-        let skills =
-            Vec::from_iter(view.items[..1].iter().chain(&view.skills).map(|name| self.story.codes(*name)));
+        let no_skill = self.story.codes(self.story.view.items[0]);
+        let [people, skills] =
+            [&self.names.people, &self.names.skills].map(|names| names.iter().map(|name| &name.codes));
+        let names = Vec::from_iter(people.chain([&no_skill]).chain(skills));
         let rules: String =
             self.combat.0.iter().map(|rule| format!("rule_{} = {}\n", rule.name, rule.routine)).collect();
-        let tables =
-            [sight_tables, self.tile_tables(), self.floor_tables(), self.mind_tables(), message_tables()]
-                .concat();
+        let tables = [
+            sight_tables,
+            self.tile_tables(),
+            self.floor_tables(),
+            self.mind_tables(),
+            self.message_tables(),
+        ]
+        .concat();
         [
             vec![Source::new("the crawl's constants", declarations + &sight_constants)],
-            self.shell.sources(&Vec::from_iter(self.names.iter().chain(&skills)), seed),
+            self.shell.sources(&names, seed),
             engine.sources(),
             self.story.sources(),
             Part::Crawl.sources(),
@@ -58,15 +71,32 @@ impl Crawl {
         scene.map_or(0, |scene| self.story.scenes.range(..=scene).count())
     }
 
+    /// Whether a monster that cannot shoot has a skill. One that has been in the party may have learnt it.
+    fn has_close_skills(&self) -> bool {
+        self.minds.iter().zip(&self.story.engine.book.people).any(|(mind, person)| {
+            mind.role.is_monster && mind.range == 1 && (mind.role.is_companion || !person.skills.is_empty())
+        })
+    }
+
     fn tile_tables(&self) -> String {
-        let value = |tile: &Tile| match tile {
-            Tile::Item(item) => Some(item + 1),
-            _ => self.tiles.scenes.get(tile).map(|scene| self.scene_number(Some(*scene))),
-        };
+        let tiles = || self.tiles.looks.keys().copied();
+        let barriers = tiles().filter(|tile| matches!(tile, Tile::Barrier(_)));
+        let taken = || tiles().filter(|tile| matches!(tile, Tile::Item(_) | Tile::Event(_)));
+        let standing = || tiles().filter(|tile| matches!(tile, Tile::Standing(..)));
+        let scene = |tile: Tile| self.scene_number(self.tiles.scenes.get(&tile).copied());
+        let number = |tile: Tile| self.tiles.number(tile);
         [
             byte_table("tile_glyph", self.tiles.looks.values().map(|look| look.glyph)),
             byte_table("tile_colour", self.tiles.looks.values().map(|look| look.colour)),
-            byte_table("tile_value", self.tiles.looks.keys().filter_map(value)),
+            byte_table("barrier_scene", barriers.map(scene)),
+            byte_table("tile_item", taken().map(|tile| tile.item().map_or(0, |item| item + 1))),
+            byte_table("tile_scene", taken().map(scene)),
+            byte_table("tile_remains", taken().map(Tile::remains).map(number)),
+            byte_table(
+                "standing_person",
+                standing().filter_map(Tile::occupant).map(Tile::Person).map(number),
+            ),
+            byte_table("standing_on", standing().map(Tile::terrain).map(number)),
             split_table("scene", self.story.scenes.iter().map(|scene| self.story.scene_label(Some(*scene)))),
         ]
         .concat()
@@ -108,7 +138,7 @@ impl Crawl {
 
     /// The last person below `end` who may be in the party, as the hero always is.
     fn last_of_the_party(&self, end: usize) -> usize {
-        (0..end).rfind(|person| *person == 0 || self.story.script.lets_join(*person)).unwrap_or(NONE)
+        (0..end).rfind(|person| *person == 0 || self.minds[*person].role.is_companion).unwrap_or(NONE)
     }
 
     fn mind_tables(&self) -> String {
@@ -128,23 +158,21 @@ impl Crawl {
             byte_table("earlier_on_its_side", party.chain(monsters)),
             byte_table("person_behaviour", self.minds.iter().map(|mind| mind.behaviour as u8)),
             byte_table("person_range", self.minds.iter().map(|mind| mind.range)),
-            byte_table(
-                "person_may_join",
-                (0..self.minds.len()).map(|person| u8::from(self.story.script.lets_join(person))),
-            ),
+            byte_table("person_may_join", self.minds.iter().map(|mind| u8::from(mind.role.is_companion))),
             byte_table("person_loot", starts),
             byte_table("loot", loot),
             byte_table("skill_range", self.story.engine.book.skills.iter().map(|skill| skill.range)),
         ]
         .concat()
     }
-}
 
-fn message_tables() -> String {
-    [
-        byte_table("message_colour", MESSAGES.map(|(_, colour, ..)| colour)),
-        byte_table("message_wave", MESSAGES.map(|(_, _, wave, _)| wave)),
-        byte_table("message_pitch", MESSAGES.map(|(.., pitch)| pitch)),
-    ]
-    .concat()
+    fn message_tables(&self) -> String {
+        let messages = || lines::messages(&self.story).iter();
+        [
+            byte_table("message_colour", messages().map(|(_, colour, ..)| colour)),
+            byte_table("message_wave", messages().map(|(_, _, wave, _)| wave)),
+            byte_table("message_pitch", messages().map(|(.., pitch)| pitch)),
+        ]
+        .concat()
+    }
 }

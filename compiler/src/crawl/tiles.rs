@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Reader;
-use crate::book::Book;
-use crate::diagnostics::{Checked, Location};
-use crate::pack::{Catalogue, Json};
+use crate::book::{Book, Source};
+use crate::diagnostics::{Checked, Diagnostic, Location};
+use crate::pack::Json;
 use crate::scenario::Script;
 use crate::shell::Context;
 use crate::shell::font::{Look, Role, is_floor_colour};
@@ -22,19 +22,85 @@ const MAX_PARADE: usize = 13;
 pub enum Tile {
     Wall,
     Solid(usize),
+    /// It is solid, and each bump plays its scene.
+    Barrier(usize),
     /// What doors are, and where things are strewn.
     Ground,
     Open(usize),
     Stairs(usize),
     Item(usize),
-    Scene(usize),
+    Event(Event),
     /// Ground, with this person on it.
     Person(usize),
+    /// A person on something else. No cell holds this: it is laid as its two parts.
+    Standing(usize, Event),
+}
+
+/// A tile with any of a scene, an item and stairs. The first step on it takes the item and plays the scene.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Event {
+    place: usize,
+    item: Option<usize>,
+    has_scene: bool,
+    has_stairs: bool,
+}
+
+impl Event {
+    /// The simplest tile that does all of it.
+    fn tile(self) -> Tile {
+        match (self.item, self.has_scene, self.has_stairs) {
+            (None, false, true) => Tile::Stairs(self.place),
+            (Some(item), false, false) => Tile::Item(item),
+            _ => Tile::Event(self),
+        }
+    }
 }
 
 impl Tile {
     pub fn is_open(self) -> bool {
         self >= Self::Ground
+    }
+
+    /// Whether a walk could pass here, were there no barriers.
+    pub fn joins_cells(self) -> bool {
+        self >= Self::Barrier(0)
+    }
+
+    pub fn occupant(self) -> Option<usize> {
+        match self {
+            Self::Person(person) | Self::Standing(person, _) => Some(person),
+            _ => None,
+        }
+    }
+
+    /// The tile without its occupant.
+    pub fn terrain(self) -> Self {
+        match self {
+            Self::Person(_) => Self::Ground,
+            Self::Standing(_, event) => event.tile(),
+            other => other,
+        }
+    }
+
+    pub fn item(self) -> Option<usize> {
+        match self.terrain() {
+            Self::Item(item) => Some(item),
+            Self::Event(event) => event.item,
+            _ => None,
+        }
+    }
+
+    /// What is left once the hero has stepped on it.
+    pub fn remains(self) -> Self {
+        match self.terrain() {
+            Self::Event(event) if event.has_stairs => Self::Stairs(event.place),
+            Self::Event(_) | Self::Item(_) => Self::Ground,
+            other => other,
+        }
+    }
+
+    pub fn has_stairs(self) -> bool {
+        matches!(self.remains(), Self::Stairs(_))
     }
 }
 
@@ -58,13 +124,14 @@ impl Tiles {
     }
 
     pub(super) fn parade(&self) -> Vec<Look> {
-        self.looks.range(Tile::Person(0)..).map(|(_, look)| *look).take(MAX_PARADE).collect()
+        let people = self.looks.iter().filter(|(tile, _)| matches!(tile, Tile::Person(_)));
+        people.map(|(_, look)| *look).take(MAX_PARADE).collect()
     }
 }
 
 impl Reader<'_, '_> {
-    pub(super) fn noted(&mut self, tile: Tile) -> Tile {
-        self.palette.used.insert(tile);
+    fn noted(&mut self, tile: Tile) -> Tile {
+        self.palette.used.extend([tile, tile.terrain(), tile.remains()]);
         tile
     }
 
@@ -78,28 +145,85 @@ impl Reader<'_, '_> {
     }
 
     pub(super) fn tile(&mut self, id: &str, at: &Location) -> Checked<Tile> {
+        self.read_tile(id, at, None)
+    }
+
+    /// As `tile`, for one that is put anywhere on the ground.
+    pub(super) fn spawned_tile(&mut self, id: &str, at: &Location) -> Checked<Tile> {
+        self.read_tile(id, at, Some("a spawned tile could block the only way"))
+    }
+
+    /// `no_barrier` says why a tile with a scene cannot be solid here, if it cannot.
+    fn read_tile(&mut self, id: &str, at: &Location, no_barrier: Option<&str>) -> Checked<Tile> {
         let catalogue = self.source.catalogue;
         let place = catalogue.position("tile", id, at)?;
-        let item = &catalogue.all("tile")[place].item;
-        let is = |key: &str| item.get(key).map_or(Ok(false), Json::flag);
-        Ok(self.noted(match (item.get("Occupant"), item.get("Item")) {
-            _ if place == self.palette.wall => Tile::Wall,
-            _ if place == self.palette.ground => Tile::Ground,
-            (Some(id), _) => return self.person(id.text()?, &id.at),
-            (_, Some(id)) => return self.item(id.text()?, &id.at),
-            _ if item.get("Scene").is_some() => Tile::Scene(place),
-            _ if is("Stairs")? => Tile::Stairs(place),
-            _ if is("Solid")? => Tile::Solid(place),
-            _ => Tile::Open(place),
+        if place == self.palette.wall {
+            return Ok(Tile::Wall);
+        } else if place == self.palette.ground {
+            return Ok(Tile::Ground);
+        }
+        let written = &catalogue.all("tile")[place].item;
+        let occupant = written.filled("Occupant").map(|id| self.person(id.text()?, &id.at)).transpose()?;
+        let occupant = occupant.and_then(Tile::occupant);
+        let item =
+            written.filled("Item").map(|id| catalogue.position("item", id.text()?, &id.at)).transpose()?;
+        let event = Event {
+            place,
+            item,
+            has_scene: written.filled("Scene").is_some(),
+            has_stairs: is(written, "Stairs")?,
+        };
+        let must_be_open = match event {
+            _ if occupant.is_some() => Some("its `Occupant` stands on it"),
+            Event { item: Some(_), .. } => Some("its `Item` is taken by stepping on it"),
+            Event { has_stairs: true, .. } => Some("stairs are taken by standing on them"),
+            Event { has_scene, .. } => no_barrier.filter(|_| has_scene),
+        };
+        let is_solid = is(written, "Solid")?;
+        if let Some((solid, reason)) = written.get("Solid").filter(|_| is_solid).zip(must_be_open) {
+            self.source.warnings.push(solid.at.warning(format!("`Solid` has no effect: {reason}")));
+        }
+        let is_plain = item.is_none() && !event.has_scene && !event.has_stairs;
+        Ok(self.noted(match occupant {
+            Some(person) if is_plain => Tile::Person(person),
+            Some(person) => Tile::Standing(person, event),
+            None if is_plain && is_solid => Tile::Solid(place),
+            None if is_plain => Tile::Open(place),
+            None if is_solid && must_be_open.is_none() => Tile::Barrier(place),
+            None => event.tile(),
         }))
     }
 }
 
+fn is(tile: &Json, key: &str) -> Checked<bool> {
+    tile.get(key).map_or(Ok(false), Json::flag)
+}
+
+/// The game's wall and ground are only that, whatever else their tiles say.
+fn warn_of_idle_keys(tile: &Json, role: &str, warnings: &mut Vec<Diagnostic>) -> Checked<()> {
+    let mut idle =
+        Vec::from_iter(["Occupant", "Item", "Scene"].into_iter().filter(|key| tile.filled(key).is_some()));
+    idle.extend(is(tile, "Stairs")?.then_some("Stairs"));
+    idle.extend((is(tile, "Solid")? != (role == "Wall")).then_some("Solid"));
+    for (key, value) in idle.into_iter().filter_map(|key| Some((key, tile.get(key)?))) {
+        warnings.push(value.at.warning(format!("`{key}` has no effect: this tile is the game's `{role}`")));
+    }
+    Ok(())
+}
+
 impl Palette {
-    pub(super) fn new(game: &Json, catalogue: &Catalogue) -> Checked<Self> {
-        let [wall, ground] = ["Wall", "Ground"]
-            .map(|key| game.require(key).and_then(|id| catalogue.position("tile", id.text()?, &id.at)));
-        Ok(Self { wall: wall?, ground: ground?, used: [Tile::Wall, Tile::Ground].into() })
+    pub(super) fn new(game: &Json, source: &mut Source) -> Checked<Self> {
+        let mut place_of = |role: &str| {
+            let id = game.require(role)?;
+            let place = source.catalogue.position("tile", id.text()?, &id.at)?;
+            warn_of_idle_keys(&source.catalogue.all("tile")[place].item, role, source.warnings)
+                .map(|()| place)
+        };
+        Ok(Self {
+            wall: place_of("Wall")?,
+            ground: place_of("Ground")?,
+            used: [Tile::Wall, Tile::Ground].into(),
+        })
     }
 
     pub(super) fn numbered(
@@ -115,13 +239,20 @@ impl Palette {
         for tile in self.used.into_iter().chain((0..book.people.len()).map(Tile::Person)) {
             let (item, role, stand_in) = match tile {
                 Tile::Wall => (of_kind("tile", self.wall), Role::Wall, b'#'),
-                Tile::Solid(place) => (of_kind("tile", place), Role::Wall, b'#'),
+                Tile::Solid(place) | Tile::Barrier(place) => (of_kind("tile", place), Role::Wall, b'#'),
                 Tile::Ground => (of_kind("tile", self.ground), Role::Floor, b'.'),
                 Tile::Open(place) => (of_kind("tile", place), Role::Floor, b'.'),
                 Tile::Stairs(place) => (of_kind("tile", place), Role::Text, b'>'),
-                Tile::Scene(place) => (of_kind("tile", place), Role::Text, b'?'),
+                Tile::Event(Event { place, item: Some(item), .. })
+                    if catalogue.all("tile")[place].item.get("Glyph").is_none() =>
+                {
+                    (of_kind("item", item), Role::Text, b'*')
+                }
+                Tile::Event(Event { place, .. }) => (of_kind("tile", place), Role::Text, b'?'),
                 Tile::Item(item) => (of_kind("item", item), Role::Text, b'*'),
-                Tile::Person(person) => (book.people[person].item.as_ref(), Role::Creature, 0),
+                Tile::Person(person) | Tile::Standing(person, _) => {
+                    (book.people[person].item.as_ref(), Role::Creature, 0)
+                }
             };
             let colour = item.and_then(|item| item.get("Colour")).filter(|_| tile < Tile::Person(0));
             let is_of_the_floor = colour.is_some_and(is_floor_colour);
@@ -136,7 +267,9 @@ impl Palette {
                 },
             };
             tiles.looks.insert(tile, look);
-            if let (Tile::Scene(_), Some(name)) = (tile, item.and_then(|item| item.get("Scene"))) {
+            if let Tile::Barrier(place) | Tile::Event(Event { place, .. }) = tile
+                && let Some(name) = catalogue.all("tile")[place].item.filled("Scene")
+            {
                 tiles.scenes.insert(tile, script.entry(name)?);
             }
         }

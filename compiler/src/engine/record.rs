@@ -25,11 +25,9 @@ impl Record {
             ("my_value", width * book.stats.len()),
             ("my_skills", book.skills.len()),
             ("my_worn", book.slots.len()),
+            ("my_debt", 2 * BINDS),
         ]);
-        fields.extend(
-            ["my_bonus", "my_base", "my_pool_left", "my_pool_is_spent"]
-                .map(|label| (label, width * book.stats.len())),
-        );
+        fields.extend(["my_bonus", "my_base", "my_pool_left"].map(|label| (label, width * book.stats.len())));
         Self { width, fields }
     }
 

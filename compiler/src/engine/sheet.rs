@@ -67,13 +67,13 @@ impl Engine {
         );
         for stat in self.book.order.clone() {
             let (own, offset) = (self.compile_own_value(stat)?, self.record.stat(stat));
-            steps += &format!("    jsr {own}\n    ldx #{offset}\n    jsr sheet_gather\n");
+            steps += &format!("    jsr {own}\n    ldx #{offset}\n");
             steps += &match self.scales[stat].traits.clone() {
                 Some(expr) => format!(
-                    "    jsr {}\n    ldx #{offset}\n    jsr sheet_store_result\n",
+                    "    jsr sheet_gather\n    jsr {}\n    ldx #{offset}\n    jsr sheet_store_result\n",
                     self.add_sheet_routine(stat, "traits", expr)?
                 ),
-                None => "    jsr sheet_store\n".to_owned(),
+                None => "    jsr sheet_gather_and_store\n".to_owned(),
             };
             steps += if self.scales[stat].max.is_some() { "    jsr sheet_cap\n" } else { "" };
         }

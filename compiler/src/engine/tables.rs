@@ -9,7 +9,10 @@ use num_traits::{ToPrimitive, Zero};
 use super::calls::NONE;
 use super::{Engine, Scale};
 use crate::assembly::{byte_table, constants, split_table};
-use crate::book::{Effect, Item, Skill, Stat};
+use crate::book::{BINDS, Effect, Item, Person, Skill, Stat};
+
+/// In place of a person's number: the sheet gives it.
+const FROM_SHEET: i64 = 0x8000;
 
 fn bytes(value: i64, count: usize) -> impl Iterator<Item = usize> {
     value.to_le_bytes().into_iter().take(count).map(usize::from)
@@ -99,6 +102,11 @@ impl Engine {
             let learnings = archetype.into_iter().flat_map(|archetype| &book.archetypes[archetype].learnings);
             learnings.flat_map(|&(skill, level)| [skill, level as usize]).collect()
         });
+        let numbers = |person: &Person| -> [i64; BINDS] {
+            std::array::from_fn(
+                |bind| if person.from_sheet[bind] { FROM_SHEET } else { person.numbers[bind] },
+            )
+        };
         [
             byte_table("person_level", people.iter().map(|person| person.level)),
             byte_rows("person_exp", &Vec::from_iter(people.iter().map(|person| person.exp)), 3),
@@ -106,11 +114,7 @@ impl Engine {
                 "person_archetype",
                 people.iter().map(|person| person.archetype.map_or(0, |index| index + 1)),
             ),
-            byte_table("person_has_stats", people.iter().map(|person| u8::from(person.has_stats))),
-            byte_table(
-                "person_numbers",
-                people.iter().flat_map(|person| person.numbers).flat_map(|number| bytes(number, 2)),
-            ),
+            byte_table("person_numbers", people.iter().flat_map(numbers).flat_map(|number| bytes(number, 2))),
             lists("person_skills", people.iter().map(|person| person.skills.clone())),
             byte_table(
                 "archetype_max_level",
@@ -146,16 +150,22 @@ impl Engine {
                 .flat_map(|(stat, amount)| entry(*stat, self.bonus_step(*stat, amount)))
                 .collect()
         };
+        let kind = |item: &Item| match item {
+            _ if item.is_used_up() => "USED_UP",
+            _ if item.traits.is_empty() => "0",
+            _ => "GEAR_WITH_TRAITS",
+        };
         [
-            lists("item_adds", items().map(adds)),
-            lists("item_bonuses", items().map(bonuses)),
+            lists(
+                "item_changes",
+                items().map(|item| if item.is_used_up() { bonuses(item) } else { adds(item) }),
+            ),
             lists("item_slots", items().map(|item| item.slots.clone())),
             lists(
                 "item_archetypes",
                 items().map(|item| item.archetypes.iter().map(|index| index + 1).collect()),
             ),
-            byte_table("item_has_traits", items().map(|item| u8::from(!item.traits.is_empty()))),
-            byte_table("item_is_used_up", items().map(|item| u8::from(item.is_used_up()))),
+            byte_table("item_kind", items().map(kind)),
             split_table("item_heal", items().map(|item| item.heal)),
         ]
         .concat()
@@ -169,9 +179,11 @@ impl Engine {
             Effect::Heal => "EFFECT_HEAL",
             Effect::Shield => "EFFECT_SHIELD",
         };
-        let costs: Vec<i64> = skills()
-            .map(|skill| skill.cost.map_or(0, |(pool, amount)| amount * self.scales[pool].denominator))
-            .collect();
+        // A cost that the pool can never pay is cut to just that, so that it fits the width of a stat.
+        let numerator = |(pool, amount): (usize, i64)| {
+            (amount * self.scales[pool].denominator).min(self.scales[pool].value.high.max(0) + 1)
+        };
+        let costs = Vec::from_iter(skills().map(|skill| skill.cost.map_or(0, numerator)));
         [
             byte_table("skill_effect", skills().map(effect)),
             byte_table("skill_is_for_self", skills().map(|skill| u8::from(skill.is_for_self))),
@@ -180,7 +192,7 @@ impl Engine {
                 "skill_pool",
                 skills().map(|skill| skill.cost.map_or(NONE, |(pool, _)| self.record.stat(pool))),
             ),
-            byte_rows("skill_cost", &costs, 4),
+            byte_rows("skill_cost", &costs, self.record.width),
             byte_table("skill_stun_turns", skills().map(|skill| skill.stun.map_or(0, |(turns, _)| turns))),
             byte_table("skill_stun_chance", skills().map(|skill| skill.stun.map_or(0, |(_, chance)| chance))),
         ]

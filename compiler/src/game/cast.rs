@@ -13,7 +13,7 @@ use crate::shell::font::{Look, Role};
 pub const PLAYER: usize = 0;
 
 pub struct Character {
-    item: Json,
+    pub(super) item: Json,
     pub id: String,
     /// In screen codes.
     pub name: Vec<u8>,

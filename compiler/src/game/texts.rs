@@ -7,6 +7,7 @@ use crate::codegen::Routine;
 use crate::diagnostics::Checked;
 use crate::graph::Range;
 use crate::shell::lines::{Align, Part, Placeholder, Text};
+use crate::shell::names::{self, Name};
 
 const STATUS_ROW: usize = 22;
 const ROLL_ROW: usize = 23;
@@ -31,26 +32,40 @@ impl Reader<'_> {
             number("health", "player_health", health),
             number("monsters", "monsters_left", Range::new(0, max_monsters as i64)),
         ];
-        let longest_name = self.cast[PLAYER + 1..].iter().map(|monster| monster.name.len()).max();
+        let monsters = &mut self.cast[PLAYER + 1..];
+        let mut names = Vec::from_iter(
+            monsters.iter().map(|monster| Name::new(monster.name.clone(), Some(&monster.item))),
+        );
         let mut fight = status.clone();
         fight.extend([
             number("roll", "roll", rules.roll.result),
             number("bonus", "bonus", rules.bonus.result),
             number("armour_class", "armour_class", rules.armour_class.result),
-            ("name", Part::Name("opponent"), longest_name.unwrap_or(0)),
+            ("name", Part::Name("opponent"), names::longest(&names)),
         ]);
         let outcome = |rule: &Routine| {
             [fight.clone(), vec![number("damage", "damage", Range::new(0, rule.result.high.max(0)))]].concat()
         };
-        let lines = [
-            ("status", STATUS_ROW, &status),
-            ("roll", ROLL_ROW, &fight),
-            ("hit", OUTCOME_ROW, &outcome(&rules.damage)),
-            ("kill", OUTCOME_ROW, &outcome(&rules.damage)),
-            ("miss", OUTCOME_ROW, &outcome(&rules.miss_damage)),
-            ("victory", OUTCOME_ROW, &status),
-            ("defeat", OUTCOME_ROW, &status),
+        let mut lines = [
+            ("status", STATUS_ROW, status.clone()),
+            ("roll", ROLL_ROW, fight.clone()),
+            ("hit", OUTCOME_ROW, outcome(&rules.damage)),
+            ("kill", OUTCOME_ROW, outcome(&rules.damage)),
+            ("miss", OUTCOME_ROW, outcome(&rules.miss_damage)),
+            ("victory", OUTCOME_ROW, status.clone()),
+            ("defeat", OUTCOME_ROW, status),
         ];
-        lines.into_iter().map(|(name, row, known)| self.context.line(name, row, Align::Left, known)).collect()
+        let mut room = names::longest(&names);
+        for (line, _, known) in &lines {
+            let rooms = self.context.room_for_names(line, Align::Left, known, &["name"])?;
+            room = rooms.into_iter().map(|(_, columns)| columns).fold(room, usize::min);
+        }
+        for (monster, name) in monsters.iter_mut().zip(&mut names) {
+            name.shorten(room, self.context.warnings);
+            monster.name.clone_from(&name.codes);
+        }
+        let placeholders = lines.iter_mut().flat_map(|(.., known)| known);
+        placeholders.filter(|(name, ..)| *name == "name").for_each(|(.., columns)| *columns = room);
+        lines.iter().map(|(name, row, known)| self.context.line(name, *row, Align::Left, known)).collect()
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Context;
 use super::keys::{ACTIONS, CRAWL_ACTIONS, NAMED_KEYS};
-use crate::diagnostics::{Checked, Location, did_you_mean};
+use crate::diagnostics::{Checked, Location};
 use crate::pack::Json;
 
 pub const COLUMNS: usize = 40;
@@ -10,6 +10,8 @@ pub const ROWS: usize = 25;
 pub const PARADE_ROW: usize = 4;
 /// What a line in the last row may run on into.
 pub const BYTES_AFTER_SCREEN: usize = 24;
+/// A line that leaves less than this for a name is itself too long.
+const SHORTEST_NAME: usize = 8;
 const MENU_INDENT: usize = 10;
 const TITLE_ROW: usize = 4;
 const FIRST_KEY_ROW: usize = 8;
@@ -22,6 +24,12 @@ pub enum Align {
     Centre,
     /// On the left, and running on into the next row if it is long.
     Flowing,
+}
+
+impl Align {
+    fn room(self) -> usize {
+        if matches!(self, Self::Flowing) { COLUMNS + BYTES_AFTER_SCREEN } else { COLUMNS }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -57,7 +65,7 @@ fn placed(
     (mut parts, width): (Vec<Part>, usize),
     at: &Location,
 ) -> Checked<Text> {
-    let room = if matches!(align, Align::Flowing) { COLUMNS + BYTES_AFTER_SCREEN } else { COLUMNS };
+    let room = align.room();
     let spare = room.checked_sub(width).ok_or_else(|| {
         at.error(format!("this line can take {width} columns, and there is room for {room}"))
     })?;
@@ -78,7 +86,7 @@ impl Context<'_> {
             return Ok((text.text().to_owned(), text.clone()));
         }
         if key.contains('/') && !key.contains(' ') {
-            let hint = did_you_mean(key, self.catalogue.text_keys());
+            let hint = self.catalogue.hint_for_text(key);
             self.warnings
                 .push(value.at.warning(format!("missing locale key `{key}` is shown as it is{hint}")));
         }
@@ -125,20 +133,47 @@ impl Context<'_> {
     /// The line whose locale key is `ui/` and `name`.
     pub fn line(&mut self, name: &str, row: usize, align: Align, known: &[Placeholder]) -> Checked<Text> {
         let at = self.catalogue.interface_text(name);
-        let (mut parts, mut width, mut rest) = (Vec::new(), 0, at.text());
+        let pieces = self.pieces(&at, known)?;
+        let width = pieces.iter().map(|(.., columns)| columns).sum();
+        placed(name, row, align, (pieces.into_iter().map(|(_, part, _)| part).collect(), width), &at)
+    }
+
+    /// Those of the placeholders `names` that the line shows, each with the most columns that lets it fit.
+    pub fn room_for_names(
+        &mut self,
+        line: &str,
+        align: Align,
+        known: &[Placeholder],
+        names: &[&str],
+    ) -> Checked<Vec<(&'static str, usize)>> {
+        let pieces = self.pieces(&self.catalogue.interface_text(line), known)?;
+        let width = |most: usize| -> usize {
+            let columns = |(name, _, columns): &Placeholder| {
+                if names.contains(name) { most.min(*columns) } else { *columns }
+            };
+            pieces.iter().map(columns).sum()
+        };
+        let most = (SHORTEST_NAME..=align.room()).rfind(|most| width(*most) <= align.room());
+        let shown = pieces.iter().filter(|(name, ..)| names.contains(name));
+        Ok(shown.filter_map(|(name, ..)| Some((*name, most?))).collect())
+    }
+
+    /// The placeholders of the text at `at`, and its characters as placeholders with no name.
+    fn pieces(&mut self, at: &Location, known: &[Placeholder]) -> Checked<Vec<Placeholder>> {
+        let (mut pieces, mut rest) = (Vec::new(), at.text());
         while !rest.is_empty() {
             let enclosed =
                 rest.strip_prefix('{').and_then(|inside| inside.split_once('}')).map(|(name, _)| name);
             let length = enclosed.map_or_else(|| rest.ceil_char_boundary(1), |name| name.len() + 2);
             let start = at.bytes.end - rest.len();
             let here = at.at(start..start + length);
-            let (part, columns) = match enclosed {
-                None => {
-                    self.encode(here.text(), &here).map(|codes| (Part::Codes(codes.clone()), codes.len()))?
-                }
+            let piece = match enclosed {
+                None => self
+                    .encode(here.text(), &here)
+                    .map(|codes| ("", Part::Codes(codes.clone()), codes.len()))?,
                 Some(name) => {
                     match known.iter().find(|(known, ..)| known.eq_ignore_ascii_case(name.trim())) {
-                        Some((_, part, columns)) => (part.clone(), *columns),
+                        Some(placeholder) => placeholder.clone(),
                         None => {
                             let names: String =
                                 known.iter().map(|(name, ..)| format!(" {{{name}}}")).collect();
@@ -148,9 +183,9 @@ impl Context<'_> {
                     }
                 }
             };
-            parts.push(part);
-            (width, rest) = (width + columns, &rest[length..]);
+            pieces.push(piece);
+            rest = &rest[length..];
         }
-        placed(name, row, align, (parts, width), &at)
+        Ok(pieces)
     }
 }

@@ -6,6 +6,7 @@ pub mod cyrillic;
 pub mod font;
 pub mod keys;
 pub mod lines;
+pub mod names;
 mod picture;
 mod tables;
 

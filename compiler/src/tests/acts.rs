@@ -4,7 +4,7 @@ use pretty_assertions::assert_eq;
 
 use super::sheets::{shown, with_rig};
 use super::support::checked;
-use crate::book::{Act, DEFENCE, HEALTH, MAX_COUNT, MAX_EXP};
+use crate::book::{Act, DEFENCE, HEALTH, MAX_COUNT, MAX_EXP, POINT};
 use crate::verify::Rig;
 use crate::verify::party::fraction;
 
@@ -162,4 +162,119 @@ fn health_grows_with_its_maximum_and_the_dead_stay_dead() {
             ([(20, 30), (26, 36), (10, 10), (0, 10), (0, 50), (0, 50)], (45, 45))
         );
     }));
+}
+
+const WARDROBE: [(&str, &str); 6] = [
+    (
+        "stat",
+        r#"{"Id": "life", "Default": 22, "Binds": "health", "BonusMax": 3}, {"Id": "guard", "Binds": "defence"},
+        {"Id": "pace", "Default": 2, "Binds": "point"}, {"Id": "gold"}"#,
+    ),
+    ("archetype", r#"{"Id": "giant", "Stats": {"life": 40}}"#),
+    ("equip_slot", r#"{"Id": "ring"}"#),
+    (
+        "item",
+        r#"{"Id": "band", "Equip": "ring",
+            "Traits": [{"Stat": "life", "Add": 10}, {"Stat": "guard", "Add": 5}, {"Stat": "pace", "Add": 1}]},
+        {"Id": "salve", "Heal": 4}, {"Id": "elixir", "StatUp": {"life": 2}}, {"Id": "purse", "StatUp": {"gold": 200}}"#,
+    ),
+    ("character", r#"{"Id": "hero", "Stats": {}, "Actions": ["maul", "nick", "long", "short"]}"#),
+    (
+        "action",
+        r#"{"Id": "maul", "Values": ["Formula=30", "RequiredPoint=2"]}, {"Id": "nick", "Values": ["Formula=2", "Pierce=1"]},
+        {"Id": "long", "Values": ["State=stun", "StateTurns=9"]}, {"Id": "short", "Values": ["State=stun", "StateTurns=2"]}"#,
+    ),
+];
+const BAND: usize = 0;
+const SALVE: usize = 1;
+const ELIXIR: usize = 2;
+const PURSE: usize = 3;
+
+fn in_the_wardrobe(test: impl FnOnce(&mut Rig)) {
+    checked(with_rig(&WARDROBE, &["hero"], test));
+}
+
+/// The hero's health after each act.
+fn health_after<const N: usize>(rig: &mut Rig, steps: [Act; N]) -> [(i64, i64); N] {
+    steps.map(|step| (act(rig, step), health(rig, 0)).1)
+}
+
+#[test]
+fn wearing_gear_again_gives_back_no_health_shield_or_point_that_was_spent() {
+    in_the_wardrobe(|rig| {
+        let steps = [give(BAND), skill(rig, "maul", 0), Act::Unequip(0), Act::UseItem(BAND)];
+        assert_eq!(health_after(rig, steps), [(32, 32), (7, 32), (7, 22), (7, 32)]);
+        assert_eq!([DEFENCE, POINT].map(|bind| rig.party.people[0].current[bind]), [0, 1]);
+    });
+}
+
+#[test]
+fn wearing_gear_again_gives_back_the_health_that_taking_it_off_cost() {
+    in_the_wardrobe(|rig| {
+        let steps = [give(BAND), skill(rig, "nick", 0), Act::Unequip(0), Act::UseItem(BAND)];
+        assert_eq!(health_after(rig, steps), [(32, 32), (30, 32), (22, 22), (30, 32)]);
+        let steps = [Act::Unequip(0), Act::RestoreHealth, Act::UseItem(BAND)];
+        assert_eq!(health_after(rig, steps), [(22, 22), (22, 22), (32, 32)]);
+    });
+}
+
+#[test]
+fn changing_class_and_back_heals_nothing_but_a_bonus_still_adds_health() {
+    in_the_wardrobe(|rig| {
+        let (giant, own) = (Act::SetArchetype(Some(0)), Act::SetArchetype(None));
+        let steps = [giant.clone(), skill(rig, "maul", 0), own, Act::AddBonus(0, fraction(2)), giant];
+        assert_eq!(health_after(rig, steps), [(40, 40), (10, 40), (10, 22), (12, 24), (12, 42)]);
+    });
+}
+
+#[test]
+fn an_item_that_would_do_nothing_is_refused_and_kept() {
+    in_the_wardrobe(|rig| {
+        act(rig, Act::AddItem(SALVE, 2));
+        act(rig, Act::AddItem(ELIXIR, 3));
+        assert!(!act(rig, Act::UseItem(SALVE)));
+        act(rig, skill(rig, "nick", 0));
+        assert_eq!([SALVE, SALVE].map(|item| act(rig, Act::UseItem(item))), [true, false]);
+        assert_eq!([ELIXIR; 3].map(|item| act(rig, Act::UseItem(item))), [true, true, false]);
+        assert_eq!((health(rig, 0), &rig.party.bag[SALVE..=ELIXIR]), ((25, 25), &[1, 1][..]));
+    });
+}
+
+#[test]
+fn an_items_bonus_widens_a_limit_that_the_pack_has_not_stated() {
+    in_the_wardrobe(|rig| {
+        for step in [Act::AddItem(PURSE, 2), Act::UseItem(PURSE), Act::UseItem(PURSE)] {
+            act(rig, step);
+        }
+        assert_eq!(shown(rig, "gold"), "400");
+    });
+}
+
+#[test]
+fn of_two_stuns_the_longer_lasts() {
+    in_the_wardrobe(|rig| {
+        let stunned = ["short", "long", "short"].map(|id| {
+            act(rig, skill(rig, id, 0));
+            rig.party.people[0].stunned_turns
+        });
+        assert_eq!(stunned, [2, 9, 9]);
+    });
+}
+
+#[test]
+fn stats_engines_plain_actions_have_their_values_by_their_ids() {
+    let files = [
+        ("action", r#"{"Id": "physics/attack"}, {"Id": "physics/defence"}, {"Id": "physics/stun"}"#),
+        (
+            "character",
+            r#"{"Id": "hero", "Health": 20, "Attack": 7, "Actions": ["physics/attack", "physics/defence", "physics/stun"]}"#,
+        ),
+    ];
+    let warnings = checked(with_rig(&files, &["hero"], |rig| {
+        for id in ["physics/defence", "physics/attack", "physics/stun"] {
+            act(rig, skill(rig, id, 0));
+        }
+        assert_eq!((health(rig, 0), rig.party.people[0].stunned_turns), ((17, 20), 2));
+    }));
+    assert_eq!(warnings, [""; 0]);
 }

@@ -10,6 +10,15 @@ use crate::diagnostics::Checked;
 use crate::engine::Engine;
 use crate::reference::{Build, Dice};
 
+const MAX_DEBT: i64 = 1 << 15;
+
+/// Gear and a class can be changed back; a level and a bonus last.
+#[derive(Clone, Copy, PartialEq)]
+enum Change {
+    Reversible,
+    Lasting,
+}
+
 #[derive(Clone)]
 pub struct Character {
     pub build: Build,
@@ -18,6 +27,8 @@ pub struct Character {
     pub stunned_turns: i64,
     pub current: [i64; BINDS],
     pub maximum: [i64; BINDS],
+    /// What gear or a class took from each maximum, beyond what the current value lost.
+    pub debts: [i64; BINDS],
     pub skills: Vec<usize>,
     pub bases: Vec<BigRational>,
     pub values: Vec<BigRational>,
@@ -30,10 +41,42 @@ impl Character {
         self.pools[stat].iter().cloned().fold(self.values[stat].clone(), Ord::min)
     }
 
+    pub fn can_be_healed(&self) -> bool {
+        (1..self.maximum[HEALTH]).contains(&self.current[HEALTH])
+    }
+
     pub fn heal(&mut self, amount: i64) {
         if self.current[HEALTH] > 0 {
-            self.current[HEALTH] = (self.current[HEALTH] + amount).min(self.maximum[HEALTH]);
+            self.raise(HEALTH, amount);
         }
+    }
+
+    pub fn refill(&mut self, bind: usize) {
+        (self.current[bind], self.debts[bind]) = (self.maximum[bind], 0);
+    }
+
+    fn restore_health(&mut self) {
+        if self.current[HEALTH] > 0 {
+            self.refill(HEALTH);
+        }
+    }
+
+    /// What passes the maximum pays off the debt.
+    fn raise(&mut self, bind: usize, amount: i64) {
+        let surplus = (self.current[bind] + amount - self.maximum[bind]).max(0);
+        self.current[bind] += amount - surplus;
+        self.debts[bind] = (self.debts[bind] - surplus).max(0);
+    }
+
+    fn set_maximum(&mut self, bind: usize, new: i64, change: Change) {
+        let old = std::mem::replace(&mut self.maximum[bind], new);
+        let mut gain = new - old;
+        if change == Change::Reversible {
+            let owed = self.debts[bind] - gain;
+            (self.debts[bind], gain) = (owed.clamp(0, MAX_DEBT), -owed);
+        }
+        let is_dead = bind == HEALTH && old > 0 && self.current[HEALTH] == 0;
+        self.raise(bind, if is_dead { 0 } else { gain.max(0) });
     }
 
     pub fn wound(&mut self, amount: i64) {
@@ -88,6 +131,7 @@ impl<'a> Party<'a> {
             stunned_turns: 0,
             current: [0; BINDS],
             maximum: [0; BINDS],
+            debts: [0; BINDS],
             skills: Vec::new(),
             bases: zeros.clone(),
             values: zeros.clone(),
@@ -107,25 +151,21 @@ impl<'a> Party<'a> {
 
     /// Brings the sheet, the binds and the skills up to date.
     pub fn refresh(&mut self, who: usize) -> Checked<()> {
+        self.update(who, Change::Lasting)
+    }
+
+    fn update(&mut self, who: usize, change: Change) -> Checked<()> {
         self.compute_sheet(who)?;
         let (book, character) = (self.book(), &mut self.people[who]);
         let Build { archetype, level, ref worn, ref bonuses, .. } = character.build;
-        let uses_sheet = book.people[who].has_stats
-            || archetype.is_some()
+        let uses_sheet = archetype.is_some()
             || bonuses.iter().any(|bonus| !bonus.is_zero())
             || worn.iter().flatten().any(|item| !book.items[*item].traits.is_empty());
         for bind in 0..BINDS {
             let from_sheet = book.binds[bind]
-                .filter(|_| uses_sheet)
+                .filter(|_| uses_sheet || book.people[who].from_sheet[bind])
                 .map(|stat| rounded(&character.values[stat]).clamp(0, MAX_BOUND));
-            let (new, old, current) = (
-                from_sheet.unwrap_or(book.people[who].numbers[bind]),
-                character.maximum[bind],
-                character.current[bind],
-            );
-            let is_dead = bind == HEALTH && old > 0 && current == 0;
-            character.current[bind] = if is_dead { 0 } else { (current + (new - old).max(0)).min(new) };
-            character.maximum[bind] = new;
+            character.set_maximum(bind, from_sheet.unwrap_or(book.people[who].numbers[bind]), change);
         }
         if let Some(archetype) = archetype.filter(|_| character.is_in_party) {
             let reached = book.archetypes[archetype].learnings.iter().filter(|(_, from)| *from <= level);
@@ -138,9 +178,13 @@ impl<'a> Party<'a> {
     pub fn act(&mut self, who: usize, act: &Act) -> Checked<bool> {
         let (book, character) = (self.book(), &mut self.people[who]);
         match *act {
-            Act::AddBonus(stat, ref amount) => self.add_bonus(who, stat, amount),
+            Act::AddBonus(stat, ref amount) => {
+                self.add_bonus(who, stat, amount);
+                self.refresh(who)?;
+            }
             Act::SetArchetype(archetype) => {
-                character.build.archetype = archetype.or(book.people[who].archetype)
+                character.build.archetype = archetype.or(book.people[who].archetype);
+                self.update(who, Change::Reversible)?;
             }
             Act::AddExp(amount) => {
                 character.exp = (character.exp + amount).min(MAX_EXP);
@@ -148,34 +192,32 @@ impl<'a> Party<'a> {
                 while self.exp_for_next_level(who)?.is_some_and(|needed| self.people[who].exp >= needed) {
                     self.people[who].build.level += 1;
                 }
-                if self.people[who].build.level == level {
-                    return Ok(true);
+                if self.people[who].build.level > level {
+                    self.refresh(who)?;
                 }
             }
             Act::RestoreAll => {
                 character.pools.fill(None);
-                character.heal(MAX_BOUND);
+                character.restore_health();
             }
-            Act::RestoreHealth => character.heal(MAX_BOUND),
+            Act::RestoreHealth => character.restore_health(),
             Act::RestorePool(stat) => character.pools[stat] = None,
             Act::Equip { item, slot, give } => return self.equip(who, item, slot, give),
-            Act::Unequip(slot) => self.wear(who, slot, None),
+            Act::Unequip(slot) => self.wear(who, slot, None)?,
             Act::AddItem(item, count) => self.bag[item] = (self.bag[item] + count).min(MAX_COUNT),
             Act::RemoveItem(item, count) => return Ok(self.take(item, count)),
             Act::UseItem(item) => return self.use_item(who, item),
             Act::Join if character.is_in_party => return Ok(false),
             Act::Join => {
                 (character.is_in_party, character.build.level, character.exp) =
-                    (true, book.people[who].level, book.people[who].exp)
+                    (true, book.people[who].level, book.people[who].exp);
+                self.refresh(who)?;
             }
             Act::UseSkill { skill, target } => {
                 let (is_paid, target) =
                     (self.pay(who, skill), target.filter(|_| !book.skills[skill].is_for_self).unwrap_or(who));
                 return if is_paid { self.perform(skill, who, target).map(|_| true) } else { Ok(false) };
             }
-        }
-        if !matches!(act, Act::RestoreAll | Act::RestoreHealth | Act::RestorePool(_) | Act::AddItem(..)) {
-            self.refresh(who)?;
         }
         Ok(true)
     }
@@ -192,10 +234,11 @@ impl<'a> Party<'a> {
         has_enough
     }
 
-    fn wear(&mut self, who: usize, slot: usize, item: Option<usize>) {
+    fn wear(&mut self, who: usize, slot: usize, item: Option<usize>) -> Checked<()> {
         if let Some(old) = std::mem::replace(&mut self.people[who].build.worn[slot], item) {
             self.bag[old] = (self.bag[old] + 1).min(MAX_COUNT);
         }
+        self.update(who, Change::Reversible)
     }
 
     fn equip(&mut self, who: usize, item: usize, asked: Option<usize>, give: bool) -> Checked<bool> {
@@ -205,18 +248,28 @@ impl<'a> Party<'a> {
         let fitting = gear.slots.iter().copied().filter(|slot| asked.is_none_or(|asked| asked == *slot));
         match fitting.min_by_key(|slot| build.worn[*slot].is_some()) {
             Some(slot) if is_allowed && (give || self.take(item, 1)) => {
-                self.wear(who, slot, Some(item));
-                self.refresh(who).map(|()| true)
+                self.wear(who, slot, Some(item)).map(|()| true)
             }
             _ => Ok(false),
         }
+    }
+
+    /// Whether using the item up would change anything.
+    pub fn would_gain_by(&self, who: usize, item: usize) -> bool {
+        let (book, character) = (self.book(), &self.people[who]);
+        let has_room = |(stat, amount): &(usize, BigRational)| {
+            let ((low, high), bonus) = (book.stats[*stat].bonus_limits, &character.build.bonuses[*stat]);
+            amount.is_positive() && *bonus < fraction(high) || amount.is_negative() && *bonus > fraction(low)
+        };
+        book.items[item].bonuses.iter().any(has_room)
+            || book.items[item].heal > 0 && character.can_be_healed()
     }
 
     fn use_item(&mut self, who: usize, item: usize) -> Checked<bool> {
         let used = &self.book().items[item];
         if !used.is_used_up() {
             return self.equip(who, item, None, false);
-        } else if !self.take(item, 1) {
+        } else if !self.would_gain_by(who, item) || !self.take(item, 1) {
             return Ok(false);
         }
         used.bonuses.iter().for_each(|(stat, amount)| self.add_bonus(who, *stat, amount));
@@ -259,7 +312,7 @@ impl<'a> Party<'a> {
             .stun
             .filter(|(_, chance)| target.current[HEALTH] > 0 && self.dice.roll(99).cast_signed() < *chance)
         {
-            target.stunned_turns = turns;
+            target.stunned_turns = target.stunned_turns.max(turns);
         }
         Ok(amount)
     }

@@ -9,6 +9,9 @@ use crate::diagnostics::Checked;
 use crate::engine::Engine;
 use crate::reference::Dice;
 
+/// In the top byte of what is left of a pool.
+const POOL_IS_SPENT: u8 = 0x80;
+
 /// `None` is a byte that means nothing at present.
 type Bytes = Vec<Option<u8>>;
 
@@ -58,6 +61,7 @@ fn field(engine: &Engine, (index, character): (usize, &Character), label: &str) 
         "my_exp" => bytes([Some(character.exp)], 3),
         "my_current" => bytes(character.current.map(Some), 2),
         "my_maximum" => bytes(character.maximum.map(Some), 2),
+        "my_debt" => bytes(character.debts.map(|debt| Some(-debt)), 2),
         "my_worn" => bytes(build.worn.iter().map(counted), 1),
         "my_skills" => bytes(
             (0..engine.book.skills.len()).map(|place| character.skills.get(place).map(|skill| *skill as i64)),
@@ -66,8 +70,13 @@ fn field(engine: &Engine, (index, character): (usize, &Character), label: &str) 
         "my_bonus" => numerators(build.bonuses.iter().map(Some).collect(), false),
         "my_base" => numerators(character.bases.iter().map(Some).collect(), false),
         "my_value" => numerators(character.values.iter().map(Some).collect(), true),
-        "my_pool_left" => numerators(character.pools.iter().map(Option::as_ref).collect(), true),
-        _ => bytes(character.pools.iter().map(|left| Some(left.is_some().into())), width),
+        _ => {
+            let mut pools = numerators(character.pools.iter().map(Option::as_ref).collect(), true);
+            for top in pools.iter_mut().skip(width - 1).step_by(width) {
+                *top = Some(top.map_or(0, |byte| byte | POOL_IS_SPENT));
+            }
+            pools
+        }
     }
 }
 
@@ -128,8 +137,8 @@ impl State<'_> {
                 .get((wrong - span.start) / record.width)
                 .filter(|_| size == record.stat(book.stats.len()));
             let what = format!(
-                "{name} {} of `{}`",
-                stat.map_or("", |stat| &stat.id),
+                "{name}{} of `{}`",
+                stat.map_or(String::new(), |stat| format!(" {}", stat.id)),
                 book.people.get(who).map_or("a monster", |person| &person.id)
             );
             let expected = expected[span.clone()]

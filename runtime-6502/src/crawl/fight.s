@@ -1,25 +1,65 @@
 ; Attacks and skills between the actor and the target. The pack's formulas are the rule_ routines.
 
-.segment "BSS"
-loot_at:    .res 1
+loot_at = axis                  ; borrowed, as nobody moves meanwhile
 
 .segment "RULES"
 
-; A monster that is not beside its target uses its first skill, if it has one.
+; In: X = the actor. A monster that is not beside its target uses its first skill, if it has one.
 .proc creature_attack
     ldy #MY_SKILL_COUNT
     lda (actor),y
     beq fight_attack
     cpx #PEOPLE
     bcc fight_attack
-    lda distance
-    lsr
-    beq fight_attack
     ldy #MY_SKILLS
     lda (actor),y
     sta skill
+    lda distance
+    lsr
+.if ::HAS_CLOSE_SKILLS
+    bne @use
+    jsr close_skill_test
+    bcc fight_attack
+@use:
+.else
+    beq fight_attack
+.endif
     jsr skill_aim
     jmp fight_skill
+.endproc
+
+; In: X = the actor, a monster beside its target.  Out: carry set if it uses `skill` and not a plain attack.
+; One that can shoot never does. Another does unless it is strong and would heal, has raised its shield
+; already, or would stun one who is stunned.
+.proc close_skill_test
+    ldy creature_person,x
+    lda #1
+    cmp person_range,y
+    bcc @done
+    ldy skill
+    lda skill_effect,y
+    cmp #EFFECT_HEAL
+    bcs @helps
+    sec
+    lda skill_stun_turns,y
+    beq @done
+    jsr fighters_point
+    ldy #MY_STUNNED_TURNS
+    lda #0
+    cmp (target),y
+@done:
+    rts
+@helps:
+    bne @shield
+    jmp actor_weakness_test
+@shield:                        ; carry is set by the compare
+.repeat 2, i
+    ldy #MY_MAXIMUM+SHIELD+i
+    lda (actor),y
+    ldy #MY_CURRENT+SHIELD+i
+    sbc (actor),y
+.endrepeat
+    rts
 .endproc
 
 .proc fight_attack
@@ -79,8 +119,7 @@ loot_at:    .res 1
 ; The actor has paid for `skill`.
 .proc fight_skill
     jsr skill_perform
-    lda #HERO
-    jsr character_select
+    jsr hero_select
     jsr fighters_point
     jsr skill_name_set
     ldx #TEXT_SKILL
@@ -122,6 +161,31 @@ loot_at:    .res 1
     jmp message
 .endproc
 
+; Those of the party whom gear or a scene has left with no health fall.
+.proc party_settle
+    lda #LAST_OF_THE_PARTY
+@next:
+    tax
+    pha
+    lda creature_x,x
+    beq @absent
+    jsr person_settle
+@absent:
+    pla
+    tax
+    lda earlier_on_its_side,x
+    bpl @next
+    rts
+.endproc
+
+; In: X = a person on the map.  As fight_settle, with nobody else to blame.
+.proc person_settle
+    stx actor_index
+    stx target_index
+    jsr fighters_point
+    jmp fight_settle
+.endproc
+
 ; Deals with the target if it has died.
 .proc fight_settle
     ldy #MY_CURRENT+HEALTH
@@ -139,20 +203,34 @@ loot_at:    .res 1
     jmp game_lose
 @other:
     cmp #PEOPLE
-    bcc @done
+    bcs monster_reward
+@done:
+    rts
+.endproc
+
+; Gives the loot and the exp of the target.
+.proc monster_reward
     jsr loot_drop
-    ldy #MY_EXP+1
-    lda (target),y
-    tax
-    dey
-    lda (target),y
-    jsr amount_set
+    ldy #MY_EXP
+    ldx #0
     clc
-.repeat 2, i
-    lda exp_owed+i
-    adc amount+i
-    sta exp_owed+i
-.endrepeat
+@next_byte:
+    lda (target),y
+    sta amount,x
+    adc exp_owed,x
+    sta exp_owed,x
+    iny
+    inx
+    txa
+    eor #EXP_BYTES              ; a compare would lose the carry
+    bne @next_byte
+    lda #$ff
+@saturate:
+    bcc @earn
+    sta exp_owed-1,x
+    dex
+    bne @saturate
+@earn:
     lda my_level
     pha
     jsr exp_add
@@ -161,7 +239,10 @@ loot_at:    .res 1
     beq @done
     sta status_is_stale
     ldx #TEXT_LEVEL_UP
-    jmp message
+    jsr message
+    ldx #HERO
+    jsr health_test             ; a formula may take the maximum to 0
+    beq person_settle
 @done:
     rts
 .endproc
@@ -185,6 +266,7 @@ loot_at:    .res 1
     ldx loot_at
     clc
     adc loot+2,x
+    beq @skip
     ldy loot,x
     jsr item_find
 @skip:

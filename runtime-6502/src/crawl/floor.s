@@ -7,24 +7,23 @@
 
 PLAN_BYTES = 10
 
-.segment "ZEROPAGE"
-floor_data: .res 2
-
 .segment "BSS"
-room:       .res 2              ; its top left cell
-run:        .res 1
-tile:       .res 1
 plan:       .res PLAN_BYTES
 plan_corner = plan              ; these three are a column and a row each
 plan_end    = plan + 2
 plan_size   = plan + 4
 plan_loops  = plan + 6          ; out of 256: a room has both doors
 plan_halls  = plan + 7          ; out of 256: a door is as wide as the wall allows
-plan_colour = plan + 8
+floor_colour = plan + 8
 plan_scene  = plan + 9
-list_at:    .res 1
-is_narrow:  .res 1
-least_distance: .res 1
+
+; Borrowed from the formulas of an attack, as nobody fights while a floor is built.
+room            = roll          ; its top left cell
+run             = bonus
+tile            = bonus + 1
+list_at         = armour_class
+least_distance  = armour_class + 1
+is_narrow       = critical
 
 .segment "RULES"
 
@@ -49,8 +48,6 @@ least_distance: .res 1
     sta plan,y
     tya
     bne @copy
-    lda plan_colour
-    sta floor_colour
     lda plan_corner+1
 @next_row:
     sta room+1
@@ -171,8 +168,19 @@ least_distance: .res 1
     rts
 .endproc
 
-; In: A = a tile.  Puts it at `here`. A person's tile is ground with such a creature on it.
+; In: A = a tile.  Puts it at `here`. A person's tile is ground with such a creature on it, and the
+; tiles after those are a person on something else.
 .proc tile_put
+.if ::HAS_STANDING_TILES
+    cmp #FIRST_STANDING_TILE
+    bcc @single
+    tax
+    lda standing_person-FIRST_STANDING_TILE,x
+    pha
+    lda standing_on-FIRST_STANDING_TILE,x
+    bne @terrain
+@single:
+.endif
     pha
     cmp #FIRST_PERSON_TILE
     bcc @terrain

@@ -7,12 +7,10 @@
     tsx
     stx story_stack
     jsr story_reset
-    lda #0
+    jsr exp_owed_clear
     sta depth
     sta depth+1
     sta chosen_skill
-    sta exp_owed
-    sta exp_owed+1
     lda #PROLOGUE
     jsr scene_play
 @descend:
@@ -30,17 +28,14 @@
     jsr scene_play
     jsr sight_update
 @redraw:
+    jsr hero_select
     jsr map_draw
     jsr status_show_all
     jsr messages_clear
+    jsr party_settle
     lda #REPEAT_ALL_KEYS
     sta KEY_REPEAT
 @next_key:
-    lda my_current+HEALTH       ; a scene can take a maximum to 0
-    ora my_current+HEALTH+1
-    bne @alive
-    jmp game_lose
-@alive:
     jsr key_wait
     cmp #PETSCII_STOP
     bne @go_on
@@ -66,16 +61,11 @@
     beq @next_skill
     cmp #ACTION_SHEET
     bne @bag
-    lda #<word_sheet_keys
-    ldx #>word_sheet_keys
-    jsr sheet_screen
-    jmp @select_hero
+    jsr sheet_visit
+    jmp @redraw
 @bag:
     jsr screen_clear
     jsr bag_screen
-@select_hero:
-    lda #HERO
-    jsr character_select
     jmp @redraw
 @next_skill:
     inc chosen_skill
@@ -125,9 +115,7 @@
 ; In: A = the last scene. The sheet follows it.
 .proc game_end
     jsr scene_play
-    lda #<word_sheet_keys
-    ldx #>word_sheet_keys
-    jsr sheet_screen
+    jsr sheet_visit
     jmp game_leave
 .endproc
 
@@ -141,6 +129,11 @@
     ldx scene_high-1,y
     jsr scenes_play
 @done:
+    jmp hero_select
+.endproc
+
+; Keeps X.
+.proc hero_select
     lda #HERO
     jmp character_select
 .endproc
@@ -149,16 +142,26 @@
 .proc companions_pay
     jsr party_next
     bcs @done
-    lda exp_owed
-    ldx exp_owed+1
-    jsr amount_set
+    ldx #EXP_BYTES-1
+@copy:
+    lda exp_owed,x
+    sta amount,x
+    dex
+    bpl @copy
     jsr exp_add
     jmp companions_pay
 @done:
+    jsr hero_select
+    jmp exp_owed_clear
+.endproc
+
+; Out: A = 0.
+.proc exp_owed_clear
     lda #0
-    sta exp_owed
-    sta exp_owed+1
-    jmp character_select
+.repeat ::EXP_BYTES, i
+    sta exp_owed+i
+.endrepeat
+    rts
 .endproc
 
 .proc trail_leave
@@ -197,39 +200,53 @@
     jsr creature_cell
     cmp #FIRST_STAIRS_TILE
     bcc @done
-    tax
     cmp #FIRST_ITEM_TILE
     bcs @take
     ldx #TEXT_STAIRS
     jsr message
-    jmp @done
+@done:
+    lda #0
+    sec
+    rts
 @take:
+    tax
+.if ::HAS_COVERED_STAIRS
+    lda tile_remains-FIRST_ITEM_TILE,x
+    ora #VISIBLE | SEEN
+.else
     lda #VISIBLE | SEEN | GROUND
+.endif
     sta (terrain_at),y
-    lda tile_value-FIRST_ITEM_TILE,x
-    cpx #FIRST_SCENE_TILE
-    bcc @item
+    lda tile_scene-FIRST_ITEM_TILE,x
+    pha
+    ldy tile_item-FIRST_ITEM_TILE,x
+    beq @scene
+    lda #1
+    jsr item_find
+@scene:
+    pla
+    beq @done
+@play:
     jsr scene_play
     lda #1
     sec
     rts
-@item:
-    tay
-    lda #1
-    jsr item_find
-    jmp @done
 @attack:
+    pla
+    pla
     stx target_index
     jsr fight_attack
-    sec
+    jmp @done
 @blocked:
     pla
     pla
-    lda #0
-    rts
-@done:
-    lda #0
-    sec
+.if ::HAS_BARRIERS
+    jsr cell_here
+    tax
+    lda barrier_scene-FIRST_BARRIER_TILE,x
+    cpx #FIRST_BARRIER_TILE
+    bcs @play
+.endif
     rts
 .endproc
 
@@ -238,7 +255,19 @@
     jsr skill_choose
     bcs @refuse
     jsr skill_aim
+.if ::HAS_HEALING
+    bcc @harm
+    lda skill_effect,y
+    cmp #EFFECT_HEAL
+    bne @pay
+    ldx #TEXT_UNHURT
+    jsr healing_test
+    bne @pay
+    beq @say
+@harm:
+.else
     bcs @pay
+.endif
     ldx #HERO
     jsr foe_find
     ldx #TEXT_NO_TARGET
@@ -262,23 +291,34 @@
     rts
 .endproc
 
-; Once the hero's points are spent the others act, and go on acting while the hero is stunned.
+; Once the hero's points are spent the others act, and again for each turn that the hero is stunned.
+; A stun that lands meanwhile adds nothing, or the player might never get another turn.
 .proc turn_end
     lda my_current+POINTS
     bne @show
-@others:
     jsr creatures_act
-    lda my_stunned_turns
+    ldx my_stunned_turns
     beq @refill
-    dec my_stunned_turns
-    jmp @others
+@lost_turn:
+    txa
+    pha
+    jsr creatures_act
+    pla
+    tax
+    dex
+    bne @lost_turn
+    stx my_stunned_turns
 @refill:
-    lda my_maximum+POINTS
-    sta my_current+POINTS
-    ldy #HERO
-    jsr actor_become
-    ldx #HERO
-    jsr foe_find
+    ldy #POINTS
+    jsr bind_refill
+    ldx #RECORDS-PEOPLE
+@next_monster:
+    lda creature_seen+PEOPLE-1,x
+    bne @show
+    dex
+    bne @next_monster
+    ldy #SHIELD
+    jsr bind_refill
 @show:
     jmp status_update
 .endproc

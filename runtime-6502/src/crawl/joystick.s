@@ -1,25 +1,38 @@
 ; The joystick in port 2. A push moves and then repeats; fire alone waits, once it is let go; fire with a
 ; push is one of the other actions. In lists, up and down move a marker, and fire picks.
+;
+; Its lines are the columns of the key matrix. While a column is driven, two held keys can pull another one
+; low, which would read as a push; so it is read with none driven. In turn, a push with a key held in its
+; column types keys that nobody pressed; so key_wait drops those.
 
 JOYSTICK_2      = $dc00
+KEY_ROWS        = $dc01
 FIRE            = $10
 REPEAT_JIFFIES  = 9
 
 .segment "BSS"
 joystick_jiffy:     .res 1
 joystick_held:      .res 1      ; all that was pushed since it was last let go; bit 7 once that has been used up
+keys_are_crossed:   .res 1      ; not 0 while a push reaches a row of keys
 
 .segment "CODE"
 
 ; Out: A = the key that a new push stands for, or 0 with Z set.
 .proc joystick_read
     ldx #NONE
-    stx joystick_action
-    ldy joystick_held
+    sei                         ; the keyboard's scan drives columns
+    stx JOYSTICK_2
+    stx joystick_action         ; meanwhile the lines settle
     lda JOYSTICK_2
+    ldy KEY_ROWS
+    cli
+    iny
+    sty keys_are_crossed
+    ldy joystick_held
     and #$1f
     eor #$1f
     bne @pushed
+    sta keys_are_crossed
     sta joystick_held
     ldx #ACTION_WAIT
     cpy #FIRE

@@ -109,26 +109,14 @@ drawn_for: .res 1
     jmp row_paint
 .endproc
 
-; In: X = a creature.  Takes it off the map.  Keeps X and `here`.
+; In: X = a creature on the map.  Takes it off.  Out: `here` = where it stood.  Keeps X.
 .proc creature_lift
-    lda creature_x,x
-    beq @done
-    lda here_x
-    pha
-    lda here_y
-    pha
     jsr creature_cell
     lda #0
     sta creature_x,x
     sta creature_seen,x
     sta (occupant_at),y
-    jsr cell_draw
-    pla
-    sta here_y
-    pla
-    sta here_x
-@done:
-    rts
+    jmp cell_draw
 .endproc
 
 ; In: X = a creature, Y = a direction, as in the actions.  As creature_enter, for the cell that way.
@@ -176,5 +164,6 @@ drawn_for: .res 1
     rts
 .endproc
 
-step_x: .byte 0, 0, $ff, 1
-step_y: .byte $ff, 1, 0, 0
+; By direction. The two tables overlap.
+step_x: .byte 0, 0, $ff, 1, 0, 0
+step_y = step_x + 2

@@ -10,8 +10,10 @@ gap:        .res 2              ; on each axis, as is `way`
 way:        .res 2
 distance:   .res 1
 
-.segment "BSS"
-is_fleeing: .res 1
+; Borrowed from the building of floors and from sight, which rest while creatures act.
+points_left = mirror
+is_fleeing  = floor_data
+ahead       = floor_data + 1    ; the mover's creature_ahead, as its last action left it
 
 .segment "RULES"
 
@@ -84,6 +86,9 @@ is_fleeing: .res 1
 @awake:
     ldy #MY_MAXIMUM+POINTS
     lda (actor),y
+    bne @count
+    lda #1
+@count:
     sta points_left
 @act:
     ldx mover
@@ -91,14 +96,17 @@ is_fleeing: .res 1
     beq @done
     jsr creature_act
     dec points_left
-    beq @done
-    bpl @act
+    bne @act
 @done:
     rts
 .endproc
 
 ; In: X = `mover`, which is also the actor.
 .proc creature_act
+    lda creature_ahead,x
+    sta ahead
+    lda #0
+    sta creature_ahead,x
     jsr foe_find
     bcc @alone
     jsr goal_set
@@ -106,20 +114,7 @@ is_fleeing: .res 1
     lda person_behaviour,y
     cmp #FLEES
     bne @brave
-    ldy #MY_CURRENT+HEALTH      ; it flees at half its health or less
-    lda (actor),y
-    asl
-    sta number
-    iny
-    lda (actor),y
-    rol
-    sta number+1
-    ldy #MY_MAXIMUM+HEALTH
-    lda (actor),y
-    cmp number
-    iny
-    lda (actor),y
-    sbc number+1
+    jsr actor_weakness_test
     bcc @brave
     lda #1
     jsr creature_approach
@@ -139,19 +134,17 @@ is_fleeing: .res 1
 @close_in:
     ldy creature_person,x
     lda person_behaviour,y
-    pha
     cmp #GUARDS
     beq @lost
     lda creature_goal_x,x
     beq @lost
-    lda #0
-    jsr creature_approach
+    jsr creature_close_in
     bcc @lost
-    pla
 @done:
     rts
 @lost:
-    pla
+    ldy creature_person,x
+    lda person_behaviour,y
     eor #WANDERS
     beq @roam
     lda #0
@@ -174,6 +167,25 @@ is_fleeing: .res 1
     sta here_y
     ldx mover
     jmp goal_set
+.endproc
+
+; Out: carry set if the actor has half its health or less.  Keeps X.
+.proc actor_weakness_test
+    ldy #MY_CURRENT+HEALTH
+    lda (actor),y
+    asl
+    sta number
+    iny
+    lda (actor),y
+    rol
+    sta number+1
+    ldy #MY_MAXIMUM+HEALTH
+    lda (actor),y
+    cmp number
+    iny
+    lda (actor),y
+    sbc number+1
+    rts
 .endproc
 
 ; In: X = a creature.  Its goal becomes `here`.
@@ -265,6 +277,67 @@ is_fleeing: .res 1
     sty way+1
     clc
     adc gap
+    rts
+.endproc
+
+; In: X = the actor, after foe_find.  Steps towards its goal.  Out: carry set if it moved.  Keeps X.
+; A monster that sees its foe and can get no nearer steps round those in its way, unless it stands
+; diagonally beside the foe, and so is next in line.
+.proc creature_close_in
+    lda ahead
+    beq @straight
+    jsr creature_step_round
+    bcs @done
+@straight:
+    lda #0
+    jsr creature_approach
+    bcs @done
+    bit distance
+    bmi @done
+    cpx #PEOPLE
+    bcc @done
+    lda gap
+    ora gap+1
+    cmp #2
+    bcc @done
+    lda gap
+    cmp gap+1
+    lda way+1
+    ldy way
+    bcs @chosen
+    tya
+    ldy way+1
+@chosen:
+    eor #1                      ; the step towards the foe on that axis has failed
+    sta creature_aside,x
+    iny
+    sty ahead
+    jmp creature_step_round
+@done:
+    rts
+.endproc
+
+; In: X = a creature, `ahead`.  Steps that way or, if a creature is there, aside; at a dead end, to the
+; other side.  Out: carry set if it moved.  Keeps X.
+.proc creature_step_round
+    ldy ahead
+    dey
+    jsr creature_step
+    bcs @done
+    tay
+    beq @done
+    jsr @aside
+    bcs @done
+    lda creature_aside,x
+    eor #1
+    sta creature_aside,x
+@aside:
+    ldy creature_aside,x
+    jsr creature_step
+    bcc @done
+    lda ahead
+    sta creature_ahead,x
+@done:
     rts
 .endproc
 

@@ -107,12 +107,12 @@ status_is_stale: .res 1
 .proc status_update
     lda message_row
     cmp #FIRST_MESSAGE_ROW
-    bne @changed
-    rts
-@changed:
+    beq @done
     lda status_is_stale
     beq status_show
-    jmp status_show_all
+    bne status_show_all
+@done:
+    rts
 .endproc
 
 .proc status_show_all

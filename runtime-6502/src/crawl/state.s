@@ -4,6 +4,7 @@
 ; The map has the screen's shape, so a cell has one offset in the terrain, the occupants and the screen.
 
 HERO        = 0
+EXP_BYTES   = 3
 VISIBLE     = $80               ; in a cell of terrain, with the tile in the rest
 SEEN        = $40
 TILE        = $3f
@@ -25,6 +26,7 @@ here:           .res 2          ; a column and a row
 here_x = here
 here_y = here + 1
 axis:           .res 1          ; 0 across, 1 down
+floor_data:     .res 2          ; the record of the floor that is being built
 depth:          .res 2          ; from 1
 joystick_action:    .res 1      ; what the last key stands for if it came from the joystick, or NONE
 
@@ -46,13 +48,13 @@ creature_seen:      .res RECORDS    ; VISIBLE or 0
 creature_goal_x:    .res RECORDS    ; 0 for none
 creature_goal_y:    .res RECORDS
 creature_blocked:   .res RECORDS    ; 1 + the axis on which its last step failed, or 0
+creature_ahead:     .res RECORDS    ; while it steps round others: 1 + the direction that it wants, else 0
+creature_aside:     .res RECORDS    ; and the direction that it takes instead
 monster_count:      .res 1
 floor_state_end = monster_count + 1
 
 TERRAIN = (map_pages + 255) / 256 * 256 + 256
 
-floor_colour:   .res 1
-points_left:    .res 1
 trail:          .res 2          ; where the hero last stood
 chosen_skill:   .res 1          ; a place in my_skills
-exp_owed:       .res 2          ; to the companions
+exp_owed:       .res EXP_BYTES  ; to the companions

@@ -70,12 +70,14 @@ sys_line:
     sta saved_zero_page-1,x
     dex
     bne @save
-.repeat 2, i
-    lda NMI_HOOK+i
-    sta saved_nmi_hook+i
-    lda VIC_BORDER+i
-    sta saved_colours+i
-.endrepeat
+    inx
+@save_pairs:
+    lda NMI_HOOK,x
+    sta saved_nmi_hook,x
+    lda VIC_BORDER,x
+    sta saved_colours,x
+    dex
+    bpl @save_pairs
     lda KEY_REPEAT
     sta saved_key_repeat
     lda #<ignore_restore
@@ -96,12 +98,14 @@ sys_line:
     sta ZERO_PAGE_START-1,x
     dex
     bne @restore
-.repeat 2, i
-    lda saved_nmi_hook+i
-    sta NMI_HOOK+i
-    lda saved_colours+i
-    sta VIC_BORDER+i
-.endrepeat
+    inx
+@restore_pairs:
+    lda saved_nmi_hook,x
+    sta NMI_HOOK,x
+    lda saved_colours,x
+    sta VIC_BORDER,x
+    dex
+    bpl @restore_pairs
     lda saved_key_repeat
     sta KEY_REPEAT
     lda #PETSCII_CLEAR

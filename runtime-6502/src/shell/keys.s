@@ -2,7 +2,8 @@
 
 .segment "BSS"
 old_keys:   .res ACTIONS
-keys_bound: .res 1
+
+keys_bound = number             ; borrowed, as the title screen shows no numbers
 
 .segment "CODE"
 
@@ -25,6 +26,10 @@ keys_bound: .res 1
 .endif
     jsr GETIN
     beq key_wait
+.if ::HAS_JOYSTICK
+    ldx keys_are_crossed
+    bne key_wait
+.endif
     cmp #PETSCII_SHIFT + ' '
     beq @unshift
     cmp #PETSCII_SHIFT + 'A'
@@ -110,10 +115,8 @@ keys_bound: .res 1
 @bind:
     ldx keys_bound
     sta key_table,x
-    txa
-    clc
-    adc #TEXT_KEY_UP
-    tax
+    inx                     ; the key's line
+.assert ::TEXT_KEY_UP = 1, error, "the lines of the keys must follow the title"
     jsr text_show
     ldx #TEXT_KEY_TAKEN
     jsr text_erase

@@ -6,7 +6,7 @@
 SHOW_SPACES     = $fa           ; the argument is how many
 SHOW_NUMBER     = $fb           ; the argument is the number's address in the zero page
 SHOW_SIGNED     = $fc           ; the same, with a + unless it is negative
-SHOW_KEY        = $fd           ; the argument is an action
+SHOW_KEY        = $fd           ; the argument is an action, or past those the number of a name
 SHOW_NAME       = $fe           ; the argument is the address of a name's number, or 0 for `phrase`
 END_OF_TEXT     = $ff
 
@@ -131,6 +131,10 @@ powers_of_ten_high: .byte >100, >1000, >10000
     bne @spaces
     rts
 @key:
+.if ::HAS_SHARED_WORDS
+    cpx #ACTIONS
+    bcs text_show_name
+.endif
     lda key_table,x
     jsr key_name
     bmi @character

@@ -1,5 +1,7 @@
 ; Reads the sheet: from its exact fractions to whole numbers in `amount`.
 
+POOL_IS_SPENT = $80             ; in the top byte of my_pool_left; without it the pool is full
+
 .segment "CODE"
 
 ; In: A = the top byte that is set in `amount`.  Extends its sign from WIDTH bytes to four.
@@ -65,10 +67,12 @@
     sta amount+i
 .endrepeat
     jsr amount_extend
-.repeat 4, i
-    lda amount+i
-    sta math_a+i
-.endrepeat
+    ldy #3
+@copy:
+    lda amount,y
+    sta math_a,y
+    dey
+    bpl @copy
 .repeat 2, i
     lda stat_base_factor+i,x
     sta math_b+i
@@ -84,20 +88,22 @@
     jmp amount_round
 .endproc
 
-; In: X = a pool.  Out: `amount` = the numerator of what is left.  Keeps X.
+; In: X = a pool.  Out: `amount` = the numerator of what is left.  Keeps X, Y.
 ; What is left does not follow the maximum, and is held within it only here.
 .proc pool_numerator
-    lda my_pool_is_spent,x
-    beq @full
-    lda my_value+WIDTH-1,x
-    bmi @full
+    lda my_pool_left+WIDTH-1,x
+    bpl @full
     sec
-.repeat ::WIDTH, i
+.repeat ::WIDTH - 1, i
     lda my_pool_left+i,x
     sta amount+i
     sbc my_value+i,x
 .endrepeat
-    bcs @full
+    lda my_pool_left+WIDTH-1,x
+    and #<~POOL_IS_SPENT
+    sta amount+WIDTH-1
+    sbc my_value+WIDTH-1,x
+    bpl @full
     lda #0
     jmp amount_extend
 @full:

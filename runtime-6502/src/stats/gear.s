@@ -1,9 +1,16 @@
 ; The party's bag, and what the selected character wears. Items count from 1; 0 is an empty slot.
 
+; In item_kind; 0 is any other item, which includes gear that has no traits.
+GEAR_WITH_TRAITS    = 1
+USED_UP             = $80
+
 .segment "BSS"
 bag_low:    .res ITEMS + 1
 bag_high:   .res ITEMS + 1
-item:       .res 1
+
+; Borrowed from the zero page of routines that do not run meanwhile.
+item            = copy_from
+bonus_changes   = stat_sum      ; not 0 once an item has changed a bonus
 
 .segment "CODE"
 
@@ -63,6 +70,13 @@ item:       .res 1
     rts
 .endproc
 
+; Takes one `item` from the bag.  Out: carry set if there is none.
+.proc item_take
+    ldx item
+    jsr amount_one
+    jmp item_remove
+.endproc
+
 ; In: A = an item, X = a slot or NONE, `amount` = 0 to take the item from the bag.
 ; Out: carry set if it is refused, and then nothing changes.
 .proc equip_put
@@ -70,19 +84,13 @@ item:       .res 1
     stx slot
     tax
     lda item_archetypes_low,x
-    sta list
-    lda item_archetypes_high,x
-    sta list+1
-    ldy #0
-    lda (list),y
-    cmp #NONE
+    ldy item_archetypes_high,x
+    jsr list_first
     beq @allowed
 @next_archetype:
     cmp my_archetype
     beq @allowed
-    iny
-    lda (list),y
-    cmp #NONE
+    jsr list_next
     bne @next_archetype
 @refuse:
     sec
@@ -94,9 +102,7 @@ item:       .res 1
     sta slot
     lda amount
     bne @wear
-    ldx item
-    jsr amount_one
-    jsr item_remove
+    jsr item_take
     bcs @refuse
 @wear:
     lda item
@@ -108,14 +114,11 @@ item:       .res 1
 ; Out: A = that slot if it fits; with none asked for, the first empty one that fits, else the first that fits.
 .proc equip_choose_slot
     lda item_slots_low,x
-    sta list
-    lda item_slots_high,x
-    sta list+1
-    ldy #$ff
+    ldy item_slots_high,x
+    jsr list_first
+    dey
 @next:
-    iny
-    lda (list),y
-    cmp #NONE
+    jsr list_next
     beq @none_empty
     cmp slot
     beq @done
@@ -151,42 +154,58 @@ item:       .res 1
     jsr amount_one
     jsr item_add
 @refresh:
-    jmp character_refresh
+    jmp character_refit
 .endproc
 
-; In: X = an item in the bag. Gear is put on; a tonic or a remedy is used up.
+; In: X = an item in the bag. Gear is put on; a tonic or a remedy is used up, unless it would do nothing.
 ; Out: carry set if nothing happens.
 .proc item_use
-    lda item_is_used_up,x
-    bne @use_up
+    lda #0
     sta amount
+    ldy item_kind,x
+    bmi @use_up
     txa
     ldx #NONE
     jmp equip_put
 @use_up:
+    sta bonus_changes
     stx item
-    jsr amount_one
-    jsr item_remove
-    bcs @done
-    lda item_bonuses_low,x
-    sta list
-    lda item_bonuses_high,x
-    sta list+1
-    ldy #0
+    lda bag_low,x
+    ora bag_high,x
+    beq @refuse
+    lda item_changes_low,x
+    ldy item_changes_high,x
+    jsr list_first
+    beq @remedy
 @next_bonus:
-    lda (list),y
-    cmp #NONE
-    beq @heal
     tax
 .repeat ::WIDTH, i
     iny
     lda (list),y
     sta amount+i
+    lda my_bonus+i,x
+    pha
 .endrepeat
     jsr bonus_add
-    iny
+.repeat ::WIDTH, i
+    pla
+    eor my_bonus+WIDTH-1-i,x
+    ora bonus_changes
+    sta bonus_changes
+.endrepeat
+    jsr list_next
     bne @next_bonus
-@heal:
+    lda bonus_changes
+    bne @take
+@remedy:
+    ldx item
+    lda item_heal_low,x
+    ora item_heal_high,x
+    beq @refuse
+    jsr healing_test
+    beq @refuse
+@take:
+    jsr item_take
     jsr character_refresh
     ldy item
     lda item_heal_low,y
@@ -194,6 +213,8 @@ item:       .res 1
     jsr amount_set
     jsr health_add
     clc
-@done:
+    rts
+@refuse:
+    sec
     rts
 .endproc

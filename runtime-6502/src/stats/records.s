@@ -110,6 +110,22 @@ record_high:
     rts
 .endproc
 
+; In: A and Y = the address of a list.  Out: as list_next, for its first entry.
+.proc list_first
+    sta list
+    sty list+1
+    ldy #$ff
+    jmp list_next
+.endproc
+
+; In: Y = a place in `list`.  Out: Y = the next, A = its entry, Z set at the end.  Keeps X.
+.proc list_next
+    iny
+    lda (list),y
+    cmp #NONE
+    rts
+.endproc
+
 ; In: A and X = an address, `list` = the address to stop at, which lies past it.
 .proc memory_clear
     sta copy_to
@@ -154,16 +170,12 @@ record_high:
     lda person_archetype,x
     sta my_archetype
     lda person_skills_low,x
-    sta list
-    lda person_skills_high,x
-    sta list+1
-    ldy #0
-@skill:
-    lda (list),y
-    cmp #NONE
+    ldy person_skills_high,x
+    jsr list_first
     beq @start
+@skill:
     jsr skill_learn
-    iny
+    jsr list_next
     bne @skill
 @start:
     jsr character_start

@@ -18,9 +18,9 @@ gear_sums:      .res STAT_BYTES
 @next_slot:
     stx slot
     ldy my_worn-1,x
-    lda item_adds_low,y
+    lda item_changes_low,y
     sta list
-    lda item_adds_high,y
+    lda item_changes_high,y
     sta list+1
     ldy #0
     beq @test
@@ -59,6 +59,12 @@ gear_sums:      .res STAT_BYTES
     sta stat_sum+i
 .endrepeat
     rts
+.endproc
+
+; Both steps, for a stat with no traits but gear's `Add`.
+.proc sheet_gather_and_store
+    jsr sheet_gather
+    jmp sheet_store
 .endproc
 
 ; In: X = a stat, stat_result = its value with all traits.  Stores it as sheet_store does.

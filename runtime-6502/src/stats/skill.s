@@ -118,21 +118,19 @@ fighter_b:      .res FIGHTER_BYTES
     lda my_is_in_party
     beq @spend_points
     jsr pool_numerator
-    lda amount+3
-    bmi @refuse
     sec
-.repeat 4, i
+.repeat ::WIDTH, i
     lda amount+i
     sbc skill_cost+SKILLS*i,y
     sta amount+i
 .endrepeat
-    bcc @refuse
-.repeat ::WIDTH, i
+    bmi @refuse
+    ora #POOL_IS_SPENT
+    sta my_pool_left+WIDTH-1,x
+.repeat ::WIDTH - 1, i
     lda amount+i
     sta my_pool_left+i,x
 .endrepeat
-    lda #1
-    sta my_pool_is_spent,x
 @spend_points:
     sec
     lda my_current+POINTS
@@ -208,7 +206,7 @@ fighter_b:      .res FIGHTER_BYTES
     jmp amount_set
 .endproc
 
-; A living target is stunned if a roll from 0 to 99 is below the skill's chance.
+; A living target is stunned if a roll from 0 to 99 is below the skill's chance. Of two stuns, the longer lasts.
 .proc skill_stun
     ldx skill
     lda skill_stun_turns,x
@@ -225,6 +223,8 @@ fighter_b:      .res FIGHTER_BYTES
     bcs @done
     lda skill_stun_turns,x
     ldy #MY_STUNNED_TURNS
+    cmp (target),y
+    bcc @done
     sta (target),y
 @done:
     rts

@@ -4,9 +4,11 @@ BAG_PAGE = 9
 
 .segment "BSS"
 bag_listed:     .res BAG_PAGE
-bag_count:      .res 1
 bag_first:      .res 1          ; the item after which this page starts
-bag_cursor:     .res 1
+
+; Borrowed from the sheet's formulas: the bag is drawn again after any of them has run.
+bag_count   = stat_result
+bag_cursor  = stat_result + 1
 
 .segment "CODE"
 
@@ -82,8 +84,7 @@ bag_cursor:     .res 1
     ldy bag_cursor
     lda bag_low,y
     ldx bag_high,y
-    jsr amount_set
-    jsr print_amount
+    jsr print_number
     jsr print_newline
     ldy bag_cursor
     bne @next_item

@@ -1,6 +1,9 @@
 ; The character sheet. It is printed whole each time, and the body shows one page of it.
 
 VALUE_COLUMN    = 20
+SCREEN_BYTES    = SCREEN_COLUMNS * SCREEN_ROWS
+SCREEN_PAGES    = 4
+SCREEN_LEAD     = 256 * SCREEN_PAGES - SCREEN_BYTES     ; a copy that starts this far into a page ends with one
 ACTION_LEFT     = 2
 ACTION_RIGHT    = 3
 left_key        = key_table + ACTION_LEFT
@@ -14,43 +17,62 @@ ROW_CAPTION     = 3
 sheet_footer:   .res 2
 sheet_member:   .res 1
 sheet_skip:     .res 1
-sheet_row:      .res 1
-saved_screen:   .res SCREEN_COLUMNS * SCREEN_ROWS
-saved_inks:     .res SCREEN_COLUMNS * SCREEN_ROWS
+saved_screen:   .res 256 * SCREEN_PAGES + SCREEN_BYTES  ; with its colours
+
+sheet_row = stat_result         ; borrowed, as no sheet is worked out while one is drawn
 
 .segment "CODE"
 
 ; Shows the sheet, and then the dialogue as it was.
 .proc sheet_over_dialogue
-    ldx #QUARTER_SCREEN
-@save:
-.repeat 4, i
-    lda SCREEN + i * QUARTER_SCREEN - 1,x
-    sta saved_screen + i * QUARTER_SCREEN - 1,x
-    lda COLOUR_RAM + i * QUARTER_SCREEN - 1,x
-    sta saved_inks + i * QUARTER_SCREEN - 1,x
-.endrepeat
-    dex
-    bne @save
+    clc
+    jsr screen_keep
     lda lines_printed
     pha
-    lda #<word_sheet_keys
-    ldx #>word_sheet_keys
-    jsr sheet_screen
+    jsr sheet_visit
     jsr page_open
     pla
     sta lines_printed
-    ldx #QUARTER_SCREEN
-@restore:
-.repeat 4, i
-    lda saved_screen + i * QUARTER_SCREEN - 1,x
-    sta SCREEN + i * QUARTER_SCREEN - 1,x
-    lda saved_inks + i * QUARTER_SCREEN - 1,x
-    sta COLOUR_RAM + i * QUARTER_SCREEN - 1,x
-.endrepeat
+    sec
+    jmp screen_keep
+.endproc
+
+; In: carry clear to save the screen and its colours, or set to bring them back.  Destroys A, X, Y.
+.proc screen_keep
+    lda #<(saved_screen - SCREEN_LEAD)
+    sta copy_to
+    lda #>(saved_screen - SCREEN_LEAD)
+    sta copy_to+1
+    lda #<(SCREEN - SCREEN_LEAD)    ; the same for the colours
+    sta copy_from
+    lda #>(SCREEN - SCREEN_LEAD)
+    jsr @pages
+    lda #>(COLOUR_RAM - SCREEN_LEAD)
+@pages:
+    sta copy_from+1
+    ldy #SCREEN_LEAD
+    ldx #SCREEN_PAGES
+@byte:
+    bcs @bring_back
+    lda (copy_from),y
+    sta (copy_to),y
+@bring_back:
+    lda (copy_to),y
+    sta (copy_from),y
+    iny
+    bne @byte
+    inc copy_from+1
+    inc copy_to+1
     dex
-    bne @restore
+    bne @byte
     rts
+.endproc
+
+; As sheet_screen, in a game that then goes on.
+.proc sheet_visit
+    lda #<word_sheet_keys
+    ldx #>word_sheet_keys
+    jmp sheet_screen
 .endproc
 
 ; In: A and X = the text that lists the keys.  Returns after the last page.
@@ -91,14 +113,7 @@ saved_inks:     .res SCREEN_COLUMNS * SCREEN_ROWS
     beq @next_member
     ldy #1
     cmp right_key
-    beq @next_member
     bne @wait
-@take_off:
-    jsr equip_remove
-    jmp @draw
-@bag:
-    jsr bag_screen
-    jmp @draw
 @next_member:
     sty sheet_row
 @try_member:
@@ -117,6 +132,12 @@ saved_inks:     .res SCREEN_COLUMNS * SCREEN_ROWS
     lda my_is_in_party
     beq @try_member
     bne @first_page
+@take_off:
+    jsr equip_remove
+    jmp @draw
+@bag:
+    jsr bag_screen
+    jmp @draw
 .endproc
 
 ; Leaves sheet_member selected.
@@ -164,23 +185,46 @@ saved_inks:     .res SCREEN_COLUMNS * SCREEN_ROWS
     sta ink
     lda person_name_low,y
     ldx person_name_high,y
-    jsr print
+    jsr print_word
 .if ::HAS_LEVELS
-    jsr print_space
     jsr print_level
+.else
+    jsr print_space
 .endif
-    jsr print_space
-    jsr print_space
     jsr party_next
     bcc @next
     jmp print_newline
 .endproc
 
+; Prints the level, and two spaces.
 .proc print_level
     lda my_level
     ldx #0
+    jsr print_number
+    jsr print_space
+    jmp print_space
+.endproc
+
+; In: A and X = a text.  Prints it and a space.
+.proc print_word
+    jsr print
+    jmp print_space
+.endproc
+
+; In: A and X = the low and high byte of a number.
+.proc print_number
     jsr amount_set
     jmp print_amount
+.endproc
+
+; In: A and X = a row's name.  Prints it, and goes on to where its value stands.
+.proc print_label
+    jsr print
+    lda #VALUE_COLUMN
+    jsr print_tab
+    lda #WHITE
+    sta ink
+    rts
 .endproc
 
 .proc sheet_draw_class
@@ -189,21 +233,16 @@ saved_inks:     .res SCREEN_COLUMNS * SCREEN_ROWS
     beq @level
     lda archetype_name_low-1,y
     ldx archetype_name_high-1,y
-    jsr print
-    jsr print_space
+    jsr print_word
     jsr print_space
 @level:
     lda #<word_level
     ldx #>word_level
-    jsr print
-    jsr print_space
+    jsr print_word
     jsr print_level
-    jsr print_space
-    jsr print_space
     lda #<word_exp
     ldx #>word_exp
-    jsr print
-    jsr print_space
+    jsr print_word
     lda my_exp
     ldx my_exp+1
     jsr amount_set
@@ -258,39 +297,38 @@ saved_inks:     .res SCREEN_COLUMNS * SCREEN_ROWS
     ldy sheet_row
     lda sheet_row_name_low,y
     ldx sheet_row_name_high,y
-    jsr print
-    lda #VALUE_COLUMN
-    jsr print_tab
-    lda #WHITE
-    sta ink
+    jsr print_label
     ldy sheet_row
     ldx sheet_row_stat,y
+    txa
+    pha
     lda sheet_row_kind,y
     beq @value
     cmp #ROW_POOL
     beq @pool
     lda my_current+HEALTH
     ldx my_current+HEALTH+1
-    jsr amount_set
-    jsr print_amount
+    jsr print_number
     lda my_maximum+HEALTH
     ldx my_maximum+HEALTH+1
     jsr amount_set
-    jsr print_maximum
+    jmp @maximum
+@value:
+    jsr stat_rounded
+    jsr print_amount
     jmp @gain
 @pool:
     jsr pool_rounded
     jsr print_amount
-    lda #'/'
-    jsr print_glyph
-@value:
-    ldy sheet_row
-    ldx sheet_row_stat,y
+    pla
+    pha
+    tax
     jsr stat_rounded
-    jsr print_amount
+@maximum:
+    jsr print_maximum
 @gain:
-    ldy sheet_row
-    ldx sheet_row_stat,y
+    pla
+    tax
     jsr stat_gain
     jsr amount_test
     beq @done
@@ -327,11 +365,7 @@ saved_inks:     .res SCREEN_COLUMNS * SCREEN_ROWS
     ldy sheet_row
     lda slot_name_low,y
     ldx slot_name_high,y
-    jsr print
-    lda #VALUE_COLUMN
-    jsr print_tab
-    lda #WHITE
-    sta ink
+    jsr print_label
     ldx sheet_row
     ldy my_worn,x
     lda item_name_low,y
@@ -354,24 +388,22 @@ saved_inks:     .res SCREEN_COLUMNS * SCREEN_ROWS
     jsr print
     lda #INK_COLOUR
     sta ink
-    ldx #0
+    lda #0
+    sta sheet_row
 @next_skill:
-    stx sheet_row
     jsr print_space
     ldx sheet_row
     ldy my_skills,x
     lda skill_name_low,y
     ldx skill_name_high,y
     jsr print
-    ldx sheet_row
-    inx
-    cpx my_skill_count
+    inc sheet_row
+    lda sheet_row
+    cmp my_skill_count
     beq @end_line
-    stx sheet_row
     lda #','
     jsr print_glyph
-    ldx sheet_row
-    bne @next_skill
+    jmp @next_skill
 @end_line:
     jmp print_newline
 @done:

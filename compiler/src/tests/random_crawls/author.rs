@@ -145,7 +145,10 @@ impl Author {
                 "Pierce=1",
             ],
             vec![self.pick(&["Formula=a.level * 3 + 5", "Formula=a.hp_max / 4"]), "Effect=heal"],
-            vec!["Formula=2", "State=stun", self.pick(&["StateTurns=1", "StateTurns=3", "StateChance=50"])],
+            match self.pick(&["StateTurns=1", "StateTurns=3", "StateChance=50", "Turn=3"]) {
+                plain @ "Turn=3" => vec![plain],
+                other => vec!["Formula=2", "State=stun", other],
+            },
             vec![self.pick(&["Defence=4", "Defence=a.level + 1"])],
         ];
         let skill = |(id, mut values): (&str, Vec<&'static str>)| {
@@ -170,11 +173,13 @@ impl Author {
     }
 
     fn items(&mut self) -> Vec<Value> {
+        let is_cursed = self.rng.u8(..8) == 0;
+        let ring_health = if is_cursed { -200 } else { self.number(-9..=15) };
         let uses = [
             json!({"Id": "potion", "Heal": self.number(5..=40)}),
             json!({"Id": "tonic", "StatUp": {self.pick(&STATS): self.number(1..=3)}}),
             json!({"Id": "blade", "Equip": "hand", "Traits": self.traits()}),
-            json!({"Id": "ring", "Equip": "ring", "Traits": [{"Stat": "hp", "Add": self.number(-9..=15)}]}),
+            json!({"Id": "ring", "Equip": "ring", "Traits": [{"Stat": "hp", "Add": ring_health}]}),
             json!({"Id": "charm", "Equip": "charm", "Traits": self.traits(), "Archetypes": ["witch"]}),
         ];
         let item = |always: Value| {
@@ -187,7 +192,7 @@ impl Author {
     }
 
     fn monster(&mut self, id: &str) -> Value {
-        let least = self.number(1..=2);
+        let least = self.number(0..=2);
         let loot = json!({"ItemId": self.pick(&ITEMS), "Probability": self.number(1..=4) * 25});
         let loot = self.with_some(loot, json!({"MinCount": least, "MaxCount": least + 1}));
         let mut always = json!({"Id": id, "Glyph": &id[..1], "Exp": self.number(0..=25)});
@@ -198,7 +203,8 @@ impl Author {
             _ => {
                 always["Health"] = self.number(1..=25).into();
                 always["Attack"] = self.number(0..=12).into();
-                let optional = json!({"Defence": self.number(1..=6), "Point": self.number(1..=3)});
+                let optional =
+                    json!({"Defence": self.number(1..=6), "Point": self.number(1..=3), "Stats": {"luck": 4}});
                 always = self.with_some(always, optional);
             }
         }
@@ -255,8 +261,15 @@ impl Author {
             json!({"Id": "?", "Scene": "shrine"}),
             json!({"Id": "!", "Item": self.pick(&ITEMS)}),
             json!({"Id": "m", "Occupant": self.pick(&MONSTERS)}),
+            json!({"Id": "+", "Glyph": "+", "Solid": true, "Scene": "shrine"}),
+            self.tile_of_several_keys(),
             json!({"Id": "@", "Occupant": "hero"}),
         ]
+    }
+
+    fn tile_of_several_keys(&mut self) -> Value {
+        let keys = json!({"Scene": "shrine", "Item": self.pick(&ITEMS), "Occupant": self.pick(&MONSTERS), "Stairs": true});
+        self.with_some(json!({"Id": "X"}), keys)
     }
 
     fn spawns(&mut self, most_monsters: i64) -> Value {
@@ -280,7 +293,7 @@ impl Author {
     }
 
     fn drawn_floor(&mut self) -> Value {
-        let rows = ["@..........m..", "..O..~~..O....", "!..m.~~.....?.", "..O......O...>", ".............."];
+        let rows = ["@+.........m..", "..O..~~..O..X.", "!..m.~~.....?.", "..O......O...>", ".............."];
         let optional = json!({"Spawns": self.spawns(3), "Scene": "rest"});
         self.with_some(json!({"Id": "vault", "Rows": rows}), optional)
     }

@@ -4,11 +4,16 @@ mod author;
 
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::path::Path;
 
 use rayon::prelude::*;
 use serde_json::Value;
 
-use super::support::Built;
+use crate::diagnostics::Checked;
+use crate::link::Layout;
+use crate::pack::Catalogue;
+use crate::product::Product;
+use crate::verify::{Program, Report, verify_game};
 use author::Pack;
 
 const QUICK_SEEDS: Range<u64> = 0..8;
@@ -23,11 +28,24 @@ const NOT_OF_A_CRAWL: [&str; 7] = [
     "metatile.Occupant",
 ];
 
+fn write_crawl(seed: u64, pack: &Path) {
+    std::fs::create_dir_all(pack).unwrap();
+    for (name, text) in Pack::random(seed).files() {
+        std::fs::write(pack.join(name), text).unwrap();
+    }
+}
+
+fn build_and_verify(pack: &Path) -> Checked<Report> {
+    let (catalogue, seed) = (Catalogue::load(&[pack.into()], "en", &[], &mut Vec::new())?, Some(1));
+    let game = Product::read(&catalogue, &mut Vec::new())?;
+    let image = game.link(seed, Layout::Extended)?;
+    verify_game(&game, Program { prg: &image.prg(), image: &image }, seed)
+}
+
 fn fault_of(seed: u64) -> Option<String> {
-    let files = Pack::random(seed).files();
-    let files = Vec::from_iter(files.iter().map(|(name, text)| (name.as_str(), text.as_str())));
-    let report = Built::of(&files, "en").and_then(|built| built.verify(&built.image.prg()));
-    report.err().map(|error| format!("seed {seed}: {}", error.render()))
+    let folder = tempfile::tempdir().unwrap();
+    write_crawl(seed, folder.path());
+    build_and_verify(folder.path()).err().map(|error| format!("seed {seed}: {}", error.render()))
 }
 
 fn verify_crawls(seeds: Range<u64>) {
@@ -36,7 +54,6 @@ fn verify_crawls(seeds: Range<u64>) {
 }
 
 #[test]
-#[ignore = "some of them fail their verification"]
 fn random_crawls_build_and_pass_their_verification() {
     verify_crawls(QUICK_SEEDS);
 }
@@ -53,11 +70,7 @@ fn soak_random_crawls() {
 fn write_random_crawls() {
     let folder = std::path::PathBuf::from(std::env::var("CRAWL_FOLDER").unwrap());
     for seed in std::env::var("CRAWL_SEEDS").unwrap().split(',') {
-        let pack = folder.join(format!("crawl{seed}"));
-        std::fs::create_dir_all(&pack).unwrap();
-        for (name, text) in Pack::random(seed.parse().unwrap()).files() {
-            std::fs::write(pack.join(name), text).unwrap();
-        }
+        write_crawl(seed.parse().unwrap(), &folder.join(format!("crawl{seed}")));
     }
 }
 

@@ -52,7 +52,7 @@ fn is_worth_using(world: &World, number: usize, is_hurt: bool) -> bool {
                 || build.archetype.is_some_and(|own| item.archetypes.contains(&own));
             is_allowed && worn.is_none_or(|worn| worth(worn) < worth(number))
         }
-        None => item.is_used_up() && (is_hurt || item.heal == 0),
+        None => item.is_used_up() && world.party.would_gain_by(HERO, number) && (is_hurt || item.heal == 0),
     }
 }
 
@@ -72,7 +72,7 @@ fn first_step(world: &World) -> Option<usize> {
             continue;
         }
         let is_prey = |who: usize| world.is_monster(who) && cell.is_seen && !world.wants_to_flee(who);
-        if matches!(cell.tile, Tile::Item(_) | Tile::Scene(_)) || world.occupant(place).is_some_and(is_prey) {
+        if matches!(cell.tile, Tile::Item(_) | Tile::Event(_)) || world.occupant(place).is_some_and(is_prey) {
             return Some(first);
         }
         to_stairs = to_stairs.or(matches!(cell.tile, Tile::Stairs(_)).then_some(first));

@@ -2,7 +2,7 @@
 
 use super::map::beside;
 use super::world::{HERO, Message, World};
-use crate::book::{Act, Effect, HEALTH, POINT};
+use crate::book::{Act, DEFENCE, Effect, HEALTH, MAX_EXP, POINT};
 use crate::crawl::tiles::Tile;
 use crate::diagnostics::Checked;
 
@@ -53,6 +53,9 @@ impl World<'_> {
             .map(|wanted| numbers.iter().find(|(name, _)| *name == wanted).map_or(0, |(_, value)| *value));
         let (name, wounded) = [("miss", a), ("hit", b), ("critical", b)][(hit * (1 + critical)) as usize];
         self.say(name, [a, b], numbers, Vec::new());
+        if hit == 0 && self.crawl.combat.rule("miss_damage").is_none() {
+            return Ok(());
+        }
         self.party.people[wounded].wound(damage);
         self.settle(a, wounded)
     }
@@ -69,15 +72,25 @@ impl World<'_> {
         } else {
             "skill"
         };
-        self.say(name, [a, b], vec![("damage", amount)], story.codes(story.view.skills[skill]));
+        self.say(name, [a, b], vec![("damage", amount)], self.crawl.names.skills[skill].codes.clone());
         self.settle(a, b)
+    }
+
+    /// Those of the party whom gear or a scene has left with no health fall, the hero last.
+    pub fn settle_party(&mut self) -> Checked<()> {
+        for who in self.party.members().into_iter().rev() {
+            if self.creatures[who].place.is_some() {
+                self.settle(who, who)?;
+            }
+        }
+        Ok(())
     }
 
     fn settle(&mut self, a: usize, b: usize) -> Checked<()> {
         if self.party.people[b].current[HEALTH] > 0 {
             return Ok(());
         }
-        self.creatures[b].place = None;
+        (self.creatures[b].place, self.creatures[b].goal) = (None, None);
         self.say("death", [a, b], Vec::new(), Vec::new());
         if !self.is_monster(b) {
             return Ok(());
@@ -86,14 +99,17 @@ impl World<'_> {
             if self.party.dice.roll(99).cast_signed() < loot.percent {
                 let count =
                     loot.least + self.party.dice.roll((loot.most - loot.least).cast_unsigned()).cast_signed();
-                self.find(loot.item, count)?;
+                if count > 0 {
+                    self.find(loot.item, count)?;
+                }
             }
         }
         let (exp, level) = (self.party.people[b].exp, self.party.people[HERO].build.level);
-        self.exp_owed += exp;
+        self.exp_owed = (self.exp_owed + exp).min(MAX_EXP);
         self.party.act(HERO, &Act::AddExp(exp))?;
         if self.party.people[HERO].build.level > level {
             self.remark("level_up");
+            self.settle(HERO, HERO)?;
         }
         Ok(())
     }
@@ -118,20 +134,22 @@ impl World<'_> {
             None => {}
         }
         if !self.enter(HERO, to) {
-            return Ok(Sequel::Nothing);
+            let scene = self.crawl.tiles.scenes.get(&self.map[to].tile);
+            return Ok(scene.map_or(Sequel::Nothing, |scene| Sequel::Scene(*scene)));
         }
         self.trail = from;
         self.map.look_from(to, self.crawl.sight);
-        match self.map[to].tile {
-            Tile::Stairs(_) => self.remark("stairs"),
-            Tile::Item(item) => self.find(item, 1).map(|()| self.map.put(to, Tile::Ground))?,
-            tile @ Tile::Scene(_) => {
-                self.map.put(to, Tile::Ground);
-                return Ok(Sequel::Scene(self.crawl.tiles.scenes[&tile]));
-            }
-            _ => {}
+        let tile = self.map[to].tile;
+        self.map.put(to, tile.remains());
+        if matches!(tile, Tile::Stairs(_)) {
+            self.remark("stairs");
+        } else if let Some(item) = tile.item() {
+            self.find(item, 1)?;
         }
-        Ok(self.spend_a_point())
+        Ok(match self.crawl.tiles.scenes.get(&tile) {
+            Some(scene) => Sequel::Scene(*scene),
+            None => self.spend_a_point(),
+        })
     }
 
     pub fn wait(&mut self) -> Sequel {
@@ -142,10 +160,9 @@ impl World<'_> {
         }
     }
 
-    /// A turn has 255 points at most.
     fn spend_a_point(&mut self) -> Sequel {
         let (lives, points) = (!self.is_over(), &mut self.party.people[HERO].current[POINT]);
-        *points -= i64::from(lives && *points % 256 > 0);
+        *points -= i64::from(lives && *points > 0);
         Sequel::Turn
     }
 
@@ -157,6 +174,12 @@ impl World<'_> {
     pub fn use_chosen_skill(&mut self) -> Checked<Sequel> {
         let refusal = match self.party.people[HERO].skills.get(self.chosen_skill).copied() {
             None => "cannot_pay",
+            Some(skill)
+                if self.party.book().skills[skill].effect == Effect::Heal
+                    && !self.party.people[HERO].can_be_healed() =>
+            {
+                "unhurt"
+            }
             Some(skill) => {
                 let range = self.party.book().skills[skill].range;
                 let target = if self.helps(skill) {
@@ -180,17 +203,24 @@ impl World<'_> {
     }
 
     pub fn end_turn(&mut self) -> Checked<()> {
-        if self.is_over() || self.party.people[HERO].current[POINT] % 256 > 0 {
+        if self.is_over() || self.party.people[HERO].current[POINT] > 0 {
             return Ok(());
         }
         self.others_act()?;
-        while !self.is_over() && self.party.people[HERO].stunned_turns > 0 {
-            self.party.people[HERO].stunned_turns -= 1;
-            self.others_act()?;
+        // A stun that lands during these turns adds nothing.
+        for _ in 0..self.party.people[HERO].stunned_turns {
+            if !self.is_over() {
+                self.others_act()?;
+            }
         }
         if !self.is_over() {
-            self.party.people[HERO].current[POINT] += self.party.people[HERO].maximum[POINT] % 256;
-            self.look_for_foe(HERO);
+            let sees_no_foe = self.nearest_foe(HERO).is_none();
+            let hero = &mut self.party.people[HERO];
+            hero.stunned_turns = 0;
+            hero.refill(POINT);
+            if sees_no_foe {
+                hero.refill(DEFENCE);
+            }
         }
         Ok(())
     }

@@ -96,13 +96,8 @@ impl Map {
     }
 
     pub fn put(&mut self, place @ [x, y]: Place, tile: Tile) {
-        self.cells[y][x].tile = match tile {
-            Tile::Person(person) => {
-                self.arrivals.push((person, place));
-                Tile::Ground
-            }
-            other => other,
-        };
+        self.arrivals.extend(tile.occupant().map(|person| (person, place)));
+        self.cells[y][x].tile = tile.terrain();
     }
 
     fn open_side(&mut self, corner: Place, length: usize, axis: usize, is_wide: bool) {

@@ -112,42 +112,59 @@ impl<'a> Player<'a> {
         (self.world.party.dice, session.menu.mode, self.memory, self.strays) =
             (session.dice, Mode::Playing, Memory::default(), strays);
         self.world.reset()?;
-        session.type_key(b' ')?;
-        match self.play(session, keys, rng) {
+        let typed = session.type_key(b' ');
+        match self.play(typed, session, keys, rng) {
             Ok(ending) => Ok(ending),
             Err(Break::Enough) => Ok(Ending::BrokenOff),
             Err(Break::Failure(failure)) => Err(failure),
         }
     }
 
-    fn play(&mut self, session: &mut Session<'a>, keys: usize, rng: &mut Rng) -> Reading<Ending> {
+    /// A scene that never waits for a key is named by its walk. So the outcome of the key that leads to a
+    /// scene, as `started` does to the prologue, is looked at only after that walk.
+    fn play(
+        &mut self,
+        started: Checked<()>,
+        session: &mut Session<'a>,
+        keys: usize,
+        rng: &mut Rng,
+    ) -> Reading<Ending> {
         let (crawl, earlier_turns) = (self.world.crawl, session.turns.len());
         self.record = Record::default();
         self.scene(crawl.prologue, session, rng)?;
         self.descend(session, rng)?;
+        started?;
         for _ in 0..keys {
+            self.world.settle_party()?;
             self.world.compare(&session.machine, &session.menu)?;
             self.record.note(&self.world, session.turns.len() - earlier_turns);
             if self.world.is_over() {
-                session.type_key(b' ')?;
-                return self.finish(crawl.defeat, session, rng).map(|()| Ending::Died);
+                let typed = session.type_key(b' ');
+                self.finish(crawl.defeat, session, rng)?;
+                return Ok(typed.map(|()| Ending::Died)?);
             }
             let (action, item) = bot::choose(&self.world);
             let any =
                 [session.menu.keys[rng.usize(..session.menu.keys.len())], any_key(rng)][rng.usize(..5) / 4];
             let key = if rng.u8(..8) < self.strays { any } else { session.menu.keys[action] };
-            session.type_key(key)?;
-            let Some(action) = session.menu.keys.iter().position(|bound| *bound == unshifted(key)) else {
-                continue;
-            };
+            let typed = session.type_key(key);
+            let action = session.menu.keys.iter().position(|bound| *bound == unshifted(key));
+            if action.is_none_or(|action| action > bot::WAIT) {
+                typed.clone()?;
+            }
+            let Some(action) = action else { continue };
             self.world.messages.clear();
             match self.act(action, item, session, rng)? {
                 Sequel::Nothing => {}
                 Sequel::Turn => self.world.end_turn().map(|()| session.note_turn())?,
                 Sequel::Scene(scene) => self.scene(Some(scene), session, rng)?,
                 Sequel::Stairs if self.world.depth < crawl.floors.len() => self.descend(session, rng)?,
-                Sequel::Stairs => return self.finish(crawl.victory, session, rng).map(|()| Ending::Won),
+                Sequel::Stairs => {
+                    self.finish(crawl.victory, session, rng)?;
+                    return Ok(typed.map(|()| Ending::Won)?);
+                }
             }
+            typed?;
         }
         session.press(STOP)?;
         Ok(Ending::BrokenOff)

@@ -55,9 +55,9 @@ impl World<'_> {
         let pool = self.crawl.pool.map_or([0; 2], |stat| {
             [&hero.pool(stat), &hero.values[stat]].map(|value| (rounded(value) as i16).into())
         });
-        let skill = story.codes(
-            hero.skills.get(self.chosen_skill).map_or(story.view.items[0], |skill| story.view.skills[*skill]),
-        );
+        let chosen = hero.skills.get(self.chosen_skill);
+        let skill = chosen
+            .map_or(story.codes(story.view.items[0]), |skill| self.crawl.names.skills[*skill].codes.clone());
         for (row, (line, [value, maximum])) in
             [("status", [hero.current[HEALTH], hero.maximum[HEALTH]]), ("skill_status", pool)]
                 .into_iter()
@@ -81,7 +81,9 @@ impl World<'_> {
             }
             let name = |label: &str| match label {
                 "phrase" | "shown_skill" => message.phrase.clone(),
-                _ => self.crawl.names[message.people[usize::from(label == "target_name")]].clone(),
+                _ => {
+                    self.crawl.names.people[message.people[usize::from(label == "target_name")]].codes.clone()
+                }
             };
             let number = |label: &str| {
                 message.numbers.iter().find(|(name, _)| *name == label).map_or(0, |(_, value)| *value)
@@ -150,7 +152,7 @@ impl World<'_> {
             built.put(place, tile.unwrap_or(Tile::Wall));
         }
         self.compare_creatures(machine)?;
-        let joined = reachable(self.hero(), |place| built[place].tile.is_open());
+        let joined = reachable(self.hero(), |place| built[place].tile.joins_cells());
         machine.expect(
             "an open cell that cannot be reached",
             None,
@@ -159,7 +161,7 @@ impl World<'_> {
         machine.expect(
             "stairs on the floor",
             true,
-            joined.iter().any(|place| matches!(built[*place].tile, Tile::Stairs(_))),
+            joined.iter().any(|place| built[*place].tile.has_stairs()),
         )?;
         self.party.state().compare(machine)
     }

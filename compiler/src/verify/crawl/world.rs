@@ -1,7 +1,7 @@
 //! The creatures of a floor, and what monsters and companions do, on the host.
 
 use super::map::{Map, Place, beside, byte, distance};
-use crate::book::{Act, DEFENCE, HEALTH, POINT};
+use crate::book::{Act, DEFENCE, Effect, HEALTH, POINT};
 use crate::crawl::Crawl;
 use crate::crawl::minds::Behaviour;
 use crate::diagnostics::Checked;
@@ -14,8 +14,25 @@ pub const HERO: usize = 0;
 pub struct Creature {
     pub person: usize,
     pub place: Option<Place>,
-    goal: Option<Place>,
+    pub(super) goal: Option<Place>,
     blocked_axis: Option<usize>,
+    detour: Option<Detour>,
+}
+
+/// The directions of a monster that steps round others.
+#[derive(Clone, Copy)]
+struct Detour {
+    ahead: usize,
+    aside: usize,
+}
+
+/// The direction along an axis from one place to another; where they are level, right or down.
+fn towards(from: Place, to: Place, axis: usize) -> usize {
+    [2, 0][axis] + usize::from(to[axis] >= from[axis])
+}
+
+fn opposite(direction: usize) -> usize {
+    direction ^ 1
 }
 
 pub struct Message {
@@ -84,7 +101,7 @@ impl<'a> World<'a> {
                     person,
                     place: Some(place),
                     goal: Some(place),
-                    blocked_axis: None,
+                    ..Creature::default()
                 });
                 self.party.people.push(self.party.people[person].clone());
             }
@@ -142,7 +159,7 @@ impl<'a> World<'a> {
         for who in HERO + 1..self.creatures.len() {
             let character = &mut self.party.people[who];
             let (is_companion, points) =
-                (character.is_in_party && character.current[HEALTH] > 0, character.maximum[POINT] % 256);
+                (character.is_in_party && character.current[HEALTH] > 0, character.maximum[POINT]);
             if self.seen_at(who).is_none() && !(self.is_monster(who) && self.creatures[who].goal.is_some()) {
                 if is_companion && !self.is_monster(who) {
                     self.enter(who, self.trail);
@@ -150,7 +167,7 @@ impl<'a> World<'a> {
             } else if self.party.people[who].stunned_turns > 0 {
                 self.party.people[who].stunned_turns -= 1;
             } else {
-                for _ in 0..if (1..=128).contains(&points) { points } else { 1 } {
+                for _ in 0..points.max(1) {
                     self.act(who)?;
                     if self.is_over() {
                         return Ok(());
@@ -161,40 +178,80 @@ impl<'a> World<'a> {
         Ok(())
     }
 
+    fn is_weak(&self, who: usize) -> bool {
+        2 * self.party.people[who].current[HEALTH] <= self.party.people[who].maximum[HEALTH]
+    }
+
     pub fn wants_to_flee(&self, who: usize) -> bool {
-        let is_hurt = 2 * self.party.people[who].current[HEALTH] <= self.party.people[who].maximum[HEALTH];
-        is_hurt && self.crawl.minds[self.creatures[who].person].behaviour == Behaviour::Flee
+        self.is_weak(who) && self.crawl.minds[self.creatures[who].person].behaviour == Behaviour::Flee
+    }
+
+    /// The skill that it uses in place of a plain attack.
+    fn skill_against(&self, who: usize, foe: usize, distance: usize) -> Option<usize> {
+        let user = &self.party.people[who];
+        let number = *user.skills.first().filter(|_| self.is_monster(who))?;
+        let skill = &self.party.book().skills[number];
+        let is_of_use = match skill.effect {
+            Effect::Heal => self.is_weak(who),
+            Effect::Shield => user.current[DEFENCE] <= user.maximum[DEFENCE],
+            Effect::Damage | Effect::Pierce => {
+                skill.stun.is_none() || self.party.people[foe].stunned_turns == 0
+            }
+        };
+        let can_shoot = self.crawl.minds[self.creatures[who].person].range > 1;
+        (if can_shoot { distance > 1 } else { is_of_use }).then_some(number)
     }
 
     fn act(&mut self, who: usize) -> Checked<()> {
-        let mind = &self.crawl.minds[self.creatures[who].person];
-        match self.creatures[who].place.map(|_| self.look_for_foe(who)) {
-            None => return Ok(()),
-            Some(Some((foe, place, distance))) => {
-                self.creatures[who].goal = Some(place);
-                if self.wants_to_flee(who) && self.approach(who, true) {
-                    return Ok(());
-                } else if distance as i64 <= mind.range {
-                    return match self.party.people[who]
-                        .skills
-                        .first()
-                        .filter(|_| self.is_monster(who) && distance > 1)
-                    {
-                        Some(&skill) => self.use_skill(skill, who, if self.helps(skill) { who } else { foe }),
-                        None => self.attack(who, foe),
-                    };
-                }
-            }
-            Some(None) if !self.is_monster(who) => self.creatures[who].goal = Some(self.hero()),
-            Some(None) => {}
+        if self.creatures[who].place.is_none() {
+            return Ok(());
         }
-        if mind.behaviour == Behaviour::Guard || !self.approach(who, false) {
+        let mind = &self.crawl.minds[self.creatures[who].person];
+        let (detour, foe) = (self.creatures[who].detour.take(), self.look_for_foe(who));
+        if let Some((foe, place, distance)) = foe {
+            self.creatures[who].goal = Some(place);
+            if self.wants_to_flee(who) && self.approach(who, true) {
+                return Ok(());
+            } else if distance as i64 <= mind.range {
+                return match self.skill_against(who, foe, distance) {
+                    Some(skill) => self.use_skill(skill, who, if self.helps(skill) { who } else { foe }),
+                    None => self.attack(who, foe),
+                };
+            }
+        } else if !self.is_monster(who) {
+            self.creatures[who].goal = Some(self.hero());
+        }
+        if mind.behaviour == Behaviour::Guard || !self.close_in(who, detour, foe.is_some()) {
             let dice = &mut self.party.dice;
             self.creatures[who].goal = (mind.behaviour == Behaviour::Wander)
                 .then(|| usize::from(byte(dice)))
                 .map(|roll| [4 + roll % 32, 4 + roll / 16]);
         }
         Ok(())
+    }
+
+    /// One step towards its goal, or round those in its way. Says whether it moved.
+    fn close_in(&mut self, who: usize, detour: Option<Detour>, sees_a_foe: bool) -> bool {
+        let Creature { place: Some(place), goal: Some(goal), .. } = self.creatures[who] else { return false };
+        if detour.is_some_and(|detour| self.step_round(who, place, detour)) || self.approach(who, false) {
+            return true;
+        }
+        let gaps = [0, 1].map(|axis| place[axis].abs_diff(goal[axis]));
+        let is_next_in_line = gaps[0] <= 1 && gaps[1] <= 1;
+        let longer = usize::from(gaps[1] > gaps[0]);
+        let detour =
+            Detour { ahead: towards(place, goal, longer), aside: opposite(towards(place, goal, 1 - longer)) };
+        sees_a_foe && self.is_monster(who) && !is_next_in_line && self.step_round(who, place, detour)
+    }
+
+    /// Steps ahead or, if a creature is there, to either side. Says whether it moved.
+    fn step_round(&mut self, who: usize, place: Place, Detour { ahead, aside }: Detour) -> bool {
+        if self.occupant(beside(place, ahead)).is_none() {
+            return self.enter(who, beside(place, ahead));
+        }
+        let taken = [aside, opposite(aside)].into_iter().find(|side| self.enter(who, beside(place, *side)));
+        self.creatures[who].detour = taken.map(|aside| Detour { ahead, aside });
+        taken.is_some()
     }
 
     /// One step towards its goal, or away from it. Says whether it moved.
@@ -205,7 +262,8 @@ impl<'a> World<'a> {
         let gaps = [0, 1].map(|axis| place[axis].abs_diff(goal[axis]));
         let first = blocked_axis.unwrap_or(usize::from(gaps[1] > gaps[0]));
         let mut step = |axis: usize| {
-            let direction = [2, 0][axis] + usize::from((goal[axis] >= place[axis]) != flees);
+            let direction = towards(place, goal, axis);
+            let direction = if flees { opposite(direction) } else { direction };
             (flees || gaps[axis] > 0) && self.enter(who, beside(place, direction))
         };
         let is_clear = step(first);

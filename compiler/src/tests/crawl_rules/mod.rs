@@ -1,9 +1,14 @@
 //! The rules of a crawl, stated as screens. These do not use the model that verification uses.
 
+mod fairness;
+mod monsters;
+mod tiles;
+
 use pretty_assertions::assert_eq;
 use rpg64_emu::{C64, ControlPort, Joystick, Key};
 
 use super::support::{Built, checked};
+use crate::diagnostics::Checked;
 
 const TILES: &str = r##"{"Id": "#", "Glyph": "#"}, {"Id": ".", "Glyph": ".", "Colour": "grey"}, {"Id": ">", "Glyph": ">", "Stairs": true},
     {"Id": "m", "Occupant": "m"}, {"Id": "!", "Item": "potion"}, {"Id": "?", "Glyph": "?", "Scene": "cage"}"##;
@@ -38,13 +43,23 @@ fn arena_files(rows: &str, monster: &str, roll: i64) -> Vec<(&'static str, Strin
     ]
 }
 
-fn try_arena(rows: &str, monster: &str, roll: i64) -> crate::diagnostics::Checked<Built> {
+fn try_arena(rows: &str, monster: &str, roll: i64, more: &[(&str, &str)]) -> Checked<Built> {
     let files = arena_files(rows, monster, roll);
-    Built::of(&Vec::from_iter(files.iter().map(|(name, text)| (*name, text.as_str()))), "en")
+    let files = files.iter().map(|(name, text)| (*name, text.as_str()));
+    Built::of(&Vec::from_iter(files.chain(more.iter().copied())), "en")
+}
+
+/// With `more` files. Every plain attack hits.
+fn arena_with(rows: &str, monster: &str, more: &[(&str, &str)]) -> Built {
+    checked(try_arena(rows, monster, 10, more))
+}
+
+fn health(built: &Built, keys: &str) -> String {
+    built.after(keys).screen_text()[0].split(' ').nth(1).unwrap().to_owned()
 }
 
 fn arena(rows: &str, monster: &str, roll: i64) -> Built {
-    checked(try_arena(rows, monster, roll))
+    checked(try_arena(rows, monster, roll, &[]))
 }
 
 fn rows(c64: &C64, rows: std::ops::Range<usize>) -> Vec<String> {
@@ -113,7 +128,7 @@ fn both_sides_roll_the_same_die_and_a_miss_is_only_a_miss() {
 
 #[test]
 fn a_skill_costs_its_pool_and_a_kill_brings_loot_and_a_level() {
-    let built = arena(">@..m", r#", "Exp": 20, "Loot": [{"ItemId": "potion"}]"#, 10);
+    let built = arena(">@..m", r#", "Exp": 20, "Loot": [{"ItemId": "potion", "Probability": 100}]"#, 10);
     let after = built.after(" s");
     assert_eq!(rows(&after, 0..2), ["Health 34/34  Level 2  Floor 1", "Mana 21/35  Fireball"]);
     assert_eq!(rows(&after, 22..25), ["m falls.", "Found: Healing potion", "A new level!"]);
@@ -157,7 +172,7 @@ fn a_floor_that_cannot_work_is_refused() {
         ("@..", "too few"),
         (&format!("@>{}", "m".repeat(17)), "17 monsters"),
     ] {
-        let refusal = try_arena(rows, "", 10).err().unwrap().message;
+        let refusal = try_arena(rows, "", 10, &[]).err().unwrap().message;
         assert!(refusal.contains(message), "{refusal}");
     }
 }
@@ -182,8 +197,10 @@ fn a_joystick_alone_starts_chooses_moves_and_opens_the_bag() {
     push(&mut c64, &[fire, right, fire | right]);
     assert!(rows(&c64, 2..4)[1].starts_with("1 Healing potion"));
     push(&mut c64, &[down, fire]);
+    assert_eq!(rows(&c64, 2..21)[2], "That cannot be used.");
+    push(&mut c64, &[fire]);
     c64.joystick(ControlPort::Two, right);
-    c64.run(22 * FRAME);
+    c64.run(25 * FRAME);
     assert_eq!(rows(&c64, 2..21)[1], "#>.....@..#");
 }
 
