@@ -155,10 +155,6 @@ impl Catalogue {
         self.locale.texts.get(&key)
     }
 
-    pub fn text_keys(&self) -> impl Iterator<Item = &String> {
-        self.locale.texts.keys()
-    }
-
     /// The end of a message about a missing key. A key that only the chosen language lacks is no slip.
     pub fn hint_for_text(&self, key: &str) -> String {
         if self.text(key).is_some() { String::new() } else { self.hint(key, self.locale.texts.keys()) }

@@ -7,37 +7,21 @@ use super::{Command, Step};
 use crate::book::{Act, Book, Stat};
 use crate::diagnostics::{Checked, gather};
 
-/// What a limit that the pack leaves unstated can become.
-const WIDER_LIMITS: [i64; 4] = [9_999, 99_999, 999_999, 9_999_999];
-/// A line that gives gold may well run again, so a widened bonus has room for it this many times.
-const REPEATS: i64 = 10;
-
 /// One end of a bonus's range, with the stat's keys for it.
 struct End {
     sign: i64,
     bonus_key: &'static str,
     limit: i64,
-    /// The limit of the stat itself on this side.
-    stat_limit: Option<BigRational>,
 }
 
 impl End {
     fn towards(amount: &BigRational, stat: &Stat) -> Self {
         let (low, high) = stat.bonus_limits;
         if amount.is_negative() {
-            Self { sign: -1, bonus_key: "BonusMin", limit: low, stat_limit: stat.min.clone() }
+            Self { sign: -1, bonus_key: "BonusMin", limit: low }
         } else {
-            Self { sign: 1, bonus_key: "BonusMax", limit: high, stat_limit: stat.max.clone() }
+            Self { sign: 1, bonus_key: "BonusMax", limit: high }
         }
-    }
-
-    /// With room for `size` several times over, and for the stat to reach its own limit.
-    fn widened(&self, size: i64) -> Option<i64> {
-        let stat_limit = self.stat_limit.as_ref().and_then(|limit| limit.abs().ceil().to_i64()).unwrap_or(0);
-        let wanted = size.saturating_mul(REPEATS).max(stat_limit);
-        let widest = WIDER_LIMITS[WIDER_LIMITS.len() - 1];
-        let limit = WIDER_LIMITS.into_iter().find(|limit| *limit >= wanted).unwrap_or(widest);
-        (limit >= size).then_some(self.sign * limit)
     }
 }
 
@@ -66,7 +50,7 @@ pub fn make_room(steps: &[Step], book: &mut Book) -> Checked<()> {
         if size <= end.limit.abs() || is_stated && can_start_far && size <= high - low {
             return Ok(());
         }
-        let wider = end.widened(size).filter(|_| !is_stated).ok_or_else(|| {
+        let wider = stat.wider_bonus_limit(amount).filter(|_| !is_stated).ok_or_else(|| {
             step.at.error(format!(
                 "this can never fit the bonus of `{}`, which spans {low} to {high}; add less, or give that stat a `{}` of {}",
                 stat.id,

@@ -115,7 +115,7 @@ impl Host<'_> {
         let character = &mut party.people[self.selected];
         match name {
             "select" => self.selected = a,
-            "refill" => character.current[a] = character.maximum[a],
+            "refill" => character.refill(a),
             "set_health" => character.current[HEALTH] = word.min(character.maximum[HEALTH]),
             "set_stun" => character.stunned_turns = a as i64,
             _ => {

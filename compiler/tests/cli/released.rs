@@ -17,7 +17,8 @@ fn copy_of_the_release() -> Workspace {
     let workspace = Workspace::new();
     for entry in WalkDir::new(RELEASE).into_iter().map(Result::unwrap) {
         if entry.file_type().is_file() {
-            workspace.write(entry.path().strip_prefix(RELEASE).unwrap(), std::fs::read(entry.path()).unwrap());
+            workspace
+                .write(entry.path().strip_prefix(RELEASE).unwrap(), std::fs::read(entry.path()).unwrap());
         }
     }
     workspace
@@ -30,7 +31,9 @@ fn fields(path: &str, value: &Value) -> BTreeSet<String> {
         Value::Object(members) => {
             members.iter().flat_map(|(key, inner)| fields(&format!("{path}.{key}"), inner)).collect()
         }
-        Value::Array(entries) => entries.iter().flat_map(|inner| fields(&format!("{path}[]"), inner)).collect(),
+        Value::Array(entries) => {
+            entries.iter().flat_map(|inner| fields(&format!("{path}[]"), inner)).collect()
+        }
         Value::Bool(_) => leaf("flag"),
         Value::Number(_) => leaf("number"),
         Value::String(_) => leaf("text"),

@@ -404,3 +404,17 @@ fn a_loop_that_ends_or_waits_is_built() {
         :swap\nflag a 0\nflag b 1\ntext Swapped\nwhen a && b else=menu";
     pack(&[("a", menu)]).succeed("build pack --deny-warnings");
 }
+
+#[test]
+fn a_stat_a_flag_or_an_input_named_like_a_die_is_no_die() {
+    let workspace = pack(&[("a", "flag d8 50\ncheck sum 1 dice=none if=d8 == 50")]);
+    write_items(
+        &workspace,
+        "stat",
+        r#"{"Id": "sum", "Formula": "d20 + D6 + 1d1"}, {"Id": "d20", "Default": 100}"#,
+    );
+    write_items(&workspace, "character", r#"{"Id": "player", "Stats": {"d6": 30}}"#);
+    workspace.succeed("build pack");
+    assert_eq!(pages_of(&workspace), ["[sum: 131 vs 1] Success"]);
+    assert!(workspace.succeed("formula --input d20=50..60 d20+d4").stdout.contains("result within 51..64"));
+}

@@ -103,10 +103,7 @@ WARM_UP_BYTES = 8               ; the first bytes after a small seed would show 
 .proc do_refill
     asl
     tay
-.repeat 2, i
-    lda my_maximum+i,y
-    sta my_current+i,y
-.endrepeat
+    jsr bind_refill
     jmp give_nothing
 .endproc
 
