@@ -1,6 +1,9 @@
 //! Names for addresses, read from the files that assemblers write.
 
+mod overlays;
+
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 /// An address further than this from the label before it gets no name.
 const MAX_OFFSET: u16 = 2047;
@@ -16,6 +19,11 @@ pub struct Labels {
     addresses: BTreeMap<String, BTreeSet<u16>>,
     /// The most telling name of each address.
     names: BTreeMap<u16, String>,
+    /// Addresses that hold code at first and variables later, and their names as code.
+    startup_code: Range<u16>,
+    startup_names: BTreeMap<u16, String>,
+    /// Addresses that hold now one part of the program and now another.
+    overlays: Range<u16>,
 }
 
 /// A line of a label file that cannot be read.
@@ -37,12 +45,15 @@ impl Labels {
                 text.split(';').next().and_then(|text| text.split("//").next()).unwrap_or_default().trim();
             labels.read_line(text, &mut scopes).ok_or(LabelError { line })?;
         }
+        labels.separate_startup_code();
+        labels.find_shared_overlays();
         Ok(labels)
     }
 
     fn read_line(&mut self, text: &str, scopes: &mut Vec<String>) -> Option<()> {
-        let (statement, opens_scope) =
-            text.strip_suffix('{').map_or((text, false), |statement| (statement, true));
+        // Only Kick Assembler has scopes. In another's list, a brace is part of some text.
+        let opening = text.strip_suffix('{').filter(|statement| !statement.contains(['"', '\'']));
+        let (statement, opens_scope) = (opening.unwrap_or(text), opening.is_some());
         let words: Vec<&str> = statement.split_whitespace().collect();
         let name = match (words.first().map(|word| word.to_lowercase()).as_deref(), &words[..]) {
             (None, _) => "",
@@ -65,16 +76,10 @@ impl Labels {
                 if !name.chars().all(|character| character.is_alphanumeric() || "_.@".contains(character)) {
                     return None;
                 }
-                let number = match value.strip_prefix('$') {
-                    Some(digits) => Some(u64::from_str_radix(digits, 16).ok()?),
-                    // A symbol list also holds texts, fractions and negative numbers.
-                    None if !value.is_empty() => value.parse().ok(),
-                    None => return None,
-                };
-                let path = scopes.iter().filter(|scope| !scope.is_empty()).map(String::as_str).chain([name]);
-                number
-                    .into_iter()
-                    .for_each(|number| self.add(path.clone().collect::<Vec<_>>().join("."), number));
+                if let Value::Number(number) = Value::read(value)? {
+                    let path = scopes.iter().map(String::as_str).filter(|scope| !scope.is_empty());
+                    self.add(Vec::from_iter(path.chain([name])).join("."), number);
+                }
                 name
             }
         };
@@ -93,13 +98,7 @@ impl Labels {
     pub fn insert(&mut self, name: &str, address: u16) {
         self.addresses.entry(name.to_owned()).or_default().insert(address);
         if !is_minor(name) {
-            // `__MAIN_START__` and `_main` may lie where `start` does.
-            let rank =
-                |name: &str| (name.len() - name.trim_start_matches('_').len(), name.len(), name.to_owned());
-            let best = self.names.entry(address).or_insert_with(|| name.to_owned());
-            if rank(name) < rank(best) {
-                name.clone_into(best);
-            }
+            keep_best(&mut self.names, name, address);
         }
     }
 
@@ -115,6 +114,9 @@ impl Labels {
 
     /// The label at or before an address, with its own address.
     pub(crate) fn before(&self, address: u16) -> Option<(u16, &str)> {
+        if self.overlays.contains(&address) {
+            return None;
+        }
         let area = AREAS.into_iter().rfind(|start| *start <= address).unwrap_or(0);
         let reach = match area {
             CHIPS => 0,
@@ -125,14 +127,63 @@ impl Labels {
         self.names.range(lowest..=address).next_back().map(|(address, name)| (*address, name.as_str()))
     }
 
+    /// The same for an address that is executed.
+    pub(crate) fn before_code(&self, address: u16) -> Option<(u16, &str)> {
+        if !self.startup_code.contains(&address) {
+            return self.before(address);
+        }
+        self.startup_names.range(..=address).next_back().map(|(address, name)| (*address, name.as_str()))
+    }
+
     /// An address as `label`, `label+3` or `$C000`.
     pub fn describe(&self, address: u16) -> String {
-        match self.before(address) {
-            Some((start, name)) if start == address => name.to_owned(),
-            Some((start, name)) => format!("{name}+{}", address - start),
-            None if address < 0x100 => format!("${address:02X}"),
-            None => format!("${address:04X}"),
+        describe(address, self.before(address))
+    }
+
+    pub(crate) fn describe_code(&self, address: u16) -> String {
+        describe(address, self.before_code(address))
+    }
+}
+
+fn describe(address: u16, label: Option<(u16, &str)>) -> String {
+    match label {
+        Some((start, name)) if start == address => name.to_owned(),
+        Some((start, name)) => format!("{name}+{}", address - start),
+        None if address < 0x100 => format!("${address:02X}"),
+        None => format!("${address:04X}"),
+    }
+}
+
+/// What a symbol stands for.
+enum Value {
+    Number(u64),
+    /// A symbol list also holds texts, lists, fractions, and numbers that are negative or huge.
+    Other,
+}
+
+impl Value {
+    fn read(text: &str) -> Option<Self> {
+        // 64tass keeps the addressing mode, as in `$10,x`.
+        let number = text.split(',').next().filter(|number| !number.is_empty())?.trim_end();
+        let prefixed = [("$", 16), ("0x", 16), ("%", 2)]
+            .into_iter()
+            .find_map(|(prefix, radix)| Some((number.strip_prefix(prefix)?, radix)));
+        if let Some((digits, radix)) = prefixed
+            && !digits.chars().all(|digit| digit.is_digit(radix) || digit == '.')
+        {
+            return None;
         }
+        let (digits, radix) = prefixed.unwrap_or((number, 10));
+        Some(u64::from_str_radix(digits, radix).map_or(Self::Other, Self::Number))
+    }
+}
+
+/// `__MAIN_START__` and `_main` may lie where `start` does.
+fn keep_best(names: &mut BTreeMap<u16, String>, name: &str, address: u16) {
+    let rank = |name: &str| (name.len() - name.trim_start_matches('_').len(), name.len(), name.to_owned());
+    let best = names.entry(address).or_insert_with(|| name.to_owned());
+    if rank(name) < rank(best) {
+        name.clone_into(best);
     }
 }
 
