@@ -1,38 +1,22 @@
 //! Compiles RPG rule packs to verified Commodore 64 programs.
 //!
 //! The command line is the whole interface. `docs/architecture.md` describes the stages.
+//! The modules form layers, whose order `tests/layers.rs` gives and keeps.
 
 // Only `cli::output` may write files, but tests set up their own.
 #![cfg_attr(test, allow(clippy::disallowed_methods))]
 
-mod assembly;
-mod book;
+mod assets;
 mod cli;
-mod codegen;
-mod crawl;
-mod d64;
-mod diagnostics;
-mod engine;
+mod emit;
 mod export;
-mod faults;
-mod formula;
+mod features;
 mod game;
-mod graph;
 mod harness;
-mod link;
-mod lower;
-mod optimise;
+mod layout;
 mod pack;
-mod plan;
 mod play;
-mod product;
-mod reference;
-mod rewrite;
-mod scenario;
-mod shell;
 mod simulation;
-mod standalone;
-mod story;
 #[cfg(test)]
 mod tests;
 mod verify;

@@ -2,9 +2,8 @@
 
 use std::io::{self, ErrorKind, Write};
 
+use rpg64_language::diagnostics::{Checked, Diagnostic, condensed};
 use serde_json::{Value, json};
-
-use crate::diagnostics::{Checked, Diagnostic, condensed};
 
 /// In both forms.
 pub struct Answer {

@@ -4,16 +4,16 @@ use std::path::PathBuf;
 
 use clap::Args;
 use rpg64_assembler::Image;
+use rpg64_language::diagnostics::{Checked, Diagnostic};
 use serde::Serialize;
 use serde_json::json;
 
 use super::answer::{Answer, Printer, remark};
 use super::default_pack::Packs;
-use super::game::{Game, GameOptions};
 use super::output::{self, Kind, Outputs};
 use super::watch::Watch;
-use crate::diagnostics::{Checked, Diagnostic};
-use crate::link::Usage;
+use crate::game::options::{Game, GameOptions};
+use crate::layout::link::Usage;
 use crate::verify::{self, Report};
 
 pub(super) const WATCHING: &str = "watching for changes; Ctrl+C stops";

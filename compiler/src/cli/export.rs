@@ -4,20 +4,20 @@ use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use rpg64_backend::optimise::Goal;
 use rpg64_emu::Labels;
+use rpg64_language::diagnostics::{Checked, Diagnostic, Location, did_you_mean};
 use rpg64_runtime::memory;
 use serde_json::{Map, json};
 
 use super::output::{Kind, Outputs};
-use super::packs::{self, PackOptions};
 use super::{Answer, build};
-use crate::book::{Book, Source};
-use crate::diagnostics::{Checked, Diagnostic, Location, did_you_mean};
-use crate::engine::Engine;
 use crate::export::{Library, named_constants};
+use crate::features::stats::book::Book;
+use crate::features::stats::engine::Engine;
+use crate::game::packs::{self, PackOptions};
 use crate::harness::words;
-use crate::optimise::Goal;
-use crate::pack::{Json, Purpose};
+use crate::pack::{Json, Purpose, Source};
 use crate::verify;
 
 /// Above the zero page, the stack and the KERNAL's variables.

@@ -3,16 +3,16 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use rpg64_backend::lower::Input;
+use rpg64_backend::optimise::Goal;
+use rpg64_language::Range;
+use rpg64_language::diagnostics::{Checked, Diagnostic, Location};
+use rpg64_language::formula::{self, Fault};
 use serde_json::{Map, Value, json};
 
 use super::Answer;
 use super::output::Outputs;
-use crate::diagnostics::{Checked, Diagnostic, Location};
-use crate::formula::{self, Fault};
-use crate::graph::Range;
-use crate::lower::Input;
-use crate::optimise::Goal;
-use crate::standalone;
+use crate::emit::standalone;
 use crate::verify::formula::Cases;
 use crate::verify::{self, Program};
 

@@ -8,11 +8,9 @@ mod build;
 mod default_pack;
 mod export;
 mod formula;
-pub mod game;
 mod help;
 mod new;
 mod output;
-pub mod packs;
 mod play;
 mod run;
 mod sheet;
@@ -24,8 +22,8 @@ mod watch;
 use std::process::ExitCode;
 
 use clap::{FromArgMatches, Parser, Subcommand};
+use rpg64_language::diagnostics::{Checked, Diagnostic};
 
-use crate::diagnostics::{Checked, Diagnostic};
 use answer::{Answer, Printer};
 
 /// Compiles RPG rule packs to verified Commodore 64 programs.

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use rpg64_language::diagnostics::{Checked, Diagnostic};
 use serde_json::{Value, json};
 
 use super::Answer;
 use super::output::{Kind, Outputs};
-use crate::diagnostics::{Checked, Diagnostic};
 use crate::pack;
 
 const SCHEMA_FILE: &str = "rpg64.schema.json";
@@ -73,7 +73,7 @@ fn title(folder: &Path) -> String {
     let full = std::path::absolute(folder).unwrap_or_default();
     let name = full.file_name().unwrap_or_default().to_string_lossy().to_uppercase();
     let is_shown =
-        |letter: char| letter.is_alphanumeric() && crate::shell::font::stock_glyph(letter).is_some();
+        |letter: char| letter.is_alphanumeric() && crate::assets::font::stock_glyph(letter).is_some();
     let words = Vec::from_iter(name.split(|letter| !is_shown(letter)).filter(|word| !word.is_empty()));
     if words.is_empty() { "MY GAME".to_owned() } else { words.join(" ").chars().take(MAX_TITLE).collect() }
 }

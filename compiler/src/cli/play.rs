@@ -6,18 +6,18 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use rpg64_emu::{Guard, Ram, Stop, Video};
+use rpg64_language::diagnostics::{Checked, Diagnostic};
 use serde_json::json;
 
 use super::Answer;
 use super::default_pack::Packs;
-use super::game::GameOptions;
 use super::output::{self, Kind, Outputs};
-use super::packs::PackOptions;
-use crate::diagnostics::{Checked, Diagnostic};
+use crate::game::options::GameOptions;
+use crate::game::packs::PackOptions;
 use crate::harness::discover::{EXTENSION, has_extension};
 use crate::harness::packs;
 use crate::harness::program::{self, Program, Setup};
-use crate::link::Layout;
+use crate::layout::link::Layout;
 use crate::play::recording::{self, quoted};
 use crate::play::{Session, terminal};
 

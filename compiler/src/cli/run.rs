@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 use rpg64_emu::{C64, Guard, Key, Stop, UnknownKey, Video};
+use rpg64_language::diagnostics::{Checked, Diagnostic};
 use serde_json::json;
 
 use super::Answer;
 use super::output::{Kind, Outputs};
-use crate::diagnostics::{Checked, Diagnostic};
 use crate::harness::profile::Measures;
 use crate::harness::program::{self, Program, Setup};
 use crate::harness::{DEFAULT_SEED, RamPattern, words};

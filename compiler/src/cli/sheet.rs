@@ -3,17 +3,17 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use rpg64_language::diagnostics::{Checked, Diagnostic, Location, did_you_mean};
+use rpg64_language::reference::{self, Dice};
 use serde_json::{Map, json};
 
 use super::Answer;
-use super::packs::{self, PackOptions, key_and_value};
-use crate::book::{Act, Book, HEALTH, MAX_EXP, Source};
-use crate::diagnostics::{Checked, Diagnostic, Location, did_you_mean};
-use crate::engine::Engine;
-use crate::pack::{Json, Purpose};
-use crate::reference::{self, Dice};
-use crate::shell::Context;
-use crate::story::view::{Kind, Name, View};
+use crate::features::menu::Context;
+use crate::features::stats::book::{Act, Book, HEALTH, MAX_EXP};
+use crate::features::stats::engine::Engine;
+use crate::features::story::view::{Kind, Name, View};
+use crate::game::packs::{self, PackOptions, key_and_value};
+use crate::pack::{Json, Purpose, Source};
 use crate::verify::party::rounded;
 use crate::verify::{DEFAULT_SEED, Program, Rig};
 

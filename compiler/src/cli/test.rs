@@ -6,12 +6,12 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
+use rpg64_language::diagnostics::{Checked, Diagnostic};
 use serde_json::Value;
 
 use super::Answer;
-use super::game::GameOptions;
 use super::output::{Kind, Outputs};
-use crate::diagnostics::{Checked, Diagnostic};
+use crate::game::options::GameOptions;
 use crate::harness::profile::Measures;
 use crate::harness::report::Report;
 use crate::harness::{self, Case, Defaults, Options, Reader, discover, program};

@@ -6,10 +6,10 @@ use std::path::{PathBuf, absolute};
 use std::process::{Child, Command, ExitStatus};
 
 use clap::Args;
+use rpg64_language::diagnostics::{Checked, Diagnostic};
 
 use super::answer::{Answer, Printer, remark};
 use super::build::{Build, WATCHING};
-use crate::diagnostics::{Checked, Diagnostic};
 
 const HOW_TO_GET_VICE: &str = "\
 The game is built. To get VICE:

@@ -5,9 +5,9 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
+use rpg64_language::diagnostics::{Checked, Diagnostic};
 use same_file::Handle;
 
-use crate::diagnostics::{Checked, Diagnostic};
 use crate::pack;
 
 /// An editor saves in several steps, and "save all" writes several files.

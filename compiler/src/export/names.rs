@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::routines::ROUTINES;
-use crate::book::{ATTACK, Book, DEFENCE, HEALTH, POINT};
-use crate::engine::NONE;
+use crate::features::stats::book::{ATTACK, Book, DEFENCE, HEALTH, POINT};
+use crate::features::stats::engine::NONE;
 use crate::pack::Catalogue;
 
 /// cc65 reads 64 characters of a name, and this leaves room for a number.

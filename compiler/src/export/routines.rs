@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::book::{BINDS, Book};
+use crate::features::stats::book::{BINDS, Book};
 
 /// The first argument comes in A and the second in X, where any but a number may also be `NONE`.
 #[derive(Clone, Copy, PartialEq)]

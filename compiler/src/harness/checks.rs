@@ -4,7 +4,7 @@ use rpg64_emu::{C64, Registers};
 
 use super::conditions::COLUMNS;
 use super::script::{Condition, Quantity};
-use crate::shell::font::COLOURS;
+use crate::pack::looks::COLOURS;
 
 /// Why a step failed.
 pub struct Mismatch {

@@ -4,12 +4,12 @@ use std::cmp::Ordering::{Equal, Greater, Less};
 use std::ops::RangeInclusive;
 
 use rpg64_emu::Labels;
+use rpg64_language::diagnostics::Checked;
 
 use super::program::Program;
 use super::script::{Comparison, Condition, Quantity};
 use super::words::{ADDRESSES, Words};
-use crate::diagnostics::Checked;
-use crate::shell::font::COLOURS;
+use crate::pack::looks::COLOURS;
 
 pub const COLUMNS: usize = 40;
 const ROWS: usize = 25;

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use rpg64_language::diagnostics::{Checked, Diagnostic, Location, did_you_mean};
 use walkdir::{DirEntry, WalkDir};
 
 use super::program::decode;
-use crate::diagnostics::{Checked, Diagnostic, Location, did_you_mean};
 use crate::pack::read_limited;
 
 pub const EXTENSION: &str = "c64test";

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use rpg64_emu::{Guard, Roms};
+use rpg64_language::diagnostics::{Checked, Diagnostic, Location};
 
 use super::discover::{Subject, TestFile, identity};
 use super::program::{Program, Setup};
@@ -13,8 +14,7 @@ use super::script::{Case, Step};
 use super::settings::{Settings, Variant};
 use super::steps;
 use super::words::{Word, Words};
-use crate::cli::game::GameOptions;
-use crate::diagnostics::{Checked, Diagnostic, Location};
+use crate::game::options::GameOptions;
 
 /// What the command line gives to every test that does not choose for itself.
 #[derive(Default)]

@@ -4,17 +4,17 @@ use std::path::PathBuf;
 
 use num_rational::Ratio;
 use rpg64_emu::{C64, Guard, Labels};
+use rpg64_language::Range;
+use rpg64_language::diagnostics::{Checked, Diagnostic};
 
 use super::program::{Program, SeedByte, code_id};
 use super::words::Words;
-use crate::book::{ATTACK, DEFENCE, HEALTH, MAX_EXP, POINT};
-use crate::cli::game::Game;
-use crate::diagnostics::{Checked, Diagnostic};
-use crate::engine::Engine;
-use crate::engine::record::Field;
-use crate::graph::Range;
-use crate::link::Layout;
-use crate::product::Product;
+use crate::features::stats::book::{ATTACK, DEFENCE, HEALTH, MAX_EXP, POINT};
+use crate::features::stats::engine::Engine;
+use crate::features::stats::engine::record::Field;
+use crate::game::options::Game;
+use crate::game::product::Product;
+use crate::layout::link::Layout;
 
 const SELECT: &str = "character_select";
 const RECORD: &str = "record";

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rpg64_emu::{C64, Guard, Key, Labels, LoadError, Ram, Roms, Video};
+use rpg64_language::diagnostics::{Checked, Diagnostic, Location};
 
 use super::packs::Stats;
-use crate::diagnostics::{Checked, Diagnostic, Location};
+use crate::assets::font::{further_letters, stock_glyph};
 use crate::pack::read_limited;
-use crate::shell::font::{further_letters, stock_glyph};
 
 const MAX_PRG_BYTES: u64 = 2 + 0x1_0000;
 const MAX_TEXT_BYTES: u64 = 16 << 20;

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rpg64_emu::Roms;
+use rpg64_language::diagnostics::{Checked, Diagnostic};
 
 use super::discover::identity;
 use super::packs;
 use super::program::{self, Program};
 use super::settings::GameSettings;
-use crate::cli::game::GameOptions;
-use crate::diagnostics::{Checked, Diagnostic};
+use crate::game::options::GameOptions;
 
 /// The paths in the keys are identities.
 #[derive(Default)]

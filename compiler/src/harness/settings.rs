@@ -4,12 +4,12 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use rpg64_emu::{Guard, Labels, Ram, Video};
+use rpg64_language::diagnostics::{Checked, Location};
 
 use super::words::{self, Word, Words};
-use crate::cli::game::GameOptions;
-use crate::cli::packs::key_and_value;
-use crate::diagnostics::{Checked, Location};
-use crate::link::Layout;
+use crate::game::options::GameOptions;
+use crate::game::packs::key_and_value;
+use crate::layout::link::Layout;
 
 pub const NAMES: [&str; 14] = [
     "program", "pack", "labels", "roms", "disk", "video", "ram", "seed", "guards", "layout", "lang", "scene",

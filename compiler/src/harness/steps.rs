@@ -1,6 +1,7 @@
 //! Reads the lines of a test that do something.
 
 use rpg64_emu::{ControlPort, Joystick, Key, Labels};
+use rpg64_language::diagnostics::Checked;
 
 use super::conditions::{self, FLAGS, WIDTHS, byte, values};
 use super::discover::TestFile;
@@ -9,7 +10,6 @@ use super::script::{Action, Event};
 use super::settings::{self, MAX_FRAMES};
 use super::stored::{Format, Stored};
 use super::words::{self, Words};
-use crate::diagnostics::Checked;
 
 const ACTIONS: [&str; 12] = [
     "run", "press", "type", "hold", "release", "joystick", "poke", "call", "protect", "budget", "wait",

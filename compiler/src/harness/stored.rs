@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 
 use rpg64_emu::{C64, Picture};
+use rpg64_language::diagnostics::{Checked, Diagnostic};
 
 use super::checks::Mismatch;
 use super::discover::TestFile;
 use super::program::decode;
 use super::runner::Outcome;
 use super::words::Words;
-use crate::diagnostics::{Checked, Diagnostic};
 
 /// Where the first cell of text lies in a picture.
 const TEXT_ORIGIN: (usize, usize) = (32, 35);

@@ -4,8 +4,7 @@ use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 
 use rpg64_emu::Labels;
-
-use crate::diagnostics::{Checked, Diagnostic, Location, did_you_mean};
+use rpg64_language::diagnostics::{Checked, Diagnostic, Location, did_you_mean};
 
 /// Editors put the curly ones in for the plain one.
 const QUOTES: [char; 3] = ['"', '“', '”'];

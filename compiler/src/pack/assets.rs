@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
+use rpg64_language::diagnostics::Checked;
+
 use super::files::Folder;
 use super::{Catalogue, Json, paths};
-use crate::diagnostics::Checked;
 
 impl Catalogue {
     /// Looks in the pack that names it, and then in the others from the last to the first.

@@ -4,12 +4,12 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use rpg64_language::diagnostics::{Checked, Diagnostic, Location, did_you_mean};
 use walkdir::WalkDir;
 
 use super::includes::Includes;
 use super::paths;
 use super::text::{decode, read_limited, unreadable};
-use crate::diagnostics::{Checked, Diagnostic, Location, did_you_mean};
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
 const MAX_NAMED_FILE_BYTES: u64 = 16 << 20;

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use rpg64_language::diagnostics::{Checked, Location, did_you_mean};
+
 use super::files::{Folder, PackFile};
 use super::paths;
-use crate::diagnostics::{Checked, Location, did_you_mean};
 
 const MAX_DEPTH: usize = 16;
 /// These two are for a whole pack, and count a file each time that it is included.

@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use rpg64_language::diagnostics::{Checked, Diagnostic, gather};
+
 use super::json::Json;
 use super::merge::merged;
 use super::model::{FILE_OF_ITEMS, KINDS, Key};
 use super::object::Object;
 use super::unknown;
-use crate::diagnostics::{Checked, Diagnostic, gather};
 
 const MAX_ITEMS_OF_A_KIND: usize = 2000;
 

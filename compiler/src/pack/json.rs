@@ -8,12 +8,12 @@ use std::sync::Arc;
 
 use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions, ast};
+use rpg64_language::diagnostics::{Checked, Location, did_you_mean};
+use rpg64_language::formula::{self, Kind};
 
 use num_rational::BigRational;
 
 use super::object::{Member, Object};
-use crate::diagnostics::{Checked, Location, did_you_mean};
-use crate::formula::{self, Kind};
 
 const MAX_NESTING: usize = 64;
 

@@ -3,9 +3,10 @@
 use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 
+use rpg64_language::diagnostics::{Diagnostic, Location, did_you_mean};
+
 use super::files::{Folder, PackFile};
 use super::{Catalogue, DEFAULT_LANGUAGE, paths};
-use crate::diagnostics::{Diagnostic, Location, did_you_mean};
 
 const INTERFACE: [(&str, &str); 2] =
     [("en", include_str!("interface_en.properties")), ("ru", include_str!("interface_ru.properties"))];

@@ -1,8 +1,9 @@
 //! Lays one item over another, for patches and `Extends`.
 
+use rpg64_language::diagnostics::{Checked, Diagnostic};
+
 use super::json::{Data, Json};
 use super::object::{Member, Object};
-use crate::diagnostics::{Checked, Diagnostic};
 
 /// The list whose entries are matched by a key although no `$key` says so, and that key.
 const KEYED_LIST: (&str, &str) = ("Loot", "ItemId");

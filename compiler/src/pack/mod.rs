@@ -6,6 +6,7 @@ mod includes;
 mod items;
 mod json;
 mod locale;
+pub mod looks;
 mod merge;
 mod model;
 mod object;
@@ -24,17 +25,16 @@ use std::cell::Cell;
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use crate::book::Source;
-use crate::diagnostics::{Checked, Diagnostic, Location, MAX_SHOWN, did_you_mean, gather};
-use crate::optimise::Goal;
-use crate::scenario;
+use rpg64_backend::optimise::Goal;
+use rpg64_language::diagnostics::{Checked, Diagnostic, Location, MAX_SHOWN, did_you_mean, gather};
+
 pub use files::may_read;
 use files::{Folder, PackFile};
 pub use items::Entry;
 use items::Items;
 pub use json::Json;
 use locale::Locale;
-pub use model::Purpose;
+pub use model::{MAX_EXP, MAX_RADIUS, Purpose};
 use patches::Patches;
 pub use schema::schema;
 use settings::Settings;
@@ -62,12 +62,21 @@ pub struct Catalogue {
     hints_given: Cell<usize>,
 }
 
+/// The catalogue and the warnings, while a feature reads its part.
+pub struct Source<'a> {
+    pub catalogue: &'a Catalogue,
+    pub warnings: &'a mut Vec<Diagnostic>,
+}
+
 impl Catalogue {
     /// A later pack's item, text, setting or scenario replaces an earlier one's, and `settings` replace those.
+    ///
+    /// If a file is faulty, `further_faults` is asked for those that only a feature can find.
     pub fn load(
         paths: &[PathBuf],
         language: &str,
         settings: &[(String, String)],
+        further_faults: impl FnOnce(&mut Source) -> Option<Diagnostic>,
         warnings: &mut Vec<Diagnostic>,
     ) -> Checked<Self> {
         let folders = order::in_dependency_order(paths, warnings)?;
@@ -93,9 +102,8 @@ impl Catalogue {
         let warnings = if outcomes.iter().all(Result::is_ok) { warnings } else { &mut Vec::new() };
         outcomes.push(patches.resolve(&mut catalogue.items, warnings));
         if let Err(first) = gather(outcomes) {
-            let of_scenarios =
-                scenario::File::read_all(&mut Source { catalogue: &catalogue, warnings }).err();
-            return Err(first.and(catalogue.reviewed(false).1).and(of_scenarios));
+            let further = further_faults(&mut Source { catalogue: &catalogue, warnings });
+            return Err(first.and(catalogue.reviewed(false).1).and(further));
         }
         catalogue.locale = Locale::read(&catalogue.folders, language, warnings);
         for (key, value) in settings {

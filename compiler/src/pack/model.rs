@@ -5,6 +5,10 @@
 use Purpose::*;
 use Shape::*;
 
+pub const MAX_EXP: i64 = 0xFF_FFFF;
+/// With the ring around it, half the circle must lie within a page of the map.
+pub const MAX_RADIUS: i64 = 5;
+
 #[derive(Clone, Copy)]
 pub enum Shape {
     Text,
@@ -131,7 +135,7 @@ const GAME: &[Key] = &[
     key("Wall", Id("tile"), "What lies round and between rooms").only_in(&[Crawl]),
     key("Ground", Id("tile"), "What doors are, and what things are strewn on").only_in(&[Crawl]),
     key("Stairs", Id("tile"), "For floors that have none drawn").only_in(&[Crawl]).on_demand(),
-    key("Sight", Whole(2, crate::crawl::sight::MAX_RADIUS), "How many cells the hero sees").only_in(&[Crawl]),
+    key("Sight", Whole(2, MAX_RADIUS), "How many cells the hero sees").only_in(&[Crawl]),
     key("Prologue", Text, "The scene or scenario before the first floor").only_in(&[Crawl]),
     key("Victory", Text, "The scene or scenario after the last floor").only_in(&[Crawl]),
     key("Defeat", Text, "The scene or scenario after the hero's death").only_in(&[Crawl]),
@@ -150,7 +154,7 @@ const CHARACTER: &[Key] = &[
     key("Point", AMOUNT, "Actions in a turn, unless a stat binds it"),
     key("Numbers", Map(&Number), "What combat reads, in a game with one `Floor`").only_in(&[Dungeon]),
     key("Level", Whole(0, 255), "The level it starts at"),
-    key("Exp", Whole(0, crate::book::MAX_EXP), "What it starts with, or what a monster's death gives"),
+    key("Exp", Whole(0, MAX_EXP), "What it starts with, or what a monster's death gives"),
     key("Actions", List(&Text), "The ids of its skills"),
     key("Archetype", Id("archetype"), "Its class"),
     STATS,

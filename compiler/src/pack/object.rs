@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
+use rpg64_language::diagnostics::Location;
+
 use super::json::Json;
-use crate::diagnostics::Location;
 
 #[derive(Clone, Debug)]
 pub struct Member {

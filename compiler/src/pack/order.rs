@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use rpg64_language::diagnostics::{Checked, Diagnostic};
+
 use super::files::Folder;
 use super::json::{self, Json};
-use crate::diagnostics::{Checked, Diagnostic};
 
 pub const MANIFEST: &str = "manifest.json";
 /// Mods of Stats Engine that are code, not data. So is every `*_base`.

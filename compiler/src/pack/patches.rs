@@ -1,11 +1,12 @@
 //! Gives each item its final form: its parent's, then its own keys, then its patches.
 
+use rpg64_language::diagnostics::{Checked, Diagnostic, MAX_SHOWN, did_you_mean, gather};
+
 use super::items::{Items, kind_named, without};
 use super::json::Json;
 use super::merge::{Operation, merged, split_key};
 use super::model::{FILE_OF_ITEMS, KINDS};
 use super::unknown;
-use crate::diagnostics::{Checked, Diagnostic, MAX_SHOWN, did_you_mean, gather};
 
 const EVERY_ITEM: &str = "*";
 const MAX_ANCESTORS: usize = 32;

@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use rpg64_language::diagnostics::{Checked, Diagnostic};
+use rpg64_language::formula;
+
 use super::Catalogue;
 use super::json::{Data, Json};
+use super::looks::{colour_of, drawn_glyph};
 use super::model::{KINDS, Key, Shape};
 use super::object::{Layer, Member, Object};
-use crate::diagnostics::{Checked, Diagnostic};
-use crate::formula;
-use crate::shell::font::{colour_of, drawn_glyph};
 
 struct Review<'a> {
     /// `None` while a file is unreadable, since any id may be in that.
@@ -112,7 +113,7 @@ impl Review<'_> {
             Shape::Flag => value.flag().map(drop),
             Shape::Number => value.fraction().map(drop),
             Shape::Whole(low, high) => value.whole_number(low..=high).map(drop),
-            Shape::Colour if crate::shell::font::is_floor_colour(value) => Ok(()),
+            Shape::Colour if crate::pack::looks::is_floor_colour(value) => Ok(()),
             Shape::Colour => colour_of(value).map(drop),
             Shape::Pixels => drawn_glyph(value).map(drop),
             Shape::Choice(words) => value.one_of("word", words).map(drop),
@@ -132,7 +133,7 @@ mod tests {
     fn the_model_has_every_key_and_takes_every_value_of_the_built_in_packs() {
         for pack in rpg64_rulepacks::names() {
             let mut found = Vec::new();
-            let catalogue = Catalogue::load(&[pack.into()], "en", &[], &mut found).unwrap();
+            let catalogue = Catalogue::load(&[pack.into()], "en", &[], |_| None, &mut found).unwrap();
             found.extend(catalogue.reviewed(true).1);
             assert_eq!(String::from_iter(found.iter().map(Diagnostic::render)), "", "{pack}");
         }

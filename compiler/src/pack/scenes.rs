@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
+use rpg64_language::diagnostics::{Diagnostic, Location};
+
 use super::files::{Folder, PackFile};
 use super::{Catalogue, Json, model, paths, unknown};
-use crate::diagnostics::{Diagnostic, Location};
 
 /// Each with its stem, in load order. One replaces an earlier pack's whose path is its own or ends in it.
 pub fn scenarios(folders: &[Folder]) -> Vec<(String, Location)> {

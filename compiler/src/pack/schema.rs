@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value, json};
 
+use super::looks::COLOURS;
 use super::model::{KINDS, Key, MANIFEST, OF_EVERY_ITEM, Shape};
-use crate::shell::font::COLOURS;
 
 /// One schema for manifests and for files of items. It gives each key's usual spelling, and forbids no other.
 pub fn schema() -> Value {

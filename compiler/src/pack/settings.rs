@@ -3,10 +3,11 @@
 use std::cell::Cell;
 use std::collections::BTreeMap;
 
+use rpg64_language::diagnostics::{Checked, Diagnostic, Location};
+
 use super::json::Json;
 use super::model::{Key, SETTINGS, Shape, key_named};
 use super::unknown;
-use crate::diagnostics::{Checked, Diagnostic, Location};
 
 #[derive(Clone)]
 struct Setting {

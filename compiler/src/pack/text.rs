@@ -3,11 +3,11 @@
 use std::io::Read;
 use std::path::Path;
 
+use rpg64_language::diagnostics::{Checked, Diagnostic, Location};
 use unicode_normalization::UnicodeNormalization;
 
 use super::files::PackFile;
 use super::paths;
-use crate::diagnostics::{Checked, Diagnostic, Location};
 
 pub fn unreadable(path: &Path, error: &std::io::Error) -> Diagnostic {
     Diagnostic::error(format!("cannot read `{}`: {error}", path.display()))

@@ -1,9 +1,10 @@
 //! Warns of each key that the model does not have, whether or not a game uses its item.
 
+use rpg64_language::diagnostics::{Diagnostic, did_you_mean};
+
 use super::json::Json;
 use super::merge::{entries_of, split_key};
 use super::model::{Key, OF_EVERY_ITEM, SETTINGS, Shape, key_named};
-use crate::diagnostics::{Diagnostic, did_you_mean};
 
 pub fn warn_of_item_keys(item: &Json, keys: &[Key], warnings: &mut Vec<Diagnostic>) {
     warn_of_keys(item, &[OF_EVERY_ITEM, keys].concat(), warnings);

@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
+use rpg64_language::diagnostics::{Diagnostic, Location};
+
 use super::Catalogue;
 use super::json::{Data, Json};
 use super::model::{KINDS, Key, Purpose, SCENE, Shape};
-use crate::diagnostics::{Diagnostic, Location};
 
 /// What the stats engine reads by itself.
 const KINDS_OF_RULES: [&str; 6] = ["character", "stat", "archetype", "item", "equip_slot", "action"];

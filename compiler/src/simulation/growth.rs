@@ -1,11 +1,11 @@
 //! Each stat at each level, worked out by the compiled code.
 
+use rpg64_language::diagnostics::Checked;
 use serde::{Serialize, Serializer};
 
-use crate::book::{Book, Source};
-use crate::diagnostics::Checked;
-use crate::engine::Engine;
-use crate::pack::Json;
+use crate::features::stats::book::Book;
+use crate::features::stats::engine::Engine;
+use crate::pack::{Json, Source};
 use crate::verify::{DEFAULT_SEED, Program, Rig};
 
 #[derive(Serialize)]

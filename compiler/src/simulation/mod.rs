@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::book::Book;
+use crate::features::stats::book::Book;
 use crate::pack::Catalogue;
 use crate::verify::crawl::Ending;
 use crate::verify::crawl::record::{Blows, Played, Stay};

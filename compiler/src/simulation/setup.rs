@@ -1,8 +1,8 @@
 //! Changes a game for a simulation. A duel is then a game like any other.
 
+use rpg64_language::diagnostics::{Checked, Location};
 use serde_json::json;
 
-use crate::diagnostics::{Checked, Location};
 use crate::pack::{Catalogue, Json};
 
 /// Tile ids for private use, which no pack will have.

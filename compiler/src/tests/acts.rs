@@ -4,7 +4,7 @@ use pretty_assertions::assert_eq;
 
 use super::sheets::{shown, with_rig};
 use super::support::checked;
-use crate::book::{Act, DEFENCE, HEALTH, MAX_COUNT, MAX_EXP, POINT};
+use crate::features::stats::book::{Act, DEFENCE, HEALTH, MAX_COUNT, MAX_EXP, POINT};
 use crate::verify::Rig;
 use crate::verify::party::fraction;
 

@@ -3,11 +3,11 @@
 use std::process::Command;
 
 use rpg64_assembler::{Region, Source};
+use rpg64_backend::optimise::Goal;
 use rpg64_runtime::memory;
 
 use super::support::{Built, compile};
-use crate::optimise::Goal;
-use crate::standalone;
+use crate::emit::standalone;
 
 /// Roomier than a game's own layout, since nothing is dropped.
 const GAME_CONFIG: &str = "MEMORY {

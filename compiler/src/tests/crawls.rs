@@ -6,8 +6,8 @@ use fastrand::Rng;
 use pretty_assertions::assert_eq;
 
 use super::support::{Built, checked};
-use crate::crawl::Crawl;
-use crate::product::Product;
+use crate::features::dungeon::crawl::Crawl;
+use crate::game::product::Product;
 use crate::verify::crawl::{Ending, Player};
 use crate::verify::{Program, Sessions};
 

@@ -1,10 +1,10 @@
 //! Every byte that is called free can be used, and the game still runs wherever its pieces then lie.
 
 use rpg64_assembler::{Image, Source};
+use rpg64_language::diagnostics::Checked;
 
 use super::support::{Built, checked};
-use crate::diagnostics::Checked;
-use crate::link::{self, Layout, Owners, Usage};
+use crate::layout::link::{self, Layout, Owners, Usage};
 
 /// Links the game with `bytes` more of `segment`, in pieces of at most `piece_size`, in front of its own.
 fn padded(built: &Built, layout: Layout, segment: &str, bytes: usize, piece_size: usize) -> Checked<Image> {

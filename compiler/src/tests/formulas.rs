@@ -1,11 +1,11 @@
 //! What the formula compiler promises: exactness, bounded error, and refusal instead of wrapping.
 
 use pretty_assertions::assert_eq;
+use rpg64_backend::lower::TARGET_ERROR;
+use rpg64_backend::optimise::Goal;
+use rpg64_language::Range;
 
 use super::support::{GOALS, compile, verified};
-use crate::graph::Range;
-use crate::lower::TARGET_ERROR;
-use crate::optimise::Goal;
 
 fn assert_exact(text: &str, ranges: &str) {
     for goal in GOALS {

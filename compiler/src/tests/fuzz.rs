@@ -7,15 +7,16 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use fastrand::Rng;
 use rpg64_assembler::{Region, Source, link};
 use rpg64_emu::Labels;
+use rpg64_language::diagnostics::{Checked, Diagnostic, Location};
+use rpg64_language::formula;
 
 use super::support::{catalogue, checked};
-use crate::book::{self, Book};
-use crate::diagnostics::{Checked, Diagnostic, Location};
+use crate::assets::font::Font;
+use crate::features::stats::book::Book;
+use crate::features::story::scenario;
 use crate::harness::discover::{Subject, TestFile};
 use crate::harness::{Defaults, Reader};
-use crate::pack::Catalogue;
-use crate::shell::font::Font;
-use crate::{formula, scenario};
+use crate::pack::{self, Catalogue};
 
 /// Apart by `|`: what lies at the edge of a type, of a token or of UTF-8.
 const AWKWARD: &str = "0|-1|255|256|65535|65536|2147483648|4294967296|9223372036854775807|-9223372036854775808|\
@@ -98,12 +99,12 @@ fn damaged_formulas_never_panic() {
 #[test]
 fn damaged_scenarios_never_panic() {
     let mut catalogue =
-        checked(Catalogue::load(&["classic".into(), "ferry".into()], "en", &[], &mut Vec::new()));
+        checked(Catalogue::load(&["classic".into(), "ferry".into()], "en", &[], |_| None, &mut Vec::new()));
     catalogue.scenarios.push(("damaged".to_owned(), Location::whole("", "")));
     fuzz(&built_in("scenario"), |text| {
         catalogue.scenarios.last_mut().unwrap().1 = Location::whole("damaged.scenario", text);
         let mut warnings = Vec::new();
-        let source = &mut book::Source { catalogue: &catalogue, warnings: &mut warnings };
+        let source = &mut pack::Source { catalogue: &catalogue, warnings: &mut warnings };
         let outcome = scenario::File::read_all(source).and_then(|files| {
             let (mut book, player) = (Book::read(source)?, scenario::player(&files, &catalogue));
             book.person(player.text()?, &player.at, source)?;
@@ -143,7 +144,8 @@ fn damaged_bdf_fonts_never_panic() {
     let (folder, settings) = (tempfile::tempdir().unwrap(), [("font".to_owned(), "a.bdf".to_owned())]);
     fuzz(&samples.map(str::to_owned), |text| {
         std::fs::write(folder.path().join("a.bdf"), text).unwrap();
-        let catalogue = checked(Catalogue::load(&[folder.path().into()], "en", &settings, &mut Vec::new()));
+        let catalogue =
+            checked(Catalogue::load(&[folder.path().into()], "en", &settings, |_| None, &mut Vec::new()));
         let outcome = Font::new(&catalogue).and_then(|mut font| {
             font.encode("ι", &catalogue, &Location::whole("a text", "ι"))?;
             font.check_complete()

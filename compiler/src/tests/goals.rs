@@ -1,17 +1,18 @@
 //! What each goal promises, on formulas of the kinds that games use.
 
 use rpg64_assembler::Source;
+use rpg64_backend::codegen::{self, Labels, Routine, Setting};
+use rpg64_backend::graph::{Callee, Node, Op};
+use rpg64_backend::optimise::Goal;
+use rpg64_language::formula;
+use rpg64_language::reference::Dice;
 use rpg64_runtime::memory;
 
 use super::interpreter::assert_ranges_hold;
 use super::support::{GOALS, compile, compile_at_random, inputs, verified_on};
-use crate::codegen::{self, Labels, Routine, Setting};
-use crate::graph::{Callee, Node, Op};
-use crate::optimise::Goal;
-use crate::reference::Dice;
+use crate::emit::standalone;
 use crate::verify::formula::Cases;
 use crate::verify::{self, Program};
-use crate::{formula, standalone};
 
 const EVERY_CASE: Cases = Cases { all: 10_000, cycles: u64::MAX, ..Cases::USUAL };
 const FEW_CASES: Cases = Cases { all: 0, sampled: 48, edges: 48, ..Cases::USUAL };

@@ -10,10 +10,9 @@ use cranelift_interpreter::interpreter::InterpreterState;
 use cranelift_interpreter::state::State;
 use cranelift_interpreter::step::{ControlFlow, step};
 use num_rational::BigRational;
-
-use crate::graph::{Callee, Function, Op};
-use crate::optimise::Clif;
-use crate::reference::Dice;
+use rpg64_backend::graph::{Callee, Function, Op};
+use rpg64_backend::optimise::Clif;
+use rpg64_language::reference::Dice;
 
 pub fn interpret(clif: &Clif, inputs: &[i64], dice: &mut Dice) -> i64 {
     let (dfg, block) = (&clif.function.dfg, clif.function.layout.entry_block().unwrap());

@@ -4,10 +4,10 @@
 
 use clap::ValueEnum;
 use pretty_assertions::assert_eq;
+use rpg64_backend::codegen;
+use rpg64_backend::optimise::Goal;
 
 use super::support::{compile, verified};
-use crate::codegen;
-use crate::optimise::Goal;
 
 #[test]
 fn listings_are_as_expected() {

@@ -11,6 +11,7 @@ mod fuzz;
 mod gameplay;
 mod goals;
 mod interpreter;
+mod layers;
 mod listings;
 mod random_crawls;
 mod random_formulas;

@@ -1,13 +1,13 @@
 //! The reference, Cranelift's interpreter and the emulated 6502 must agree on random formulas.
 
 use fastrand::Rng;
+use rpg64_backend::codegen::{Routine, Setting};
+use rpg64_backend::optimise::Clif;
+use rpg64_language::Range;
+use rpg64_language::reference::Dice;
 
 use super::interpreter::{assert_ranges_hold, interpret};
 use super::support::{GOALS, compile, compile_at_random, verified_on};
-use crate::codegen::{Routine, Setting};
-use crate::graph::Range;
-use crate::optimise::Clif;
-use crate::reference::Dice;
 use crate::verify::formula::{Cases, allowed_results};
 
 const CASES: Cases = Cases { all: 64, sampled: 32, edges: 32, cycles: 200_000 };

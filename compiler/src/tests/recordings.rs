@@ -14,9 +14,9 @@ use rpg64_emu::{C64, Key, Ram, Video};
 use rpg64_runtime::memory::{FONT, SCREEN};
 
 use super::support::checked;
-use crate::link::Layout;
+use crate::game::product::Product;
+use crate::layout::link::Layout;
 use crate::pack::Catalogue;
-use crate::product::Product;
 use crate::verify::crawl::Player;
 use crate::verify::play::Play;
 use crate::verify::{Program, Sessions};
@@ -65,7 +65,7 @@ impl Recording {
     fn product(&self) -> Product {
         let folder = Path::new(FOLDER).join("packs").join(&self.pack);
         let pack = if folder.exists() { folder } else { PathBuf::from(&self.pack) };
-        let catalogue = checked(Catalogue::load(&[pack], "en", &[], &mut Vec::new()));
+        let catalogue = checked(Catalogue::load(&[pack], "en", &[], |_| None, &mut Vec::new()));
         checked(Product::read(&catalogue, &mut Vec::new()))
     }
 

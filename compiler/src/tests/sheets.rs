@@ -1,11 +1,12 @@
 //! The layers of a sheet, and the files they come from. Each number is read from the compiled code.
 
 use pretty_assertions::assert_eq;
+use rpg64_language::diagnostics::{Checked, Location};
 
 use super::support::{Built, catalogue, checked};
-use crate::book::{Act, Book, Source};
-use crate::diagnostics::{Checked, Location};
-use crate::engine::Engine;
+use crate::features::stats::book::{Act, Book};
+use crate::features::stats::engine::Engine;
+use crate::pack::Source;
 use crate::verify::party::fraction;
 use crate::verify::{Program, Rig};
 

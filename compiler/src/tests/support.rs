@@ -1,19 +1,20 @@
 //! Shortcuts for building formulas and games in tests.
 
 use rpg64_assembler::Image;
+use rpg64_backend::codegen::{self, Routine, Setting};
+use rpg64_backend::lower::Input;
+use rpg64_backend::optimise::Goal;
 use rpg64_emu::{C64, Key, Ram, Video};
+use rpg64_language::Range;
+use rpg64_language::diagnostics::{Checked, Diagnostic};
+use rpg64_language::formula::{self, Fault};
 
-use crate::codegen::{self, Routine, Setting};
-use crate::diagnostics::{Checked, Diagnostic};
-use crate::formula::{self, Fault};
-use crate::game::Game;
-use crate::graph::Range;
-use crate::link::Layout;
-use crate::lower::Input;
-use crate::optimise::Goal;
+use crate::emit::standalone;
+use crate::features::dungeon::game::Game;
+use crate::game::packs;
+use crate::game::product::Product;
+use crate::layout::link::Layout;
 use crate::pack::Catalogue;
-use crate::product::Product;
-use crate::standalone;
 use crate::verify::formula::{Cases, Outcome};
 use crate::verify::{self, Program, Report};
 
@@ -73,7 +74,7 @@ pub fn catalogue(
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(path, text).unwrap();
     }
-    Catalogue::load(&[pack], language, &[], warnings)
+    packs::load(&[pack], language, &[], warnings)
 }
 
 pub fn checked<T>(outcome: Checked<T>) -> T {

@@ -1,7 +1,8 @@
 //! Reaches a machine's variables and routines by their labels.
 
+use rpg64_language::diagnostics::Checked;
+
 use super::machine::Machine;
-use crate::diagnostics::Checked;
 
 /// Far longer than any routine takes, yet soon over for one that hangs.
 const CALL_LIMIT: u64 = 2_000_000_000;

@@ -1,15 +1,16 @@
 //! The rules of movement and combat, on the host. It shares no code with the runtime.
 
+use rpg64_backend::codegen::Routine;
+use rpg64_language::diagnostics::{Checked, Diagnostic};
+use rpg64_language::reference::Dice;
+
 use super::formula::allowed_results;
 use super::machine::Machine;
 use super::party::{Party, fraction, rounded};
-use crate::book::HEALTH;
-use crate::codegen::Routine;
-use crate::diagnostics::{Checked, Diagnostic};
-use crate::game::Game;
-use crate::game::cast::PLAYER;
-use crate::game::floor::{METATILE_SIDE, Tile};
-use crate::reference::Dice;
+use crate::features::dungeon::game::Game;
+use crate::features::dungeon::game::cast::PLAYER;
+use crate::features::dungeon::game::floor::{METATILE_SIDE, Tile};
+use crate::features::stats::book::HEALTH;
 
 pub type Position = (i64, i64);
 

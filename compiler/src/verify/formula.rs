@@ -3,12 +3,12 @@
 use fastrand::Rng;
 use num_rational::BigRational;
 use num_traits::ToPrimitive;
+use rpg64_backend::codegen::Routine;
+use rpg64_language::Range;
+use rpg64_language::diagnostics::Checked;
+use rpg64_language::reference::{self, Dice};
 
 use super::machine::Machine;
-use crate::codegen::Routine;
-use crate::diagnostics::Checked;
-use crate::graph::Range;
-use crate::reference::{self, Dice};
 
 const CALL_LIMIT: u64 = 20_000_000;
 

@@ -1,10 +1,10 @@
 //! What a game promises of memory, while it runs and after it has left.
 
+use rpg64_language::diagnostics::Checked;
 use rpg64_runtime::memory::{BANK_END, FIX_FLAG, FIXED, FONT, PROGRAM};
 
 use super::machine::Machine;
-use crate::diagnostics::Checked;
-use crate::shell::Shell;
+use crate::features::menu::Shell;
 
 const BASIC_ZERO_PAGE: std::ops::Range<u16> = 0x03..0x90;
 const BASIC_VARIABLES: u16 = 45;

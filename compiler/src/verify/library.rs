@@ -1,15 +1,15 @@
 //! Calls an exported library as a host program would, in step with the model of the party.
 
 use fastrand::Rng;
+use rpg64_language::diagnostics::Checked;
+use rpg64_language::reference::Dice;
 
 use super::party::{fraction, rounded};
 use super::{Check, DEFAULT_SEED, Program, Report, Rig};
-use crate::book::{Act, HEALTH};
-use crate::diagnostics::Checked;
-use crate::engine::{Engine, NONE};
 use crate::export::Library;
 use crate::export::routines::{Argument, ROUTINES};
-use crate::reference::Dice;
+use crate::features::stats::book::{Act, HEALTH};
+use crate::features::stats::engine::{Engine, NONE};
 
 const ROUNDS: usize = 6;
 const CALLS_IN_A_ROUND: usize = 250;

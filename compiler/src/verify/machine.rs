@@ -4,10 +4,9 @@ use std::fmt::Debug;
 
 use rpg64_assembler::{Image, Placed};
 use rpg64_emu::{C64, Guard, Labels, Ram, Stop, Video};
-
-use crate::diagnostics::{Checked, Diagnostic};
-use crate::graph::Range;
-use crate::reference::Dice;
+use rpg64_language::Range;
+use rpg64_language::diagnostics::{Checked, Diagnostic};
+use rpg64_language::reference::Dice;
 
 const DICE_STATE: &str = "dice_state";
 const DICE_RANGE: Range = Range::new(0, u32::MAX as i64);

@@ -1,12 +1,13 @@
 //! Changes flags and sheets while a story waits for a key, so that a walk reaches its rarer branches.
 
+use rpg64_language::formula::{Expr, Kind};
+use rpg64_language::reference::Dice;
+
 use super::party::{fraction, rounded};
 use super::reader::Reading;
 use super::walk::{Walk, rolled, ways_out};
-use crate::book::MAX_COUNT;
-use crate::formula::{Expr, Kind};
-use crate::reference::Dice;
-use crate::scenario::{Command, Probe};
+use crate::features::stats::book::MAX_COUNT;
+use crate::features::story::scenario::{Command, Probe};
 
 /// How many steps ahead a branch that has not been taken is looked for.
 const REACH: usize = 12;

@@ -1,9 +1,9 @@
 //! What the title screen must show after each key, and the lines that a game shows below its map.
 
-use crate::shell::Shell;
-use crate::shell::font::Look;
-use crate::shell::keys::{ACTIONS, NAMED_KEYS};
-use crate::shell::lines::{COLUMNS, Part, ROWS};
+use crate::assets::font::Look;
+use crate::features::menu::Shell;
+use crate::features::menu::keys::{ACTIONS, NAMED_KEYS};
+use crate::features::menu::lines::{COLUMNS, Part, ROWS};
 
 pub const STOP: u8 = 0x03;
 

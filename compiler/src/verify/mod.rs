@@ -21,14 +21,15 @@ mod session;
 mod walk;
 
 use fastrand::Rng;
+use rpg64_backend::codegen::Routine;
 use rpg64_emu::{Ram, Video};
+use rpg64_language::diagnostics::Checked;
 use serde::Serialize;
 
-use crate::codegen::Routine;
-use crate::diagnostics::Checked;
-use crate::game::Game;
-use crate::product::Product;
-use crate::story::Novel;
+use crate::features::dungeon::game::Game;
+use crate::features::story::Novel;
+use crate::game::options;
+use crate::game::product::Product;
 pub use library::verify_library;
 use machine::Machine;
 pub use machine::Program;
@@ -177,4 +178,10 @@ fn verify_novel<'a>(
         exhaustive: taken.len() == branches,
     });
     Ok(())
+}
+
+impl options::Game {
+    pub fn verify(&self) -> Checked<Report> {
+        verify_game(&self.product, Program { prg: &self.image.prg(), image: &self.image }, self.seed)
+    }
 }

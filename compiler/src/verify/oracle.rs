@@ -6,13 +6,13 @@ use std::ops::RangeInclusive;
 use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{Signed, Zero};
+use rpg64_language::diagnostics::{Checked, Diagnostic};
+use rpg64_language::formula::{Expr, Operator};
+use rpg64_language::reference::{TooLarge, evaluate};
 
 use super::party::{Party, fraction, rounded};
-use crate::book::{MAX_BOUND, MAX_EXP};
-use crate::diagnostics::{Checked, Diagnostic};
-use crate::engine::record::Field;
-use crate::formula::{Expr, Operator};
-use crate::reference::{TooLarge, evaluate};
+use crate::features::stats::book::{MAX_BOUND, MAX_EXP};
+use crate::features::stats::engine::record::Field;
 
 fn too_large(_: TooLarge) -> Diagnostic {
     Diagnostic::error("verification failed: a formula has a value too large for the reference")

@@ -1,14 +1,15 @@
 //! What the dialogue and the sheet must show, as lines of screen codes.
 
+use rpg64_language::diagnostics::Checked;
+
 use super::party::{Party, rounded};
-use crate::book::HEALTH;
-use crate::diagnostics::Checked;
-use crate::shell::lines::COLUMNS;
-use crate::story::Story;
-use crate::story::texts::{Atom, TextId};
-use crate::story::view::Kind;
-use crate::story::wrapping::HEADING_LINES;
-pub use crate::story::wrapping::wrap;
+use crate::features::menu::lines::COLUMNS;
+use crate::features::stats::book::HEALTH;
+use crate::features::story::Story;
+use crate::features::story::texts::{Atom, TextId};
+use crate::features::story::view::Kind;
+use crate::features::story::wrapping::HEADING_LINES;
+pub use crate::features::story::wrapping::wrap;
 
 pub const BODY_LINES: usize = 21;
 const VALUE_COLUMN: usize = 20;

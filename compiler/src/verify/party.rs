@@ -3,12 +3,15 @@
 use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{Signed, ToPrimitive, Zero};
+use rpg64_language::diagnostics::Checked;
+use rpg64_language::reference::Dice;
 
 use super::machine::Machine;
-use crate::book::{Act, BINDS, Book, DEFENCE, Effect, HEALTH, MAX_BOUND, MAX_COUNT, MAX_EXP, POINT};
-use crate::diagnostics::Checked;
-use crate::engine::Engine;
-use crate::reference::{Build, Dice};
+use crate::features::stats::book::{
+    Act, BINDS, Book, DEFENCE, Effect, HEALTH, MAX_BOUND, MAX_COUNT, MAX_EXP, POINT,
+};
+use crate::features::stats::engine::Engine;
+use crate::features::stats::reference::Build;
 
 const MAX_DEBT: i64 = 1 << 15;
 
@@ -118,7 +121,7 @@ impl<'a> Party<'a> {
     pub fn reset(&mut self) -> Checked<()> {
         let book = self.book();
         let zeros = vec![BigRational::zero(); book.stats.len()];
-        let character = |(person, file): (usize, &crate::book::Person)| Character {
+        let character = |(person, file): (usize, &crate::features::stats::book::Person)| Character {
             build: Build {
                 person,
                 archetype: file.archetype,

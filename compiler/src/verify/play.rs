@@ -1,6 +1,7 @@
 //! Plays a dungeon through the keyboard, and checks the map and the messages after each key.
 
 use fastrand::Rng;
+use rpg64_language::diagnostics::Checked;
 
 use super::dungeon::{Attack, Dungeon};
 use super::machine::Machine;
@@ -8,10 +9,9 @@ use super::menu::{Mode, STOP, Values, unshifted};
 use super::party::Party;
 use super::player::choose_action;
 use super::session::{RETURN, Session, any_key};
-use crate::diagnostics::Checked;
-use crate::game::Game;
-use crate::game::cast::PLAYER;
-use crate::shell::keys::STEPS;
+use crate::features::dungeon::game::Game;
+use crate::features::dungeon::game::cast::PLAYER;
+use crate::features::menu::keys::STEPS;
 
 const MAX_TURNS: usize = 250;
 

@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use fastrand::Rng;
 
 use super::dungeon::{Dungeon, Position};
-use crate::shell::keys::STEPS;
-use crate::shell::lines::COLUMNS;
+use crate::features::menu::keys::STEPS;
+use crate::features::menu::lines::COLUMNS;
 
 fn step((x, y): Position, action: usize) -> Position {
     (x + i64::from(STEPS[action].0), y + i64::from(STEPS[action].1))

@@ -1,17 +1,17 @@
 //! A reader who pages through paragraphs and the sheet, and checks the screen before each key.
 
 use fastrand::Rng;
+use rpg64_language::diagnostics::Diagnostic;
 use rpg64_runtime::memory::SCREEN;
 
 use super::menu::STOP;
 use super::pages::{BODY_LINES, Lines, Page, wrap};
 use super::party::Party;
 use super::session::{RETURN, Session};
-use crate::book::Act;
-use crate::diagnostics::Diagnostic;
-use crate::shell::lines::COLUMNS;
-use crate::story::Story;
-use crate::story::texts::Atom;
+use crate::features::menu::lines::COLUMNS;
+use crate::features::stats::book::Act;
+use crate::features::story::Story;
+use crate::features::story::texts::Atom;
 
 const BAG_PAGE: usize = 9;
 

@@ -2,12 +2,12 @@
 
 use num_rational::BigRational;
 use num_traits::ToPrimitive;
+use rpg64_language::diagnostics::Checked;
+use rpg64_language::reference::Dice;
 
 use super::machine::Machine;
 use super::party::{Character, Party};
-use crate::diagnostics::Checked;
-use crate::engine::Engine;
-use crate::reference::Dice;
+use crate::features::stats::engine::Engine;
 
 /// In the top byte of what is left of a pool.
 const POOL_IS_SPENT: u8 = 0x80;

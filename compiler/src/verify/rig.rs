@@ -3,14 +3,14 @@
 use fastrand::Rng;
 use num_bigint::BigInt;
 use rpg64_emu::{Ram, Video};
+use rpg64_language::diagnostics::Checked;
+use rpg64_language::reference::Dice;
 
 use super::Check;
 use super::machine::{Machine, Program};
 use super::party::{Party, fraction};
-use crate::book::{Act, MAX_COUNT, MAX_EXP};
-use crate::diagnostics::Checked;
-use crate::engine::Engine;
-use crate::reference::Dice;
+use crate::features::stats::book::{Act, MAX_COUNT, MAX_EXP};
+use crate::features::stats::engine::Engine;
 
 /// Of gear and bonuses, for each archetype at each level. The first has none.
 const SAMPLES: usize = 3;

@@ -2,17 +2,17 @@
 
 use fastrand::Rng;
 use rpg64_emu::{Key, Ram, Stop, Video};
+use rpg64_language::diagnostics::Checked;
+use rpg64_language::reference::Dice;
 use rpg64_runtime::memory::{FIX_FLAG, FIXED, SCREEN};
 
 use super::machine::{Machine, Program};
 use super::menu::{Menu, Mode, STOP};
 use super::{Check, Report, layout};
-use crate::diagnostics::Checked;
-use crate::reference::Dice;
-use crate::shell::font::Look;
-use crate::shell::keys::NAMED_KEYS;
-use crate::shell::lines::COLUMNS;
-use crate::shell::{SEED_STIRS, Shell};
+use crate::assets::font::Look;
+use crate::features::menu::keys::NAMED_KEYS;
+use crate::features::menu::lines::COLUMNS;
+use crate::features::menu::{SEED_STIRS, Shell};
 
 /// Far longer than any key may take, yet soon over for a program that hangs.
 const KEY_LIMIT: u64 = 200_000_000;

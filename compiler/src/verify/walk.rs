@@ -5,16 +5,16 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use num_rational::BigRational;
 use num_traits::Zero;
+use rpg64_language::diagnostics::{Checked, Diagnostic};
+use rpg64_language::reference::{Dice, TooLarge, evaluate, evaluate_fractions};
 
 use super::pages::{numbered, wrap};
 use super::party::{fraction, rounded};
 use super::reader::{Break, Reader, Reading};
-use crate::book::Act;
-use crate::diagnostics::{Checked, Diagnostic};
-use crate::reference::{Dice, TooLarge, evaluate, evaluate_fractions};
-use crate::scenario::{Check, Choice, Command, Probe, Roll, SILENT_LOOP, Who};
-use crate::story::Story;
-use crate::story::texts::{Atom, TextId};
+use crate::features::stats::book::Act;
+use crate::features::story::Story;
+use crate::features::story::scenario::{Check, Choice, Command, Probe, Roll, SILENT_LOOP, Who};
+use crate::features::story::texts::{Atom, TextId};
 
 const KEEP_LINES: usize = 10;
 /// With no key pressed, more steps than this are taken for an endless loop.

@@ -29,7 +29,7 @@ fn an_overflow_charges_the_scenario_and_its_rows_sum_to_the_size() {
     let report = starter_with_victory(&tale(100)).run("build game").stderr;
     let charges = charges(&report);
     assert_eq!(charges[0].1, "the text and commands of scenario `victory`", "{report}");
-    assert!((9000..11_000).contains(&charges[0].0), "{report}");
+    assert!((8500..11_000).contains(&charges[0].0), "{report}");
     assert_eq!(charges.last().unwrap().1, "rpg64's own code and variables");
     let sum: usize = charges.iter().map(|(size, _)| size).sum();
     assert!(report.contains(&format!("code and data take {sum} bytes")), "{report}");

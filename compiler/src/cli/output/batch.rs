@@ -6,10 +6,10 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use rpg64_language::diagnostics::{Checked, Diagnostic};
 use tempfile::{NamedTempFile, TempPath};
 
 use super::cannot_write;
-use crate::diagnostics::{Checked, Diagnostic};
 
 /// Dropped without a commit, it leaves no file or folder behind.
 #[derive(Default)]

@@ -13,9 +13,10 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use crate::d64::Disk;
-use crate::diagnostics::{Checked, Diagnostic, gather};
+use rpg64_language::diagnostics::{Checked, Diagnostic, gather};
+
 use crate::harness::discover::has_extension;
+use crate::layout::d64::Disk;
 use batch::Batch;
 pub use kind::Kind;
 use paths::FileSet;

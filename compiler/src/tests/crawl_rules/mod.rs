@@ -6,9 +6,9 @@ mod tiles;
 
 use pretty_assertions::assert_eq;
 use rpg64_emu::{C64, ControlPort, Joystick, Key};
+use rpg64_language::diagnostics::Checked;
 
 use super::support::{Built, checked};
-use crate::diagnostics::Checked;
 
 const TILES: &str = r##"{"Id": "#", "Glyph": "#"}, {"Id": ".", "Glyph": ".", "Colour": "grey"}, {"Id": ">", "Glyph": ">", "Stairs": true},
     {"Id": "m", "Occupant": "m"}, {"Id": "!", "Item": "potion"}, {"Id": "?", "Glyph": "?", "Scene": "cage"}"##;

@@ -7,12 +7,12 @@ use std::ops::Range;
 use std::path::Path;
 
 use rayon::prelude::*;
+use rpg64_language::diagnostics::Checked;
 use serde_json::Value;
 
-use crate::diagnostics::Checked;
-use crate::link::Layout;
+use crate::game::product::Product;
+use crate::layout::link::Layout;
 use crate::pack::Catalogue;
-use crate::product::Product;
 use crate::verify::{Program, Report, verify_game};
 use author::Pack;
 
@@ -36,7 +36,7 @@ fn write_crawl(seed: u64, pack: &Path) {
 }
 
 fn build_and_verify(pack: &Path) -> Checked<Report> {
-    let (catalogue, seed) = (Catalogue::load(&[pack.into()], "en", &[], &mut Vec::new())?, Some(1));
+    let (catalogue, seed) = (Catalogue::load(&[pack.into()], "en", &[], |_| None, &mut Vec::new())?, Some(1));
     let game = Product::read(&catalogue, &mut Vec::new())?;
     let image = game.link(seed, Layout::Extended)?;
     verify_game(&game, Program { prg: &image.prg(), image: &image }, seed)

@@ -6,9 +6,9 @@ use num_rational::BigRational;
 
 use super::map::{MAP_ROWS, beside};
 use super::world::{HERO, World};
-use crate::book::{Effect, HEALTH, POINT};
-use crate::crawl::tiles::Tile;
-use crate::shell::lines::COLUMNS;
+use crate::features::dungeon::crawl::tiles::Tile;
+use crate::features::menu::lines::COLUMNS;
+use crate::features::stats::book::{Effect, HEALTH, POINT};
 use crate::verify::party::fraction;
 
 pub const WAIT: usize = 4;

@@ -1,10 +1,11 @@
 //! Attacks, skills and the hero's actions, on the host.
 
+use rpg64_language::diagnostics::Checked;
+
 use super::map::beside;
 use super::world::{HERO, Message, World};
-use crate::book::{Act, DEFENCE, Effect, HEALTH, MAX_EXP, POINT};
-use crate::crawl::tiles::Tile;
-use crate::diagnostics::Checked;
+use crate::features::dungeon::crawl::tiles::Tile;
+use crate::features::stats::book::{Act, DEFENCE, Effect, HEALTH, MAX_EXP, POINT};
 
 /// What follows an action of the hero's.
 pub enum Sequel {

@@ -1,10 +1,11 @@
 //! How a floor is laid out and what the hero sees of it, on the host. It shares no code with the runtime.
 
+use rpg64_language::reference::Dice;
+
 use super::sight::can_see;
-use crate::crawl::floors::Floor;
-use crate::crawl::tiles::Tile;
-use crate::reference::Dice;
-use crate::shell::lines::COLUMNS;
+use crate::features::dungeon::crawl::floors::Floor;
+use crate::features::dungeon::crawl::tiles::Tile;
+use crate::features::menu::lines::COLUMNS;
 
 /// The rows of the screen down to the map's last.
 pub const MAP_ROWS: usize = 21;

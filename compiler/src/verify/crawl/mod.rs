@@ -9,6 +9,8 @@ mod sight;
 mod world;
 
 use fastrand::Rng;
+use rpg64_language::diagnostics::Checked;
+use rpg64_language::reference::Dice;
 
 use super::menu::{Mode, STOP, unshifted};
 use super::party::Party;
@@ -16,9 +18,7 @@ use super::reader::{Break, Reader, Reading};
 use super::session::{Session, Sessions, any_key};
 use super::walk::{self, Memory, Taken, Walk};
 use super::{Check, Report};
-use crate::crawl::Crawl;
-use crate::diagnostics::Checked;
-use crate::reference::Dice;
+use crate::features::dungeon::crawl::Crawl;
 use deeds::Sequel;
 use record::Record;
 use world::{HERO, World};

@@ -1,11 +1,11 @@
 //! What happened in a game, for `rpg64 simulate`.
 
 use fastrand::Rng;
+use rpg64_language::diagnostics::Checked;
 
 use super::world::{HERO, World};
 use super::{Ending, Player};
-use crate::crawl::Crawl;
-use crate::diagnostics::Checked;
+use crate::features::dungeon::crawl::Crawl;
 use crate::verify::{Program, Sessions, walk};
 
 /// A bot that can neither win nor lose must stop some time.
@@ -70,7 +70,7 @@ pub fn play_one(crawl: &Crawl, program: Program, seed: u32) -> Checked<Played> {
     let (sessions, rng) =
         (Sessions { shell: &crawl.shell, program, seed, fixed_seed: None }, &mut Rng::with_seed(seed.into()));
     let (mut session, mut player) = (sessions.started(rng)?, Player::new(crawl, &sessions, rng)?);
-    session.dice = crate::reference::Dice(rng.u32(..));
+    session.dice = rpg64_language::reference::Dice(rng.u32(..));
     session.machine.set_dice(session.dice);
     for (number, step) in crawl.story.script.steps.iter().enumerate() {
         player.taken.extend((0..walk::ways_out(&step.command)).map(|way| ((number, way), TAKEN_ALREADY)));

@@ -1,17 +1,17 @@
 //! Compares a machine's map, creatures and lines with the model's.
 
+use rpg64_language::diagnostics::Checked;
 use rpg64_runtime::memory::SCREEN;
 
 use super::map::{MAP_ROWS, Map, Place, places};
 use super::world::{HERO, World};
-use crate::book::HEALTH;
-use crate::crawl::MESSAGES;
-use crate::crawl::floors::reachable;
-use crate::crawl::tiles::{FLOOR_COLOUR, Tile};
-use crate::diagnostics::Checked;
-use crate::shell::font::Look;
-use crate::shell::lines::{BYTES_AFTER_SCREEN, COLUMNS, ROWS};
-use crate::shell::{LIGHT_BLUE, WHITE};
+use crate::assets::font::Look;
+use crate::features::dungeon::crawl::MESSAGES;
+use crate::features::dungeon::crawl::floors::reachable;
+use crate::features::dungeon::crawl::tiles::{FLOOR_COLOUR, Tile};
+use crate::features::menu::lines::{BYTES_AFTER_SCREEN, COLUMNS, ROWS};
+use crate::features::menu::{LIGHT_BLUE, WHITE};
+use crate::features::stats::book::HEALTH;
 use crate::verify::machine::Machine;
 use crate::verify::menu::{Menu, Values};
 use crate::verify::party::rounded;

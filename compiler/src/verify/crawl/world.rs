@@ -1,10 +1,11 @@
 //! The creatures of a floor, and what monsters and companions do, on the host.
 
+use rpg64_language::diagnostics::Checked;
+
 use super::map::{Map, Place, beside, byte, distance};
-use crate::book::{Act, DEFENCE, Effect, HEALTH, POINT};
-use crate::crawl::Crawl;
-use crate::crawl::minds::Behaviour;
-use crate::diagnostics::Checked;
+use crate::features::dungeon::crawl::Crawl;
+use crate::features::dungeon::crawl::minds::Behaviour;
+use crate::features::stats::book::{Act, DEFENCE, Effect, HEALTH, POINT};
 use crate::verify::party::Party;
 
 pub const HERO: usize = 0;

@@ -1,0 +1,101 @@
+//! How each character behaves on the map, and what it leaves behind.
+
+use rpg64_language::diagnostics::Checked;
+
+use super::roles::Role;
+use crate::features::stats::book::{Book, Person};
+use crate::pack::{Json, Source};
+
+const MAX_MONSTER_EXP: i64 = 4000;
+/// The runtime finds all of them with one index.
+const MAX_LOOT_BYTES: usize = 256;
+
+/// The runtime has the same numbers.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Behaviour {
+    Chase,
+    Guard,
+    Wander,
+    Flee,
+}
+
+/// `base` is Stats Engine's, and `shoot` chases with a range.
+const BEHAVIOURS: [(&str, Behaviour); 6] = [
+    ("shoot", Behaviour::Chase),
+    ("chase", Behaviour::Chase),
+    ("base", Behaviour::Chase),
+    ("guard", Behaviour::Guard),
+    ("wander", Behaviour::Wander),
+    ("flee", Behaviour::Flee),
+];
+
+pub struct Loot {
+    pub item: usize,
+    pub percent: i64,
+    pub least: i64,
+    pub most: i64,
+}
+
+pub struct Mind {
+    pub role: Role,
+    pub behaviour: Behaviour,
+    /// In steps.
+    pub range: i64,
+    pub loot: Vec<Loot>,
+}
+
+impl Mind {
+    pub(super) fn of_all(book: &Book, roles: &[Role], sight: i64, source: &mut Source) -> Checked<Vec<Self>> {
+        let (mut minds, mut loot_bytes) = (Vec::new(), 1);
+        for (person, role) in book.people.iter().zip(roles) {
+            let mind = Self::read(person, *role, sight, source)?;
+            loot_bytes += 4 * mind.loot.len() + usize::from(!mind.loot.is_empty());
+            if let Some(item) = person.item.as_ref().filter(|_| loot_bytes > MAX_LOOT_BYTES) {
+                return Err(item.at.error("a game's characters may have about 50 entries of `Loot` in all"));
+            }
+            minds.push(mind);
+        }
+        Ok(minds)
+    }
+
+    /// Asks only for the keys that the role has a use for, so that the others are reported.
+    fn read(person: &Person, role: Role, sight: i64, source: &mut Source) -> Checked<Self> {
+        let mut mind = Self { role, behaviour: Behaviour::Chase, range: 1, loot: Vec::new() };
+        let Some(item) = person.item.as_ref().filter(|_| role.is_monster || role.is_companion) else {
+            return Ok(mind);
+        };
+        if let Some(written) = item.filled("Behaviour") {
+            let (name, behaviour) =
+                BEHAVIOURS[written.one_of("behaviour", &BEHAVIOURS.map(|(name, _)| name))?];
+            mind.behaviour = behaviour;
+            mind.range = if name == "shoot" { sight } else { 1 };
+        }
+        mind.range = item.number_or("Range", mind.range, 1..=100)?;
+        if role.is_monster {
+            item.number_or("Exp", 0, 0..=MAX_MONSTER_EXP)?;
+            let rows = item.list_at("Loot", MAX_LOOT_BYTES)?;
+            mind.loot = rows.iter().map(|row| loot(row, source)).collect::<Checked<_>>()?;
+        }
+        Ok(mind)
+    }
+}
+
+/// As in Stats Engine, a negative count is 0, and the two counts may come in either order.
+fn loot(row: &Json, source: &mut Source) -> Checked<Loot> {
+    let count = |key: &str| {
+        let written = row.filled(key).map(|count| count.whole_number(i32::MIN.into()..=u8::MAX.into()));
+        written.transpose().map(|count| count.map(|count| count.max(0)))
+    };
+    let (least, most) = match (count("MinCount")?, count("MaxCount")?) {
+        (Some(one), Some(other)) => (one.min(other), one.max(other)),
+        (Some(least), None) => (least, least),
+        (None, Some(most)) => (most.min(1), most),
+        (None, None) => (1, 1),
+    };
+    let percent = row.number_or("Probability", 0, i32::MIN.into()..=i32::MAX.into())?.clamp(0, 100);
+    if row.filled("Probability").is_none() {
+        source.warnings.push(row.at.warning("this loot never drops: give it a `Probability`, in percent"));
+    }
+    let id = row.require("ItemId")?;
+    Ok(Loot { item: source.catalogue.position("item", id.text()?, &id.at)?, percent, least, most })
+}

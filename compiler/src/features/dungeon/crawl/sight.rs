@@ -1,0 +1,53 @@
+//! The lines of sight, as offsets from the hero.
+
+use crate::emit::assembly::{byte_table, constants};
+use crate::features::menu::lines::COLUMNS;
+use crate::pack::MAX_RADIUS;
+
+const ORIGIN: i64 = MAX_RADIUS + 1;
+
+pub type Offset = (i64, i64);
+
+pub fn is_within((x, y): Offset, radius: i64) -> bool {
+    x * x + y * y <= radius * (radius + 1)
+}
+
+/// The two cells nearer to the hero that the line to this one passes between, the nearer to the line first.
+pub fn parents((x, y): Offset) -> [Offset; 2] {
+    let (long, short) = (x.abs().max(y.abs()), x.abs().min(y.abs()));
+    let diagonal = (x - x.signum(), y - y.signum());
+    let straight = if x.abs() > y.abs() { (x - x.signum(), y) } else { (x, y - y.signum()) };
+    match 2 * short {
+        _ if long == short => [diagonal; 2],
+        twice if twice > long => [diagonal, straight],
+        _ => [straight, diagonal],
+    }
+}
+
+/// From the hero outwards, so that each cell comes after its parents.
+pub fn cells(reach: i64) -> Vec<Offset> {
+    let mut cells = Vec::from_iter(
+        (-reach..=reach).flat_map(|y| (-reach..=reach).map(move |x| (x, y))).filter(|cell| *cell != (0, 0)),
+    );
+    cells.sort_by_key(|(x, y)| x * x + y * y);
+    cells
+}
+
+pub(super) fn tables(radius: i64) -> (String, String) {
+    let was_within = |(x, y): &Offset| {
+        [(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)].iter().any(|(dx, dy)| is_within((x + dx, y + dy), radius))
+    };
+    let half =
+        Vec::from_iter(cells(radius + 1).into_iter().filter(|cell| cell.1 >= 0 && was_within(cell)).rev());
+    let ring = half.iter().take_while(|cell| !is_within(**cell, radius)).count();
+    let offset = |(x, y): Offset| y * COLUMNS as i64 + x + ORIGIN;
+    let parent = |label: &str, which: usize| {
+        byte_table(label, half[ring..].iter().map(|cell| offset(parents(*cell)[which])))
+    };
+    (
+        constants(&[("SIGHT_CELLS", half.len()), ("SIGHT_RING", ring), ("SIGHT_ORIGIN", ORIGIN as usize)]),
+        byte_table("sight_cell", half.iter().copied().map(offset))
+            + &parent("sight_parent", 0)
+            + &parent("sight_other_parent", 1),
+    )
+}

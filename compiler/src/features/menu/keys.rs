@@ -1,0 +1,59 @@
+//! The player's actions, and the keys that can be bound to them.
+
+use rpg64_language::diagnostics::{Checked, Location};
+
+use crate::pack::Json;
+
+/// Each action's name, and its default key.
+pub const ACTIONS: [(&str, u8); 9] = [
+    ("Up", b'Q'),
+    ("Down", b'A'),
+    ("Left", b'O'),
+    ("Right", b'P'),
+    ("Wait", b' '),
+    ("Skill", b'S'),
+    ("Next_Skill", b'D'),
+    ("Sheet", b'C'),
+    ("Bag", b'B'),
+];
+/// The steps in X and Y of the actions that every game has. Only a crawl has the others.
+pub const STEPS: [(i8, i8); 5] = [(0, -1), (0, 1), (-1, 0), (1, 0), (0, 0)];
+pub const CRAWL_ACTIONS: usize = ACTIONS.len();
+
+/// The keys that have no character, with their PETSCII codes.
+pub const NAMED_KEYS: [(&str, u8); 12] = [
+    ("SPACE", 0x20),
+    ("RETURN", 0x0D),
+    ("UP", 0x91),
+    ("DOWN", 0x11),
+    ("LEFT", 0x9D),
+    ("RIGHT", 0x1D),
+    ("F1", 0x85),
+    ("F3", 0x86),
+    ("F5", 0x87),
+    ("F7", 0x88),
+    ("DEL", 0x14),
+    ("HOME", 0x13),
+];
+
+/// The PETSCII code of each action's key.
+pub fn read(item: Option<&Json>, actions: usize) -> Checked<Vec<u8>> {
+    let mut codes = Vec::new();
+    for (action, default) in &ACTIONS[..actions] {
+        let at = item.map_or_else(|| Location::whole("the default keys", ""), |item| item.at.clone());
+        let default = Json::literal(&char::from(*default).to_string(), &at);
+        let key = item.and_then(|item| item.get(&action.replace('_', ""))).unwrap_or(&default);
+        let code = match key.text()?.to_uppercase().parse() {
+            Ok(character @ (' '..='[' | ']')) => character as u8,
+            Ok('£') => 0x5C,
+            Ok('↑') => 0x5E,
+            Ok('←') => 0x5F,
+            _ => NAMED_KEYS[key.one_of("key", &NAMED_KEYS.map(|(name, _)| name))?].1,
+        };
+        if let Some(other) = codes.iter().position(|taken| *taken == code) {
+            return Err(key.at.error(format!("this key is already the one for `{}`", ACTIONS[other].0)));
+        }
+        codes.push(code);
+    }
+    Ok(codes)
+}

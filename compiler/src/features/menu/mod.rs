@@ -1,0 +1,122 @@
+//! What every game has: its font, its keys, its title screen and its lines of text.
+
+pub mod keys;
+pub mod lines;
+pub mod names;
+mod tables;
+
+use rpg64_language::diagnostics::{Checked, Diagnostic, Location};
+
+use crate::assets::font::{Font, Look, Role};
+use crate::pack::looks::colour;
+use crate::pack::{Catalogue, Json, Source};
+use lines::Text;
+
+pub use tables::SEED_STIRS;
+
+pub const WHITE: u8 = 1;
+const YELLOW: u8 = 7;
+pub const LIGHT_BLUE: u8 = 14;
+
+pub struct Shell {
+    /// The PETSCII code of each action's default key.
+    pub keys: Vec<u8>,
+    pub texts: Vec<Text>,
+    /// In screen codes, in the order of `NAMED_KEYS`.
+    pub key_names: Vec<Vec<u8>>,
+    pub font: Font,
+    /// Of the title screen.
+    pub frame: Look,
+    /// The first of a crawl's characters, shown under its title.
+    pub parade: Vec<Look>,
+    pub border: u8,
+    pub background: u8,
+    pub ink: u8,
+}
+
+impl Shell {
+    /// A crawl's title screen has a colour each for its title, its keys and what starts it.
+    pub fn title_ink(&self, row: usize) -> u8 {
+        let is_row_of = |prefix: &str| {
+            self.texts
+                .iter()
+                .any(|text| text.row == row && text.name.starts_with(prefix) && text.name != "key_taken")
+        };
+        let own = [("title", YELLOW), ("key_", LIGHT_BLUE), ("start", WHITE)]
+            .into_iter()
+            .find(|(prefix, _)| is_row_of(prefix));
+        own.filter(|_| !self.parade.is_empty()).map_or(self.ink, |(_, ink)| ink)
+    }
+
+    /// The offset on the screen of the parade's first; the others follow in every third cell.
+    pub fn parade_start(&self) -> usize {
+        lines::PARADE_ROW * lines::COLUMNS + (lines::COLUMNS + 2 - 3 * self.parade.len()) / 2
+    }
+}
+
+/// What is needed all along while a game is read from its packs.
+pub struct Context<'a> {
+    pub catalogue: &'a Catalogue,
+    pub warnings: &'a mut Vec<Diagnostic>,
+    pub font: Font,
+    pub actions: usize,
+    pub parade: Vec<Look>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(catalogue: &'a Catalogue, warnings: &'a mut Vec<Diagnostic>) -> Checked<Self> {
+        Ok(Self {
+            catalogue,
+            warnings,
+            font: Font::new(catalogue)?,
+            actions: keys::STEPS.len(),
+            parade: Vec::new(),
+        })
+    }
+
+    pub fn encode(&mut self, text: &str, at: &Location) -> Checked<Vec<u8>> {
+        self.font.encode(text, self.catalogue, at)
+    }
+
+    pub fn source(&mut self) -> Source<'_> {
+        Source { catalogue: self.catalogue, warnings: self.warnings }
+    }
+
+    pub fn glyph(&mut self, name: &Json, role: Role) -> Checked<u8> {
+        self.font.code(name.text()?, role, self.catalogue, &name.at)
+    }
+
+    /// Reads an item's `Glyph` and `Colour`.
+    pub fn look(&mut self, item: &Json, role: Role) -> Checked<Look> {
+        let glyph = self.glyph(item.require("Glyph")?, role)?;
+        Ok(Look { glyph, colour: colour(Some(item), "Colour", "white")? })
+    }
+
+    /// `game` is the item with the colours and keys, if there is one. `lines` follow the menu's own.
+    pub fn into_shell(
+        mut self,
+        game: Option<&Json>,
+        title: &Json,
+        frame: Look,
+        lines: Vec<Text>,
+    ) -> Checked<Shell> {
+        let mut texts = self.menu_lines(title)?;
+        texts.extend(lines);
+        let key_names =
+            keys::NAMED_KEYS.iter().map(|(name, _)| self.encode(name, &title.at)).collect::<Checked<_>>()?;
+        let item = game.and_then(|game| game.get("Keys")).map(|id| self.catalogue.named_by("keys", id));
+        let keys = keys::read(item.transpose()?, self.actions)?;
+        self.font.check_complete()?;
+        Ok(Shell {
+            keys,
+            texts,
+            key_names,
+            font: self.font,
+            frame,
+            parade: self.parade,
+            border: colour(game, "Border", "black")?,
+            background: colour(game, "Background", "black")?,
+            ink: colour(game, "Ink", "light grey")?,
+        })
+    }
+}

@@ -1,0 +1,75 @@
+//! A game with no floors: it plays its scenes, and ends on the sheet.
+
+use rpg64_assembler::Source;
+use rpg64_backend::codegen;
+use rpg64_language::diagnostics::{Checked, Diagnostic, Location};
+use rpg64_runtime::Part;
+
+use super::Story;
+use super::scenario::{self, File, Script};
+use crate::assets::font::Look;
+use crate::features::menu::{Context, Shell};
+use crate::features::stats::book::Book;
+use crate::features::stats::engine::Engine;
+use crate::pack::{Catalogue, Json};
+
+const FRAME: Look = Look { glyph: b'=', colour: 14 };
+
+pub struct Novel {
+    pub shell: Shell,
+    pub story: Story,
+    pub entry: Option<usize>,
+}
+
+impl Novel {
+    pub fn read(catalogue: &Catalogue, warnings: &mut Vec<Diagnostic>) -> Checked<Self> {
+        let mut context = Context::new(catalogue, warnings)?;
+        let mut source = context.source();
+        let (files, mut book) = (File::read_all(&mut source)?, Book::read(&mut source)?);
+        let named = catalogue.game().and_then(|game| game.get("Player")).cloned();
+        let player = named.unwrap_or_else(|| scenario::player(&files, catalogue));
+        book.person(player.text()?.trim(), &player.at, &mut source)?;
+        let mut script = Script::read(&files, &mut book, &mut source)?;
+        let entry = catalogue
+            .setting("entry.scene")
+            .map(|name| script.entry(name))
+            .transpose()?
+            .or_else(|| script.default_entry());
+        if entry.is_none() && catalogue.all("stat").is_empty() {
+            return Err(Diagnostic::error(
+                "there is nothing to build: no pack has a `game`, a scenario or a stat",
+            ));
+        }
+        if let Some((name, scene)) = catalogue.setting("entry.scene").zip(entry)
+            && script.scenes[scene].scenarios.iter().all(|number| script.scenarios[*number].after.is_some())
+        {
+            let message = "nothing plays, since all that is here waits for another scenario by `after`";
+            context.warnings.push(name.at.warning(message));
+        }
+        let untitled = Json::literal("", &Location::whole("the title", ""));
+        let title = catalogue
+            .game()
+            .and_then(|game| game.get("Title"))
+            .or_else(|| catalogue.setting("title"))
+            .unwrap_or(&untitled);
+        let engine = Engine::compile(book, context.warnings)?;
+        let story = Story::compile(engine, script, entry.as_slice(), title, &mut context)?;
+        Ok(Self { shell: context.into_shell(catalogue.game(), title, FRAME, Vec::new())?, story, entry })
+    }
+
+    pub fn sources(&self, seed: Option<u32>) -> Vec<Source> {
+        let engine = &self.story.engine;
+        let start =
+            Source::new("the first scene", format!("first_scene = {}\n", self.story.scene_label(self.entry)));
+        let routines = codegen::sources(&Vec::from_iter(&engine.routines), &Engine::helpers());
+        [
+            self.shell.sources(&[], seed),
+            engine.sources(),
+            self.story.sources(),
+            Part::Novel.sources(),
+            vec![start],
+            routines,
+        ]
+        .concat()
+    }
+}

@@ -1,0 +1,82 @@
+//! Compresses texts: the commonest pair of symbols becomes a new symbol, until no byte values are left.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use super::texts::Atom;
+use crate::emit::assembly::{byte_table, constants};
+
+/// A pair takes two bytes of table, so fewer uses gain nothing.
+const LEAST_USES: usize = 3;
+/// The runtime unpacks pairs on the stack.
+const MAX_DEPTH: u8 = 10;
+
+/// Symbols count from 1: the atoms, then the pairs.
+#[derive(Default)]
+pub struct Packed {
+    atoms: Vec<Atom>,
+    pairs: Vec<[u8; 2]>,
+    pub texts: Vec<Vec<u8>>,
+}
+
+impl Packed {
+    /// `None` if the atoms alone need more symbols than there are.
+    pub fn of(texts: &[Vec<Atom>]) -> Option<Self> {
+        let atoms = Vec::from_iter(BTreeSet::from_iter(texts.iter().flatten().copied()));
+        let symbol = |atom: &Atom| u8::try_from(atoms.binary_search(atom).ok()? + 1).ok();
+        let texts = texts.iter().map(|text| text.iter().map(symbol).collect()).collect::<Option<_>>()?;
+        let mut depths = vec![0; atoms.len() + 1];
+        let mut packed = Self { atoms, pairs: Vec::new(), texts };
+        while let (Ok(symbol), Some(pair)) = (u8::try_from(depths.len()), packed.commonest_pair(&depths)) {
+            depths.push(1 + pair.map(|half| depths[usize::from(half)]).into_iter().fold(0, u8::max));
+            packed.pairs.push(pair);
+            packed.texts.iter_mut().for_each(|text| *text = replaced(text, pair, symbol));
+        }
+        Some(packed)
+    }
+
+    fn commonest_pair(&self, depths: &[u8]) -> Option<[u8; 2]> {
+        let mut uses = vec![0; 1 << 16];
+        let is_shallow = |pair: &&[u8]| pair.iter().all(|half| depths[usize::from(*half)] < MAX_DEPTH);
+        for pair in self.texts.iter().flat_map(|text| text.windows(2)).filter(is_shallow) {
+            uses[usize::from(u16::from_be_bytes([pair[0], pair[1]]))] += 1;
+        }
+        let (pair, most) = (0..=u16::MAX).zip(uses).max_by_key(|(pair, uses)| (*uses, Reverse(*pair)))?;
+        (most >= LEAST_USES).then_some(pair.to_be_bytes())
+    }
+
+    pub fn symbol_tables(&self) -> String {
+        let address = |atom: &Atom| match atom {
+            Atom::Number(label) | Atom::Key(label) | Atom::Text(label) => Err((*label).to_owned()),
+            Atom::Variable(number) => Err(format!("(script_variables+{})", 2 * number)),
+            Atom::Glyph(code) => Ok(*code),
+        };
+        let first = self
+            .atoms
+            .iter()
+            .map(|atom| address(atom).map_or_else(|label| format!("<{label}"), |code| code.to_string()));
+        let first_of =
+            |is_later: fn(&Atom) -> bool| 1 + self.atoms.iter().take_while(|atom| !is_later(atom)).count();
+        constants(&[
+            ("FIRST_KEY_SYMBOL", first_of(|atom| !matches!(atom, Atom::Number(_)))),
+            ("FIRST_TEXT_SYMBOL", first_of(|atom| !matches!(atom, Atom::Number(_) | Atom::Key(_)))),
+            ("FIRST_GLYPH_SYMBOL", first_of(|atom| matches!(atom, Atom::Glyph(_)))),
+            ("LAST_GLYPH_SYMBOL", self.atoms.len()),
+        ]) + &byte_table("symbol_first", first.chain(self.pairs.iter().map(|pair| pair[0].to_string())))
+            + &byte_table(
+                "variable_high",
+                self.atoms.iter().filter_map(|atom| Some(format!(">{}", address(atom).err()?))),
+            )
+            + &byte_table("pair_second", self.pairs.iter().map(|pair| pair[1]))
+    }
+}
+
+fn replaced(mut text: &[u8], pair: [u8; 2], symbol: u8) -> Vec<u8> {
+    let mut shorter = Vec::with_capacity(text.len());
+    while let Some(first) = text.first() {
+        let is_pair = text.starts_with(&pair);
+        shorter.push(if is_pair { symbol } else { *first });
+        text = &text[1 + usize::from(is_pair)..];
+    }
+    shorter
+}

@@ -1,0 +1,205 @@
+//! Scenarios, read into one script of steps.
+//!
+//! `scanner` cuts a line into parts, its command takes those that it needs from an `Unread`, and whatever is
+//! left there is reported. So a command cannot pass over anything in silence.
+
+mod actions;
+mod bonuses;
+mod cast;
+mod checks;
+mod commands;
+mod condition;
+mod file;
+mod flags;
+mod header;
+mod line;
+mod loops;
+mod names;
+mod order;
+mod quotes;
+mod scanner;
+mod scenes;
+mod unread;
+mod values;
+mod words;
+
+use std::collections::BTreeMap;
+
+use rpg64_language::diagnostics::{Checked, Diagnostic, Location, gather};
+use rpg64_language::formula::Expr;
+
+use crate::features::stats::book::{Act, Book};
+use crate::pack::{Json, Source};
+pub use cast::player;
+pub use checks::Roll;
+pub use file::File;
+use flags::Flag;
+use line::Line;
+pub use loops::SILENT_LOOP;
+use names::Names;
+use scenes::Scene;
+use unread::Unread;
+
+#[derive(Clone, Copy)]
+pub enum Who {
+    Person(usize),
+    Party,
+}
+
+/// Something that a condition reads.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Probe {
+    Flag(usize),
+    Count { item: usize },
+    Stat { person: usize, stat: usize },
+    Level { person: usize },
+    IsArchetype { person: usize, archetype: usize },
+    Wears { person: usize, item: usize },
+}
+
+pub struct Condition {
+    /// Each name in it is a place in `probes`.
+    pub expr: Expr,
+    pub probes: Vec<Probe>,
+    pub at: Location,
+}
+
+/// A text in the chosen language.
+#[derive(Clone)]
+pub struct Words {
+    pub text: String,
+    pub at: Location,
+    /// Whether `${name}` stands for a variable.
+    pub has_variables: bool,
+}
+
+pub struct Choice {
+    pub words: Words,
+    pub condition: Option<usize>,
+    pub target: usize,
+}
+
+pub struct Check {
+    pub person: usize,
+    pub stat: Option<usize>,
+    pub written_stat: Json,
+    pub difficulty: i64,
+    pub bonus: i64,
+    pub roll: Roll,
+    pub is_quiet: bool,
+}
+
+/// Targets are places in `Script::steps`; a pair of them is for success and failure.
+pub enum Command {
+    Nothing,
+    Say {
+        words: Words,
+        waits: bool,
+    },
+    Title(Words),
+    /// A metatile.
+    Draw(Json),
+    Choose {
+        prompt: Option<Words>,
+        choices: Vec<Choice>,
+    },
+    Goto(usize),
+    When(usize, [usize; 2]),
+    Check(Box<Check>, [usize; 2]),
+    SetFlag(usize, i64),
+    SetVariable(usize, Words),
+    /// With no scene, the story ends.
+    SwitchScene(Option<usize>),
+    Act(Who, Act),
+    /// Puts a new item in the bag, and from there on the character, if that one may wear it.
+    Give {
+        who: Who,
+        item: usize,
+        slot: Option<usize>,
+    },
+    End,
+}
+
+pub struct Step {
+    pub command: Command,
+    pub at: Location,
+}
+
+pub struct Scenario {
+    pub name: String,
+    /// The last is an `End`.
+    pub steps: std::ops::Range<usize>,
+    pub condition: Option<usize>,
+    /// The scenario that must have been played before.
+    pub after: Option<usize>,
+    pub is_one_run: bool,
+}
+
+#[derive(Default)]
+pub struct Script {
+    pub scenes: Vec<Scene>,
+    pub scenarios: Vec<Scenario>,
+    pub steps: Vec<Step>,
+    pub conditions: Vec<Condition>,
+    pub flags: Vec<Flag>,
+    pub variables: Vec<String>,
+    /// About the names that scenes were asked for by, here or anywhere else in the packs.
+    pub warnings: Vec<Diagnostic>,
+    names: Names,
+}
+
+/// Each neighbouring module adds the part of the language that it is named for.
+struct Reader<'a, 'b> {
+    script: Script,
+    book: &'a mut Book,
+    source: &'a mut Source<'b>,
+    /// By their names in lower case.
+    flag_places: BTreeMap<String, usize>,
+    /// The texts that flags can hold, with the number that each is stored as.
+    flag_texts: BTreeMap<String, i64>,
+}
+
+impl Script {
+    /// The book gains the people that scenarios name. It has the player already.
+    pub fn read(files: &[File], book: &mut Book, source: &mut Source) -> Checked<Self> {
+        let script = Self::with_scenes(files, source.catalogue)?;
+        let mut reader =
+            Reader { script, book, source, flag_places: BTreeMap::new(), flag_texts: BTreeMap::new() };
+        files.iter().flat_map(|file| &file.lines).for_each(|line| reader.declare(line));
+        gather(files.iter().enumerate().map(|(number, file)| reader.read_scenario(number, file)))?;
+        let script = reader.script;
+        gather([bonuses::make_room(&script.steps, book), script.refuse_silent_loops()])?;
+        Ok(script)
+    }
+
+    pub fn lets_join(&self, person: usize) -> bool {
+        self.steps
+            .iter()
+            .any(|step| matches!(step.command, Command::Act(Who::Person(who), Act::Join) if who == person))
+    }
+}
+
+impl Reader<'_, '_> {
+    /// Notes the flag or variable that a line sets, since any scenario may read it.
+    /// A fault in the line is reported later, when it is read as a step.
+    fn declare(&mut self, line: &Line) {
+        match line.command.as_str() {
+            "flag" => _ = self.set_flag(&mut Unread::of(line)),
+            "set" => _ = self.variable_set_by(&mut Unread::of(line)),
+            _ => {}
+        }
+    }
+
+    fn read_scenario(&mut self, number: usize, file: &File) -> Checked<()> {
+        let first = self.script.steps.len();
+        self.read_steps(file)?;
+        self.script.scenarios[number].steps = first..self.script.steps.len();
+        self.script.scenarios[number].condition =
+            file.header.condition.as_ref().map(|text| self.condition(text)).transpose()?;
+        Ok(())
+    }
+
+    fn warn(&mut self, at: &Location, message: impl Into<String>) {
+        self.source.warnings.push(at.warning(message));
+    }
+}

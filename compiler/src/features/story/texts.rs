@@ -1,0 +1,146 @@
+//! The texts of a story, each kept once.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use rpg64_language::diagnostics::{Checked, Location, did_you_mean};
+
+use super::packing::Packed;
+use super::scenario::Words;
+use super::wrapping::LINE_BREAK;
+use crate::emit::assembly::byte_table;
+use crate::features::menu::Context;
+use crate::pack::Json;
+
+const CHECK_NUMBERS: [&str; 5] = ["check_value", "check_roll", "check_bonus", "check_dc", "check_total"];
+const CHECK_TEXTS: [&str; 2] = ["check_stat", "check_result"];
+const KEYS: [&str; 4] = ["left_key", "right_key", "sheet_key", "bag_key"];
+
+/// The runtime tells the kinds apart by this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Atom {
+    /// The runtime's variable with this label, as are `Key` and `Text`.
+    Number(&'static str),
+    Key(&'static str),
+    Text(&'static str),
+    /// One of the script's.
+    Variable(usize),
+    Glyph(u8),
+}
+
+/// It prints as the text's label.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TextId(usize);
+
+impl fmt::Display for TextId {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "phrase{}", self.0)
+    }
+}
+
+#[derive(Default)]
+pub struct Texts {
+    list: Vec<Vec<Atom>>,
+    places: BTreeMap<Vec<Atom>, usize>,
+    packed: Packed,
+}
+
+fn glyphs(text: &str, at: &Location, context: &mut Context) -> Checked<Vec<Atom>> {
+    Ok(context.encode(text, at)?.into_iter().map(Atom::Glyph).collect())
+}
+
+/// As `glyphs`, for a text that may have several lines.
+fn lines(text: &str, at: &Location, context: &mut Context) -> Checked<Vec<Atom>> {
+    let lines = text.split('\n').map(|line| glyphs(line, at, context)).collect::<Checked<Vec<_>>>()?;
+    Ok(lines.join(&Atom::Glyph(LINE_BREAK)))
+}
+
+impl Texts {
+    pub fn has_line_breaks(&self) -> bool {
+        self.list.iter().any(|atoms| atoms.contains(&Atom::Glyph(LINE_BREAK)))
+    }
+
+    pub fn atoms(&self, text: TextId) -> &[Atom] {
+        &self.list[text.0]
+    }
+
+    pub fn add(&mut self, atoms: Vec<Atom>) -> TextId {
+        TextId(*self.places.entry(atoms).or_insert_with_key(|atoms| {
+            self.list.push(atoms.clone());
+            self.list.len() - 1
+        }))
+    }
+
+    pub fn plain(&mut self, (text, at): (String, Location), context: &mut Context) -> Checked<TextId> {
+        Ok(self.add(glyphs(&text, &at, context)?))
+    }
+
+    pub fn translated(&mut self, value: &Json, context: &mut Context) -> Checked<TextId> {
+        self.plain(context.translated(value)?, context)
+    }
+
+    pub fn interface(&mut self, key: &str, context: &mut Context) -> Checked<TextId> {
+        let at =
+            context.catalogue.text(key).cloned().unwrap_or_else(|| Location::whole("rpg64's own texts", key));
+        // A check's result is itself a variable, so it must not hold one.
+        let lists_keys = key.ends_with("_keys");
+        let words = Words { text: at.text().to_owned(), at, has_variables: lists_keys || key == "ui/check" };
+        if lists_keys {
+            self.with_variables(&words, &KEYS.map(|label| (label, Atom::Key(label))), context)
+        } else {
+            self.words(&words, &[], context)
+        }
+    }
+
+    pub fn words(&mut self, words: &Words, variables: &[String], context: &mut Context) -> Checked<TextId> {
+        let own = variables.iter().enumerate().map(|(number, name)| (name.as_str(), Atom::Variable(number)));
+        let numbers = CHECK_NUMBERS.map(|label| (label, Atom::Number(label)));
+        let texts = CHECK_TEXTS.map(|label| (label, Atom::Text(label)));
+        self.with_variables(words, &Vec::from_iter(own.chain(numbers).chain(texts)), context)
+    }
+
+    fn with_variables(
+        &mut self,
+        words: &Words,
+        known: &[(&str, Atom)],
+        context: &mut Context,
+    ) -> Checked<TextId> {
+        let (mut atoms, mut rest) = (Vec::new(), words.text.as_str());
+        let next_variable = |text| {
+            let (before, after) = str::split_once(text, "${").filter(|_| words.has_variables)?;
+            after.split_once('}').map(|(name, after)| (before, name.trim(), after))
+        };
+        while let Some((before, name, after)) = next_variable(rest) {
+            atoms.extend(lines(before, &words.at, context)?);
+            atoms.push(known.iter().find(|known| known.0 == name).map(|known| known.1).unwrap_or_else(
+                || {
+                    let hint = did_you_mean(name, known.iter().map(|known| known.0));
+                    context.warnings.push(
+                        words.at.warning(format!("nothing sets `{name}`, so it is shown as `?`{hint}")),
+                    );
+                    Atom::Glyph(b'?')
+                },
+            ));
+            rest = after;
+        }
+        atoms.extend(lines(rest, &words.at, context)?);
+        Ok(self.add(atoms))
+    }
+
+    /// Call this once all texts have been added. `at` is blamed if they cannot be packed.
+    pub fn pack(&mut self, at: &Location) -> Checked<()> {
+        self.packed = Packed::of(&self.list)
+            .ok_or_else(|| at.error("the texts may use 255 different glyphs and variables at most"))?;
+        Ok(())
+    }
+
+    pub fn tables(&self) -> String {
+        let texts = self
+            .packed
+            .texts
+            .iter()
+            .enumerate()
+            .map(|(number, symbols)| byte_table(&TextId(number).to_string(), symbols.iter().chain([&0])));
+        self.packed.symbol_tables() + &String::from_iter(texts)
+    }
+}

@@ -1,0 +1,160 @@
+//! What the character sheet lists, and what it calls each thing.
+
+use rpg64_language::diagnostics::{Checked, Location};
+
+use super::texts::TextId;
+use crate::emit::assembly::{byte_table, split_table};
+use crate::features::menu::Context;
+use crate::features::stats::book::{Book, HEALTH};
+use crate::features::stats::engine::Engine;
+use crate::pack::Json;
+
+/// A text in the chosen language, and where it is written.
+pub type Name = (String, Location);
+
+/// The runtime has the same numbers.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Plain,
+    Pool,
+    Health,
+    Caption,
+}
+
+pub struct Row<T> {
+    pub name: T,
+    pub kind: Kind,
+    pub stat: usize,
+}
+
+/// Each list is in the book's order.
+pub struct View<T = TextId> {
+    pub has_levels: bool,
+    pub rows: Vec<Row<T>>,
+    pub people: Vec<T>,
+    pub archetypes: Vec<T>,
+    pub descriptions: Vec<Option<T>>,
+    pub slots: Vec<T>,
+    /// The first stands for an empty slot.
+    pub items: Vec<T>,
+    pub skills: Vec<T>,
+}
+
+impl Context<'_> {
+    pub fn name_of(&mut self, item: &Json) -> Checked<Name> {
+        match item.filled("Name") {
+            Some(name) => self.translated(name),
+            None => item.require("Id").and_then(|id| Ok((id.text()?.to_owned(), id.at.clone()))),
+        }
+    }
+
+    fn names_of<'j>(&mut self, items: impl Iterator<Item = &'j Json>) -> Checked<Vec<Name>> {
+        items.map(|item| self.name_of(item)).collect()
+    }
+
+    /// Rows sort by `Order`, then id, and each group stands where its first row does.
+    fn rows(&mut self, book: &Book) -> Checked<Vec<Row<Name>>> {
+        let mut shown = Vec::new();
+        for (index, stat) in book.stats.iter().enumerate() {
+            let Some(item) = &stat.item else { continue };
+            if !item.get("Hidden").map_or(Ok(false), Json::flag)? {
+                shown.push((
+                    (item.order()?, &stat.id),
+                    index,
+                    item,
+                    item.filled("Group").map(Json::text).transpose()?.map(str::trim),
+                ));
+            }
+        }
+        shown.sort_by_key(|(order, ..)| *order);
+        let mut rows = Vec::new();
+        while let Some(&(_, _, first, group)) = shown.first() {
+            if let Some(group) = group {
+                let caption = self.catalogue.text(&format!("stats/group/{group}"));
+                let name = caption.map_or((group.to_owned(), first.at.clone()), |text| {
+                    (text.text().to_owned(), text.clone())
+                });
+                rows.push(Row { name, kind: Kind::Caption, stat: 0 });
+            }
+            let is_in_group =
+                |other: Option<&str>| other.map(str::to_lowercase) == group.map(str::to_lowercase);
+            for (_, stat, item, _) in shown.extract_if(.., |(.., other)| is_in_group(*other)) {
+                let pool_or_plain = if book.stats[stat].is_pool { Kind::Pool } else { Kind::Plain };
+                let kind = if book.binds[HEALTH] == Some(stat) { Kind::Health } else { pool_or_plain };
+                rows.push(Row { name: self.name_of(item)?, kind, stat });
+            }
+        }
+        Ok(rows)
+    }
+}
+
+impl View<Name> {
+    pub fn read(book: &Book, context: &mut Context) -> Checked<Self> {
+        let all = |kind: &str| context.catalogue.all(kind).iter().map(|entry| &entry.item);
+        let (archetypes, items) = (all("archetype"), all("item"));
+        let you = context.catalogue.interface_text("player");
+        let person = |person: &crate::features::stats::book::Person| match &person.item {
+            Some(item) => context.name_of(item),
+            None if person.id == "player" => Ok((you.text().to_owned(), you.clone())),
+            None => Ok((person.id.clone(), Location::whole("a character's id", &person.id))),
+        };
+        let people = book.people.iter().map(person).collect::<Checked<_>>()?;
+        let descriptions = archetypes
+            .clone()
+            .map(|item| item.filled("Description").map(|text| context.translated(text)).transpose());
+        Ok(Self {
+            has_levels: book.highest_level() > 1 || !book.archetypes.is_empty(),
+            people,
+            descriptions: descriptions.collect::<Checked<_>>()?,
+            archetypes: context.names_of(archetypes)?,
+            rows: context.rows(book)?,
+            slots: context.names_of(book.slots.iter().map(|(_, item)| item))?,
+            items: [vec![("-".to_owned(), you)], context.names_of(items)?].concat(),
+            skills: context.names_of(book.skills.iter().map(|skill| &skill.item))?,
+        })
+    }
+
+    pub(super) fn map(self, mut add: impl FnMut(Name) -> Checked<TextId>) -> Checked<View> {
+        let rows = self
+            .rows
+            .into_iter()
+            .map(|Row { name, kind, stat }| Ok(Row { name: add(name)?, kind, stat }))
+            .collect::<Checked<_>>()?;
+        let descriptions = self
+            .descriptions
+            .into_iter()
+            .map(|name| name.map(&mut add).transpose())
+            .collect::<Checked<_>>()?;
+        let mut all = |names: Vec<Name>| names.into_iter().map(&mut add).collect::<Checked<Vec<_>>>();
+        Ok(View {
+            has_levels: self.has_levels,
+            rows,
+            descriptions,
+            people: all(self.people)?,
+            archetypes: all(self.archetypes)?,
+            slots: all(self.slots)?,
+            items: all(self.items)?,
+            skills: all(self.skills)?,
+        })
+    }
+}
+
+impl View {
+    pub(super) fn tables(&self, engine: &Engine) -> String {
+        [
+            split_table("sheet_row_name", self.rows.iter().map(|row| row.name)),
+            byte_table("sheet_row_kind", self.rows.iter().map(|row| row.kind as u8)),
+            byte_table("sheet_row_stat", self.rows.iter().map(|row| engine.record.stat(row.stat))),
+            split_table("person_name", self.people.iter()),
+            split_table("archetype_name", self.archetypes.iter()),
+            split_table(
+                "archetype_description",
+                self.descriptions.iter().map(|text| text.map_or("0".to_owned(), |text| text.to_string())),
+            ),
+            split_table("slot_name", self.slots.iter()),
+            split_table("item_name", self.items.iter()),
+            split_table("skill_name", self.skills.iter()),
+        ]
+        .concat()
+    }
+}
