@@ -44,23 +44,19 @@ impl Helper {
 
 /// What the helpers share. These go before any source that uses one.
 pub fn math_sources() -> Vec<Source> {
-    vec![
-        Source::new("operands.s", include_str!("math/operands.s")),
-        Source::new("dice.s", include_str!("math/dice.s")),
-        Source::new("logarithms", power_logarithms()),
-        Source::new("power_step.s", include_str!("math/power_step.s")),
-    ]
+    let mut sources = crate::sources!("math": "operands.s", "dice.s", "power_step.s");
+    sources.insert(2, power_logarithms());
+    sources
 }
 
-fn power_logarithms() -> String {
+/// A row for each byte of the logarithms, the lowest first.
+fn power_logarithms() -> Source {
     let logarithm = |step: i32| {
         (0.5_f64.powi(step).ln_1p() / 2_f64.ln() * 256_f64.powi(LOGARITHM_BYTES as i32)).round() as u64
     };
-    let row = |byte: usize| {
-        let entries: Vec<_> =
-            (1..=POWER_STEPS).map(|step| logarithm(step).to_le_bytes()[byte].to_string()).collect();
-        format!("    .byte {}\n", entries.join(", "))
-    };
-    let rows: String = (0..LOGARITHM_BYTES).map(row).collect();
-    format!("POWER_STEPS = {POWER_STEPS}\n.segment \"RULES\"\npower_logarithms:\n{rows}")
+    let row = |byte: usize| (1..=POWER_STEPS).map(move |step| logarithm(step).to_le_bytes()[byte]);
+    let mut source = Source::named("logarithms");
+    source.constant("POWER_STEPS", POWER_STEPS);
+    source.segment("RULES").byte_table("power_logarithms", (0..LOGARITHM_BYTES).flat_map(row));
+    source
 }

@@ -7,11 +7,16 @@ use rpg64_assembler::Source;
 
 pub use helpers::{Helper, math_sources};
 
+/// The files of a folder, which are parsed only the first time.
 macro_rules! sources {
-    ($folder:literal: $($name:literal),*) => {
-        vec![$(Source::new($name, include_str!(concat!($folder, "/", $name)))),*]
-    };
+    ($folder:literal: $($name:literal),*) => {{
+        static PARSED: std::sync::LazyLock<Vec<Source>> = std::sync::LazyLock::new(|| {
+            vec![$(Source::new($name, include_str!(concat!($folder, "/", $name)))),*]
+        });
+        PARSED.clone()
+    }};
 }
+use sources;
 
 /// A part of the runtime. Each takes its constants from a source before it, and its tables from any.
 #[derive(Clone, Copy, Debug)]

@@ -26,7 +26,8 @@ const FORMULA: u16 = 0x1000;
 /// The segments of a game's code and data, in the order in which they lie.
 pub const GAME_SEGMENTS: &[&str] = &["STARTUP", "CODE", "RULES", "SHEET", "RODATA", "STORY"];
 /// Those that may lie elsewhere when the room below the font runs out, in the order in which they leave.
-const MOVABLE_SEGMENTS: &[&str] = &["STORY", "RODATA", "SHEET", "RULES", "CODE"];
+/// The linker may also shrink them.
+pub const MOVABLE_SEGMENTS: &[&str] = &["STORY", "RODATA", "SHEET", "RULES", "CODE"];
 
 /// The `bank` layout, which loads only into the VIC-II's first 16 KB.
 pub fn bank_regions(unused_glyphs: &[Range<usize>]) -> Vec<Region> {
@@ -87,5 +88,7 @@ pub(crate) fn constants() -> Source {
         ("ZERO_PAGE_END", ZERO_PAGE.end),
         ("SCREEN", SCREEN),
     ];
-    Source::new("memory map", constants.map(|(name, value)| format!("{name} = {value}\n")).concat())
+    let mut source = Source::named("memory map");
+    source.constants(constants);
+    source
 }

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use num_rational::BigRational;
 use num_traits::One;
-use rpg64_assembler::{Image, Region, Source};
+use rpg64_assembler::{Image, Program, Region, Source};
 use rpg64_backend::codegen;
 use rpg64_language::diagnostics::{Checked, Diagnostic};
 use rpg64_runtime::Part;
@@ -26,6 +26,8 @@ use routines::ROUTINES;
 const END_OF_RAM: usize = 0xD000;
 const END_OF_ZERO_PAGE: usize = 0x100;
 const LOADED: &[&str] = &["GATE", "CODE", "RULES", "SHEET", "RODATA"];
+/// The gate's entries keep their order and their distances.
+const SHRUNK: &[&str] = &["CODE", "RULES", "SHEET", "RODATA"];
 
 pub struct Library {
     pub image: Image,
@@ -77,7 +79,8 @@ impl Library {
         ];
         let entries = entry_labels();
         let roots = Vec::from_iter(entries.iter().map(String::as_str));
-        let image = rpg64_assembler::link(&sources.concat(), &regions, &roots).map_err(link_error)?;
+        let program = Program::new(&sources.concat(), &roots).map_err(link_error)?;
+        let image = program.shrunk(SHRUNK).link(&regions).map_err(link_error)?;
         let used = |segments: &[&str], start: usize| {
             let pieces = image.pieces().iter().filter(|piece| segments.contains(&piece.segment.as_str()));
             start..start + pieces.map(|piece| piece.size).sum::<usize>()

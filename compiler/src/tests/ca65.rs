@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use rpg64_assembler::{Region, Source};
+use rpg64_assembler::{Placed, Region, Source};
 use rpg64_backend::optimise::Goal;
 use rpg64_runtime::memory;
 
@@ -25,30 +25,63 @@ const FORMULA_CONFIG: &str = "MEMORY {
     MAIN: start = $1000, size = $9000;
     WORK: start = $C000, size = $1000, file = \"\";
 } SEGMENTS { ZEROPAGE: load = ZP, type = zp; RULES: load = MAIN; BSS: load = WORK, type = bss; }";
+const FLAT_CONFIG: &str = "MEMORY { MAIN: start = 0, size = $10000; } SEGMENTS { CODE: load = MAIN; }";
 
-/// ld65 drops nothing, so every routine and label is made a root. One within an `.if` may not exist.
-fn assert_same_bytes(sources: &[Source], regions: &[Region], config: &str) {
-    let text: String = sources.iter().map(Source::text).collect();
-    let mut depth = 0;
-    let unconditional = text.lines().filter(|line| {
-        depth += i32::from(line.starts_with(".if")) - i32::from(line.starts_with(".endif"));
-        depth == 0
-    });
-    let labels = unconditional
-        .filter_map(|line| line.strip_prefix(".proc ").or_else(|| Some(line.split_once(':')?.0)));
-    let roots: Vec<&str> =
-        labels.filter(|label| label.chars().all(|c| c.is_alphanumeric() || c == '_')).collect();
-    let ours = rpg64_assembler::link(sources, regions, &roots).unwrap().prg();
+/// What ca65 and ld65 make of a text.
+fn assembled(text: &str, config: &str) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("all.s"), format!(".import __MAIN_LAST__\n{text}")).unwrap();
+    std::fs::write(folder.path().join("all.s"), text).unwrap();
     std::fs::write(folder.path().join("all.cfg"), config).unwrap();
     for (tool, arguments) in [("ca65", "all.s -o all.o"), ("ld65", "-C all.cfg all.o -o all.bin")] {
         let output = Command::new(tool).args(arguments.split(' ')).current_dir(&folder).output().unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     }
-    let theirs = std::fs::read(folder.path().join("all.bin")).unwrap();
-    let first_difference = ours[2..].iter().zip(&theirs).position(|(a, b)| a != b);
-    assert_eq!((ours.len() - 2, first_difference), (theirs.len(), None));
+    std::fs::read(folder.path().join("all.bin")).unwrap()
+}
+
+fn assert_equal(ours: &[u8], theirs: &[u8]) {
+    let first_difference = ours.iter().zip(theirs).position(|(a, b)| a != b);
+    assert_eq!((ours.len(), first_difference), (theirs.len(), None));
+}
+
+/// ld65 drops nothing, so every piece is made a root.
+fn assert_same_bytes(sources: &[Source], regions: &[Region], config: &str) {
+    let pieces = rpg64_assembler::outline(sources).unwrap();
+    let roots = Vec::from_iter(pieces.iter().map(|piece| piece.name.as_str()));
+    let ours = rpg64_assembler::link(sources, regions, &roots).unwrap().prg();
+    let text: String = sources.iter().map(Source::text).collect();
+    assert_equal(&ours[2..], &assembled(&format!(".import __MAIN_LAST__\n{text}"), config));
+}
+
+/// The game as it is shipped: shrunk, and with pieces among the glyphs.
+#[test]
+#[ignore = "needs ca65 and ld65"]
+fn ca65_assembles_the_text_of_a_linked_game_to_its_bytes() {
+    for pack in ["tutorial", "ferry", "classic", "crawl"] {
+        let Built { image, .. } = Built::upon(pack, &[]);
+        let is_variable = |piece: &&Placed| ["ZEROPAGE", "BSS"].contains(&piece.segment.as_str());
+        let (variables, loaded): (Vec<_>, Vec<_>) = image.pieces().iter().partition(is_variable);
+        let mut text =
+            String::from_iter(variables.iter().map(|cell| format!("{} = {}\n", cell.name, cell.address)));
+        // The text runs on from region to region, so each piece is told its address.
+        let mut pieces = loaded.iter().peekable();
+        for line in image.flat_source(".byte", &str::to_owned).lines() {
+            if let Some(piece) = pieces.next_if(|piece| line.strip_suffix(':') == Some(&piece.name)) {
+                text += &format!(".org {}\n", piece.address);
+            }
+            text += &format!("{line}\n");
+        }
+        let prg = image.prg();
+        let bytes_of =
+            |piece: &&Placed| &prg[usize::from(piece.address - memory::PROGRAM) + 2..][..piece.size];
+        let mut ours = Vec::from_iter(loaded.iter().map(bytes_of));
+        // Pieces replace some of the font's bytes.
+        let font = loaded.iter().position(|piece| piece.name == "font").unwrap();
+        let font_start = ours[..font].concat().len();
+        let theirs = assembled(&text, FLAT_CONFIG);
+        ours[font] = &theirs[font_start..][..loaded[font].size];
+        assert_equal(&ours.concat(), &theirs);
+    }
 }
 
 #[test]

@@ -84,8 +84,9 @@ impl Writer<'_> {
         let symbolic = match expr {
             Expr::Name(name) => match program.symbols.get(name) {
                 Some(Symbol::Constant(meaning)) => Some(self.sum(meaning)),
-                Some(Symbol::Label { .. }) => Some(Sum { label: Some(name.clone()), ..Sum::default() }),
-                None => None,
+                // The end of a region is no label of the text.
+                None if name.ends_with("_LAST__") => None,
+                _ => Some(Sum { label: Some(name.clone()), ..Sum::default() }),
             },
             Expr::Unary(half @ ("<" | ">"), whole) => {
                 Some(self.sum(whole)).filter(Sum::is_address).map(|sum| sum.byte(half))

@@ -21,6 +21,7 @@ mod parser;
 mod parts;
 mod program;
 mod region;
+mod shrink;
 mod slot;
 mod source;
 mod symbols;

@@ -33,6 +33,12 @@ pub struct Origin {
     pub line: usize,
 }
 
+impl Item {
+    pub fn made(statement: Statement) -> Self {
+        Self { statement, origin: None }
+    }
+}
+
 impl Piece {
     pub fn statements(&self) -> impl DoubleEndedIterator<Item = &Statement> {
         self.items.iter().map(|item| &item.statement)

@@ -3,7 +3,7 @@
 mod overflow;
 
 use clap::ValueEnum;
-use rpg64_assembler::{Error, Image, Placed, Region, Source};
+use rpg64_assembler::{Error, Image, Placed, Program, Region, Source};
 use rpg64_language::diagnostics::{Checked, Diagnostic};
 use rpg64_runtime::memory;
 
@@ -57,9 +57,8 @@ pub fn link(
     owners: impl FnOnce() -> Owners,
 ) -> Checked<Image> {
     let roots = [&["sys_line", "font", "dice_state"], roots].concat();
-    let attempt = |layout: Layout, pieces: &[Placed]| {
-        rpg64_assembler::link(sources, &layout.regions(font, pieces), &roots)
-    };
+    let program = Program::new(sources, &roots).map_err(link_error)?.shrunk(memory::MOVABLE_SEGMENTS);
+    let attempt = |layout: Layout, pieces: &[Placed]| program.link(&layout.regions(font, pieces));
     let in_bank = match attempt(Layout::Bank, &[]) {
         Ok(image) => return Ok(image),
         Err(error) => error,

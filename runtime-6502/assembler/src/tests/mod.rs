@@ -1,4 +1,6 @@
 mod parts;
+mod random_programs;
+mod shrinking;
 mod text;
 mod typed;
 
