@@ -103,7 +103,7 @@
     jmp @next_key
 .endproc
 
-.proc game_lose
+.proc game_lose ; cold
     jsr status_show_all
 @wait:
     jsr story_key
@@ -113,7 +113,7 @@
 .endproc
 
 ; In: A = the last scene. The sheet follows it.
-.proc game_end
+.proc game_end ; cold
     jsr scene_play
     jsr sheet_visit
     jmp game_leave

@@ -38,7 +38,7 @@ sys_line:
 
 ; Keeps BASIC off the font, and shows it.
 ; No step is ever skipped: FIX_FLAG can hold FIXED by chance, and it outlives RUN/STOP-RESTORE.
-.proc memory_fix
+.proc memory_fix ; cold
     lda #<font
     ldx #>font
     sta BASIC_TOP
@@ -63,7 +63,7 @@ sys_line:
 .endproc
 
 ; Saves what the game changes and BASIC needs.
-.proc machine_borrow
+.proc machine_borrow ; cold
     ldx #ZERO_PAGE_END - ZERO_PAGE_START
 @save:
     lda ZERO_PAGE_START-1,x
@@ -91,7 +91,7 @@ sys_line:
     rts
 .endproc
 
-.proc machine_return
+.proc machine_return ; cold
     ldx #ZERO_PAGE_END - ZERO_PAGE_START
 @restore:
     lda saved_zero_page-1,x
@@ -118,7 +118,7 @@ sys_line:
 .endproc
 
 ; Seeds the dice, on the first call only.  Destroys A, X, Y.
-.proc dice_seed
+.proc dice_seed ; cold
     lda dice_are_seeded
     bne @done
     inc dice_are_seeded

@@ -7,7 +7,7 @@ keys_bound = number             ; borrowed, as the title screen shows no numbers
 
 .segment "CODE"
 
-.proc keys_reset
+.proc keys_reset ; cold
     ldx #ACTIONS-1
 @copy:
     lda default_keys,x
@@ -78,7 +78,7 @@ keys_bound = number             ; borrowed, as the title screen shows no numbers
 .endproc
 
 ; Asks for each action's key in turn.  RUN/STOP keeps the old keys.
-.proc keys_redefine
+.proc keys_redefine ; cold
     ldx #ACTIONS-1
 @save:
     lda key_table,x

@@ -3,7 +3,7 @@
 .segment "CODE"
 
 ; Returns when the player leaves for BASIC.
-.proc menu
+.proc menu ; cold
 @title:
     jsr screen_title
     lda #TEXT_KEY_UP

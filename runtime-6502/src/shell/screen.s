@@ -29,7 +29,7 @@ LAST_ROW = SCREEN_COLUMNS * (SCREEN_ROWS - 1)
 .endproc
 
 ; Leaves the title between two rows of FRAME_GLYPH.  Destroys A, X, Y.
-.proc screen_title
+.proc screen_title ; cold
     jsr screen_clear
 .if ::PARADE > 0
     ldx #SCREEN_ROWS-1

@@ -6,7 +6,7 @@ next_level: .res 1
 .segment "CODE"
 
 ; Joining takes the level and exp of the character's file again.
-.proc party_join
+.proc party_join ; cold
     lda my_is_in_party
     bne @done
     inc my_is_in_party
@@ -15,7 +15,7 @@ next_level: .res 1
     rts
 .endproc
 
-.proc character_start
+.proc character_start ; cold
     ldx my_index
     lda person_level,x
     sta my_level
@@ -27,7 +27,7 @@ next_level: .res 1
 .endproc
 
 ; In: A = an archetype, or 0 for that of the character's file.
-.proc archetype_set
+.proc archetype_set ; cold
     ldx my_index
     tay
     bne @set
@@ -89,13 +89,13 @@ next_level: .res 1
 .endproc
 
 ; In: X = a stat, `amount` = a numerator to add to its permanent bonus.
-.proc stat_add
+.proc stat_add ; cold
     jsr bonus_add
     jmp character_refresh
 .endproc
 
 ; As stat_add, but leaves the sheet stale.  Keeps Y.
-.proc bonus_add
+.proc bonus_add ; cold
     clc
 .repeat ::WIDTH, i
     lda my_bonus+i,x
@@ -129,7 +129,7 @@ next_level: .res 1
 .endproc
 
 ; Refills health and every pool.
-.proc restore_all
+.proc restore_all ; cold
     ldx #STAT_BYTES
     lda #0
 @pool:
@@ -140,7 +140,7 @@ next_level: .res 1
 .endproc
 
 ; In: X = a pool.
-.proc restore_pool
+.proc restore_pool ; cold
     lda #0
     sta my_pool_left+WIDTH-1,x
     rts

@@ -14,7 +14,7 @@ bonus_changes   = stat_sum      ; not 0 once an item has changed a bonus
 
 .segment "CODE"
 
-.proc bag_empty
+.proc bag_empty ; cold
     lda #0
     ldx #ITEMS + 1
 @clear:
@@ -43,7 +43,7 @@ bonus_changes   = stat_sum      ; not 0 once an item has changed a bonus
 .endproc
 
 ; In: X = an item, `amount`.  Out: carry set if there are too few, and then none is taken.
-.proc item_remove
+.proc item_remove ; cold
     sec
     lda bag_low,x
     sbc amount
@@ -71,7 +71,7 @@ bonus_changes   = stat_sum      ; not 0 once an item has changed a bonus
 .endproc
 
 ; Takes one `item` from the bag.  Out: carry set if there is none.
-.proc item_take
+.proc item_take ; cold
     ldx item
     jsr amount_one
     jmp item_remove
@@ -79,7 +79,7 @@ bonus_changes   = stat_sum      ; not 0 once an item has changed a bonus
 
 ; In: A = an item, X = a slot or NONE, `amount` = 0 to take the item from the bag.
 ; Out: carry set if it is refused, and then nothing changes.
-.proc equip_put
+.proc equip_put ; cold
     sta item
     stx slot
     tax
@@ -112,7 +112,7 @@ bonus_changes   = stat_sum      ; not 0 once an item has changed a bonus
 
 ; In: X = an item, `slot` = the one asked for or NONE.
 ; Out: A = that slot if it fits; with none asked for, the first empty one that fits, else the first that fits.
-.proc equip_choose_slot
+.proc equip_choose_slot ; cold
     lda item_slots_low,x
     ldy item_slots_high,x
     jsr list_first
@@ -139,13 +139,13 @@ bonus_changes   = stat_sum      ; not 0 once an item has changed a bonus
 .endproc
 
 ; In: X = a slot.
-.proc equip_remove
+.proc equip_remove ; cold
     lda #0
     jmp equip_swap
 .endproc
 
 ; In: A = an item or 0, X = a slot. What was there goes to the bag.
-.proc equip_swap
+.proc equip_swap ; cold
     ldy my_worn,x
     sta my_worn,x
     tya
@@ -159,7 +159,7 @@ bonus_changes   = stat_sum      ; not 0 once an item has changed a bonus
 
 ; In: X = an item in the bag. Gear is put on; a tonic or a remedy is used up, unless it would do nothing.
 ; Out: carry set if nothing happens.
-.proc item_use
+.proc item_use ; cold
     lda #0
     sta amount
     ldy item_kind,x

@@ -147,7 +147,7 @@ record_high:
 .endproc
 
 ; Starts every character as its file has it, with an empty bag. Character 0, the player, is the party.
-.proc characters_reset
+.proc characters_reset ; cold
     jsr bag_empty
     ldx #PEOPLE-1
 @next:

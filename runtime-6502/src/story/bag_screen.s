@@ -13,7 +13,7 @@ bag_cursor  = stat_result + 1
 .segment "CODE"
 
 ; Returns after the last page, or once an item has been used.
-.proc bag_screen
+.proc bag_screen ; cold
     lda #<word_bag_keys
     ldx #>word_bag_keys
     jsr print_keys
@@ -49,7 +49,7 @@ bag_cursor  = stat_result + 1
 .endproc
 
 ; Out: bag_cursor = the item after which the next page starts, or ITEMS if there is none.
-.proc bag_draw
+.proc bag_draw ; cold
     ldx #AREA_BODY
     jsr area_open
     lda #<word_bag

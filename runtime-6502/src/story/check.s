@@ -12,7 +12,7 @@ dice_left:  .res 1
 .segment "CODE"
 
 ; In: A and X = a check, for the selected character.  Out: carry set if it succeeds.
-.proc check
+.proc check ; cold
     sta script_data
     stx script_data+1
     ldy #CHECK_STAT
@@ -63,7 +63,7 @@ dice_left:  .res 1
 .endproc
 
 ; Out: check_roll and `amount` = the sum of the check's dice.
-.proc check_roll_dice
+.proc check_roll_dice ; cold
     ldy #CHECK_DICE
     lda (script_data),y
 .if ::HAS_DICE_FORMULAS
@@ -110,7 +110,7 @@ dice_left:  .res 1
 .endproc
 
 ; In: `amount` = the roll.  Sets check_total and check_result.  Out: carry set for a success.
-.proc check_judge
+.proc check_judge ; cold
     clc
 .repeat 4, i
     lda amount+i

@@ -8,7 +8,7 @@ option:         .res 1
 .segment "CODE"
 
 ; In: Y = the offset of a text's address in script_data.
-.proc print_from_script
+.proc print_from_script ; cold
     iny
     lda (script_data),y
     tax
@@ -19,7 +19,7 @@ option:         .res 1
 
 ; In: A and X = the choice: its number of options, its prompt or 0, and each option's text and target.
 ; Lists those not in option_hidden, and goes on at the chosen one's target. Returns only if all are hidden.
-.proc choose
+.proc choose ; cold
     sta script_data
     stx script_data+1
     ldy #0
@@ -92,7 +92,7 @@ option:         .res 1
 .endproc
 
 ; In: X = a place in a list, from 0, and A = an ink.  Prints the digit that picks it.
-.proc print_item_number
+.proc print_item_number ; cold
     sta ink
     txa
     clc

@@ -30,7 +30,7 @@ story_state:            .res STORY_STATE_BYTES
 
 .segment "CODE"
 
-.proc story_reset
+.proc story_reset ; cold
     lda #<(story_state + STORY_STATE_BYTES)
     sta list
     lda #>(story_state + STORY_STATE_BYTES)
@@ -41,7 +41,7 @@ story_state:            .res STORY_STATE_BYTES
     jmp characters_reset
 .endproc
 
-.proc variables_clear
+.proc variables_clear ; cold
     lda #0
     ldx #SCRIPT_STATE_BYTES - SCRIPT_VARIABLES
 @clear:
@@ -52,7 +52,7 @@ story_state:            .res STORY_STATE_BYTES
 .endproc
 
 ; In: A and X = a scene.  Plays it, and each scene that it leads to.
-.proc scenes_play
+.proc scenes_play ; cold
     sta jump_target
     stx jump_target+1
     lda #<word_dialogue_keys
@@ -74,12 +74,12 @@ story_state:            .res STORY_STATE_BYTES
 .endproc
 
 ; The scene that ends the story.
-.proc story_end
+.proc story_end ; cold
     rts
 .endproc
 
 ; In: A and X = the text that lists the keys.
-.proc print_keys
+.proc print_keys ; cold
     pha
     txa
     pha
@@ -121,7 +121,7 @@ story_state:            .res STORY_STATE_BYTES
 .endproc
 
 ; As story_key, but the sheet's key shows the sheet, unless it is a digit, which an option may need.
-.proc dialogue_key
+.proc dialogue_key ; cold
     jsr story_key
     beq @done
     cmp sheet_key
@@ -138,7 +138,7 @@ story_state:            .res STORY_STATE_BYTES
 .endproc
 
 ; In: A and X = a text.  Starts a page under it.
-.proc heading
+.proc heading ; cold
     pha
     txa
     pha
@@ -153,7 +153,7 @@ story_state:            .res STORY_STATE_BYTES
     jmp page_open
 .endproc
 
-.proc page_open
+.proc page_open ; cold
     ldx #AREA_BODY
     lda #INK_COLOUR
     jsr area_open
@@ -162,7 +162,7 @@ story_state:            .res STORY_STATE_BYTES
 .endproc
 
 ; Starts a paragraph.  In: A = from how many lines on the page is cleared, if it has been read.
-.proc paragraph_start
+.proc paragraph_start ; cold
     ldx is_unread
     bne @below
     cmp lines_printed
@@ -176,7 +176,7 @@ story_state:            .res STORY_STATE_BYTES
 .endproc
 
 ; In: A and X = a text.
-.proc say_and_go_on
+.proc say_and_go_on ; cold
     pha
     txa
     pha
@@ -192,12 +192,12 @@ story_state:            .res STORY_STATE_BYTES
 .endproc
 
 ; In: A and X = a text.
-.proc say
+.proc say ; cold
     jsr say_and_go_on
     jmp paragraph_finish
 .endproc
 
-.proc paragraph_finish
+.proc paragraph_finish ; cold
     lda is_unread
     beq @done
 @wait:

@@ -8,7 +8,7 @@ run_left:   .res 1
 .segment "CODE"
 
 ; In: A and X = a picture.  Shows it as a paragraph that does not wait.
-.proc picture_show
+.proc picture_show ; cold
     sta script_data
     stx script_data+1
     lda #0
@@ -43,7 +43,7 @@ run_left:   .res 1
     rts
 .endproc
 
-.proc picture_byte
+.proc picture_byte ; cold
     ldy #0
     lda (script_data),y
     inc script_data

@@ -33,7 +33,7 @@ area_lines: .byte 2, BODY_LINES, 2
 .segment "CODE"
 
 ; In: X = an area, A = the ink.  Blanks the area and prints from its top, with no pauses.
-.proc area_open
+.proc area_open ; cold
     sta ink
     stx area
     lda #0
@@ -79,7 +79,7 @@ area_lines: .byte 2, BODY_LINES, 2
 .endproc
 
 ; In: A and X = a text.
-.proc print_line
+.proc print_line ; cold
     jsr print
     jmp print_newline
 .endproc
@@ -228,7 +228,7 @@ area_lines: .byte 2, BODY_LINES, 2
 .endproc
 
 ; In: A = a column.  Prints one space, and more until that column is reached.
-.proc print_tab
+.proc print_tab ; cold
     pha
     jsr print_space
     pla

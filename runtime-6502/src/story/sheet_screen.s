@@ -24,7 +24,7 @@ sheet_row = stat_result         ; borrowed, as no sheet is worked out while one 
 .segment "CODE"
 
 ; Shows the sheet, and then the dialogue as it was.
-.proc sheet_over_dialogue
+.proc sheet_over_dialogue ; cold
     clc
     jsr screen_keep
     lda lines_printed
@@ -38,7 +38,7 @@ sheet_row = stat_result         ; borrowed, as no sheet is worked out while one 
 .endproc
 
 ; In: carry clear to save the screen and its colours, or set to bring them back.  Destroys A, X, Y.
-.proc screen_keep
+.proc screen_keep ; cold
     lda #<(saved_screen - SCREEN_LEAD)
     sta copy_to
     lda #>(saved_screen - SCREEN_LEAD)
@@ -69,14 +69,14 @@ sheet_row = stat_result         ; borrowed, as no sheet is worked out while one 
 .endproc
 
 ; As sheet_screen, in a game that then goes on.
-.proc sheet_visit
+.proc sheet_visit ; cold
     lda #<word_sheet_keys
     ldx #>word_sheet_keys
     jmp sheet_screen
 .endproc
 
 ; In: A and X = the text that lists the keys.  Returns after the last page.
-.proc sheet_screen
+.proc sheet_screen ; cold
     sta sheet_footer
     stx sheet_footer+1
     lda #0
@@ -141,7 +141,7 @@ sheet_row = stat_result         ; borrowed, as no sheet is worked out while one 
 .endproc
 
 ; Leaves sheet_member selected.
-.proc sheet_draw
+.proc sheet_draw ; cold
     lda sheet_footer
     ldx sheet_footer+1
     jsr print_keys
@@ -170,7 +170,7 @@ sheet_row = stat_result         ; borrowed, as no sheet is worked out while one 
     jmp sheet_draw_skills
 .endproc
 
-.proc sheet_draw_party
+.proc sheet_draw_party ; cold
     ldx #AREA_HEAD
     jsr area_open
     lda #0
@@ -197,7 +197,7 @@ sheet_row = stat_result         ; borrowed, as no sheet is worked out while one 
 .endproc
 
 ; Prints the level, and two spaces.
-.proc print_level
+.proc print_level ; cold
     lda my_level
     ldx #0
     jsr print_number
@@ -206,19 +206,19 @@ sheet_row = stat_result         ; borrowed, as no sheet is worked out while one 
 .endproc
 
 ; In: A and X = a text.  Prints it and a space.
-.proc print_word
+.proc print_word ; cold
     jsr print
     jmp print_space
 .endproc
 
 ; In: A and X = the low and high byte of a number.
-.proc print_number
+.proc print_number ; cold
     jsr amount_set
     jmp print_amount
 .endproc
 
 ; In: A and X = a row's name.  Prints it, and goes on to where its value stands.
-.proc print_label
+.proc print_label ; cold
     jsr print
     lda #VALUE_COLUMN
     jsr print_tab
@@ -227,7 +227,7 @@ sheet_row = stat_result         ; borrowed, as no sheet is worked out while one 
     rts
 .endproc
 
-.proc sheet_draw_class
+.proc sheet_draw_class ; cold
 .if ::HAS_LEVELS
     ldy my_archetype
     beq @level
@@ -268,21 +268,21 @@ sheet_row = stat_result         ; borrowed, as no sheet is worked out while one 
 .endproc
 
 ; Prints a slash and `amount`.
-.proc print_maximum
+.proc print_maximum ; cold
     lda #'/'
     jsr print_glyph
     jmp print_amount
 .endproc
 
 ; In: A and X = a text.
-.proc print_caption
+.proc print_caption ; cold
     ldy #CYAN
     sty ink
     jmp print_line
 .endproc
 
 ; In: X = sheet_row.
-.proc sheet_draw_row
+.proc sheet_draw_row ; cold
     ldy sheet_row
     lda sheet_row_name_low,y
     ldx sheet_row_kind,y
@@ -353,7 +353,7 @@ sheet_row = stat_result         ; borrowed, as no sheet is worked out while one 
     jmp print_newline
 .endproc
 
-.proc sheet_draw_gear
+.proc sheet_draw_gear ; cold
     lda #<word_equipment
     ldx #>word_equipment
     jsr print_caption
@@ -378,7 +378,7 @@ sheet_row = stat_result         ; borrowed, as no sheet is worked out while one 
     rts
 .endproc
 
-.proc sheet_draw_skills
+.proc sheet_draw_skills ; cold
     lda my_skill_count
     beq @done
     lda #CYAN

@@ -68,7 +68,7 @@ impl Story {
         for scene in self.scenes.clone() {
             let code = self.scene(scene, &awaited, context)?;
             self.code +=
-                &format!(".proc {}\n{code}@done:\n    rts\n.endproc\n", self.scene_label(Some(scene)));
+                &format!(".proc {} ; cold\n{code}@done:\n    rts\n.endproc\n", self.scene_label(Some(scene)));
         }
         // Steps are lent out, so that texts and conditions can be added while they are read.
         let (scenarios, steps) = (self.scenarios(), std::mem::take(&mut self.script.steps));
@@ -79,7 +79,7 @@ impl Story {
                 code +=
                     &format!("@step{step}:\n{}", self.step(step, &steps[step].command, &mut data, context)?);
             }
-            self.code += &format!(".proc {}\n{code}{data}.endproc\n", self.scenario_label(scenario));
+            self.code += &format!(".proc {} ; cold\n{code}{data}.endproc\n", self.scenario_label(scenario));
         }
         self.script.steps = steps;
         Ok(())
