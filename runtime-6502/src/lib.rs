@@ -22,11 +22,8 @@ use sources;
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Part {
-    /// Start-up, the title screen and the keys. It calls `game_play`.
+    /// Start-up, the keys, the screen and its lines of text. It calls `menu`.
     Shell,
-    Dungeon,
-    /// Gives a dungeon's cast the health of their sheets. It needs `Stats`.
-    Cast,
     /// Sheets, levels, gear and skills.
     Stats,
     /// Dialogue and the character sheet. It needs `Stats`.
@@ -43,12 +40,9 @@ impl Part {
     pub fn sources(self) -> Vec<Source> {
         match self {
             Self::Shell => {
-                let files =
-                    sources!("shell": "c64.s", "state.s", "boot.s", "keys.s", "menu.s", "screen.s", "text.s");
+                let files = sources!("shell": "c64.s", "state.s", "boot.s", "keys.s", "screen.s", "text.s");
                 [vec![memory::constants()], files].concat()
             }
-            Self::Dungeon => sources!("dungeon": "state.s", "map.s", "floor.s", "turn.s", "combat.s"),
-            Self::Cast => sources!("dungeon": "cast.s"),
             Self::Stats => {
                 sources!("stats": "records.s", "sheet.s", "amounts.s", "character.s", "binds.s", "gear.s", "skill.s")
             }

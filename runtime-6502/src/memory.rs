@@ -10,6 +10,8 @@ pub const FIXED: u8 = 73;
 /// BASIC's zero page, which the game borrows and gives back, but for the memory pointers between these.
 const ZERO_PAGE: Range<u16> = 0x39..0x90;
 const LOW_ZERO_PAGE: Range<u16> = 0x03..0x2B;
+pub const ZERO_PAGE_BYTES: usize =
+    (ZERO_PAGE.end - ZERO_PAGE.start + LOW_ZERO_PAGE.end - LOW_ZERO_PAGE.start) as usize;
 pub const SCREEN: u16 = 0x0400;
 pub const PROGRAM: u16 = 0x0801;
 /// Code and data end here at the latest, so that BASIC has room for variables after the game.

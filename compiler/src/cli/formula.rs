@@ -13,7 +13,7 @@ use serde_json::{Map, Value, json};
 use super::Answer;
 use super::output::Outputs;
 use crate::emit::standalone;
-use crate::verify::formula::Cases;
+use crate::features::bench::formula::Cases;
 use crate::verify::{self, Program};
 
 /// Even at four bytes each, these leave the zero page room for the rest.

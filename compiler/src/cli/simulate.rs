@@ -15,7 +15,7 @@ use super::default_pack::Packs;
 use super::output::{Kind, Outputs};
 use crate::features::dungeon::crawl::Crawl;
 use crate::game::packs::{self, PackOptions};
-use crate::game::product::Product;
+use crate::game::product::{Mode, Product};
 use crate::layout::link::Layout;
 use crate::pack::{Catalogue, Source};
 use crate::simulation::{self, chart, growth, setup, table};
@@ -76,7 +76,7 @@ impl Simulate {
         }
         self.options.judge(warnings)?;
         let (mut parts, mut classes, mut highest_level) = (Vec::new(), Vec::new(), 1);
-        if let Some(product @ Product::Crawl(crawl)) = &product {
+        if let Some(product @ Product { mode: Mode::Crawl(crawl), .. }) = &product {
             let image = product.link(None, Layout::Extended)?;
             let played = self.play(crawl, Program { prg: &image.prg(), image: &image })?;
             classes = simulation::by_class(&played, &crawl.story.engine.book, &catalogue);

@@ -1,7 +1,122 @@
-//! The parts that games are made of, one to a folder. Each reads its share of a pack, and gives
-//! sources for the linker.
+//! The parts that games are made of. Each folder is one feature: its kinds of data, its tables, its rules, the
+//! host's work for its drivers, its laws and its bot. `docs/architecture.md` shows how to add one.
 
+mod assemble;
+pub mod bench;
+pub mod dice;
 pub mod dungeon;
 pub mod menu;
 pub mod stats;
 pub mod story;
+
+use fastrand::Rng;
+use rpg64_assembler::Source;
+use rpg64_language::rules::{File, Interpreter};
+use rpg64_runtime::Helper;
+
+use crate::layout::link::Owners;
+pub use assemble::Assembled;
+use bench::{Build, Driven, DriverCall, Prompt, Report};
+use rpg64_backend::codegen::Routine;
+use rpg64_language::diagnostics::{Checked, Diagnostic};
+
+/// The rule files with these names, from the folder of the file that uses this.
+macro_rules! rule_files {
+    ($($name:literal),*) => {
+        vec![$(rpg64_language::rules::File { name: $name, text: include_str!($name) }),*]
+    };
+}
+pub(crate) use rule_files;
+
+/// The value of a `given const`.
+pub type Constant = (String, i64);
+
+pub fn constants<const COUNT: usize>(values: [(&str, usize); COUNT]) -> Vec<Constant> {
+    values.map(|(name, value)| (name.to_owned(), value as i64)).into()
+}
+
+/// What a feature has made of a pack.
+pub trait Feature: Send + Sync {
+    fn rule_files(&self) -> Vec<File<'static>>;
+
+    /// Those that its rule files are given.
+    fn constants(&self) -> Vec<Constant> {
+        Vec::new()
+    }
+
+    /// Its drivers, the rules that it keeps in assembly, and its tables.
+    fn sources(&self) -> Vec<Source> {
+        Vec::new()
+    }
+
+    fn formulas(&self) -> Vec<&Routine> {
+        Vec::new()
+    }
+
+    /// The arithmetic that its drivers call.
+    fn helpers(&self) -> Vec<Helper> {
+        Vec::new()
+    }
+
+    /// Labels to keep although the game does not refer to them.
+    fn roots(&self) -> Vec<&'static str> {
+        Vec::new()
+    }
+
+    /// Says what the author calls its pieces, for a game that is too large.
+    fn charge(&self, _owners: &mut Owners) {}
+
+    /// Does a driver's work for the interpreter, or gives `None` if the driver is not this feature's.
+    fn drive(&self, _call: &mut DriverCall) -> Option<Driven> {
+        None
+    }
+
+    /// When the rules have failed or do not end: the author's mistake behind that, if there is one.
+    fn blame(&self, _rules: &Interpreter) -> Option<Diagnostic> {
+        None
+    }
+
+    /// Verifies routines by calling them directly.
+    fn check(&self, _build: &Build, _rng: &mut Rng, _report: &mut Report) -> Checked<()> {
+        Ok(())
+    }
+
+    /// Its part in the games that verification plays.
+    fn witness(&self) -> Option<Box<dyn Witness + '_>> {
+        None
+    }
+}
+
+/// A law that does not hold, in the manual's words.
+pub type Laws = Result<(), String>;
+
+pub fn require(holds: bool, law: &str) -> Laws {
+    if holds { Ok(()) } else { Err(law.to_owned()) }
+}
+
+/// Follows games for one feature. It checks that feature's laws, and presses its keys.
+pub trait Witness {
+    /// `number` counts the games that it has followed before.
+    fn start_game(&mut self, _number: usize) {}
+
+    /// Hears of each call that the interpreter makes.
+    fn watch(&mut self, _rules: &Interpreter, _function: &str, _arguments: &[i64]) {}
+
+    /// Called whenever a game waits for a key. Laws are written from the manual and read the machine's own state,
+    /// so they are an opinion that does not come from the rules.
+    fn laws(&mut self, _prompt: &Prompt) -> Laws {
+        Ok(())
+    }
+
+    /// In PETSCII. Later features are asked first. If none has a key, RUN/STOP is pressed.
+    fn key(&mut self, _prompt: &mut Prompt) -> Option<u8> {
+        None
+    }
+
+    /// It has not yet seen all that it could.
+    fn wants_more_games(&self) -> bool {
+        false
+    }
+
+    fn report(&self, _report: &mut Report) {}
+}

@@ -7,7 +7,7 @@ use pretty_assertions::assert_eq;
 
 use super::support::{Built, checked};
 use crate::features::dungeon::crawl::Crawl;
-use crate::game::product::Product;
+use crate::game::product::Mode;
 use crate::verify::crawl::{Ending, Player};
 use crate::verify::{Program, Sessions};
 
@@ -16,7 +16,7 @@ const NTSC_SECOND: u64 = 1_022_727;
 const MAX_GAMES: usize = 90;
 
 fn with_sessions<T>(built: &Built, test: impl for<'a> FnOnce(&'a Crawl, &Sessions<'a>) -> T) -> T {
-    let (Product::Crawl(crawl), prg) = (&built.game, built.image.prg()) else { panic!("no crawl") };
+    let (Mode::Crawl(crawl), prg) = (&built.game.mode, built.image.prg()) else { panic!("no crawl") };
     test(
         crawl,
         &Sessions {

@@ -11,7 +11,7 @@ use rpg64_runtime::memory;
 use super::interpreter::assert_ranges_hold;
 use super::support::{GOALS, compile, compile_at_random, inputs, verified_on};
 use crate::emit::standalone;
-use crate::verify::formula::Cases;
+use crate::features::bench::formula::Cases;
 use crate::verify::{self, Program};
 
 const EVERY_CASE: Cases = Cases { all: 10_000, cycles: u64::MAX, ..Cases::USUAL };

@@ -8,7 +8,7 @@ use rpg64_language::reference::Dice;
 
 use super::interpreter::{assert_ranges_hold, interpret};
 use super::support::{GOALS, compile, compile_at_random, verified_on};
-use crate::verify::formula::{Cases, allowed_results};
+use crate::features::bench::formula::{Cases, allowed_results};
 
 const CASES: Cases = Cases { all: 64, sampled: 32, edges: 32, cycles: 200_000 };
 const NAMES: [&str; 3] = ["a", "b", "c"];

@@ -14,12 +14,11 @@ use rpg64_emu::{C64, Key, Ram, Video};
 use rpg64_runtime::memory::{FONT, SCREEN};
 
 use super::support::checked;
-use crate::game::product::Product;
+use crate::game::product::{Mode, Product};
 use crate::layout::link::Layout;
 use crate::pack::Catalogue;
 use crate::verify::crawl::Player;
-use crate::verify::play::Play;
-use crate::verify::{Program, Sessions};
+use crate::verify::{Games, Program, Sessions, Step};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/recordings");
 const KEYS_IN_A_ROW: usize = 16;
@@ -130,8 +129,8 @@ fn keys_of_a_game(product: &Product, image: &Image, seed: u32) -> Vec<u8> {
     let program = Program { prg: &image.prg(), image };
     let sessions = Sessions { shell: product.shell(), program, seed, fixed_seed: Some(seed) };
     let mut session = checked(sessions.started(rng));
-    match product {
-        Product::Crawl(crawl) => {
+    match &product.mode {
+        Mode::Crawl(crawl) => {
             let mut player = checked(Player::new(crawl, &sessions, rng));
             // The bot answers the prologue differently each time, so false starts lead to the other classes.
             for _ in 0..seed % 3 {
@@ -140,14 +139,15 @@ fn keys_of_a_game(product: &Product, image: &Image, seed: u32) -> Vec<u8> {
             checked(player.game(&mut session, MOST_KEYS_OF_THE_BOT, STRAYS, rng));
             session.keys_pressed
         }
-        Product::Dungeon(game) => {
-            let mut play = Play { game, party: None, calculator: checked(sessions.spare_machine(rng)) };
-            for _ in 0..GAMES_IN_A_DUNGEON {
-                checked(play.game(&mut session, STRAYS, rng));
-            }
-            session.keys_pressed
+        Mode::Dungeon(game) => {
+            let build = product.build(program, Some(seed));
+            let mut bot = crate::features::dungeon::arena::bot::Hunter::new(game);
+            let machine = (Video::Ntsc, Ram::Junk(1));
+            let mut games = checked(Games::new(&build, &game.shell, machine, vec![&mut bot], rng));
+            checked(games.run(&[Step::Play; GAMES_IN_A_DUNGEON]));
+            games.keys_pressed
         }
-        Product::Story(_) => {
+        Mode::Story(_) => {
             let is_a_new_start = |number: usize| number % 80 == 79;
             let key =
                 |number| if is_a_new_start(number) { 3 } else { rng.choice(*b"     112233CBOP").unwrap() };

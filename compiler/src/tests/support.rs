@@ -10,12 +10,12 @@ use rpg64_language::diagnostics::{Checked, Diagnostic};
 use rpg64_language::formula::{self, Fault};
 
 use crate::emit::standalone;
-use crate::features::dungeon::game::Game;
+use crate::features::bench::formula::{Cases, Outcome};
+use crate::features::dungeon::arena::Game;
 use crate::game::packs;
-use crate::game::product::Product;
+use crate::game::product::{Mode, Product};
 use crate::layout::link::Layout;
 use crate::pack::Catalogue;
-use crate::verify::formula::{Cases, Outcome};
 use crate::verify::{self, Program, Report};
 
 const KEY_LIMIT: u64 = 20_000_000;
@@ -107,7 +107,7 @@ impl Built {
     }
 
     pub fn dungeon(&self) -> &Game {
-        let Product::Dungeon(game) = &self.game else { panic!("no dungeon") };
+        let Mode::Dungeon(game) = &self.game.mode else { panic!("no dungeon") };
         game
     }
 

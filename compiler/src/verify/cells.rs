@@ -2,7 +2,7 @@
 
 use rpg64_language::diagnostics::Checked;
 
-use super::machine::Machine;
+use crate::features::bench::Machine;
 
 /// Far longer than any routine takes, yet soon over for one that hangs.
 const CALL_LIMIT: u64 = 2_000_000_000;

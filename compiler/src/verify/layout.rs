@@ -1,9 +1,9 @@
 //! What a game promises of memory, while it runs and after it has left.
 
 use rpg64_language::diagnostics::Checked;
-use rpg64_runtime::memory::{BANK_END, FIX_FLAG, FIXED, FONT, PROGRAM};
+use rpg64_runtime::memory::{FIX_FLAG, FIXED, FONT, PROGRAM};
 
-use super::machine::Machine;
+use crate::features::bench::Machine;
 use crate::features::menu::Shell;
 
 const BASIC_ZERO_PAGE: std::ops::Range<u16> = 0x03..0x90;
@@ -22,7 +22,7 @@ const SCREEN_AND_FONT: u8 = 31;
 
 pub fn check_file(machine: &Machine, prg: &[u8]) -> Checked<()> {
     machine.expect("the load address", &PROGRAM.to_le_bytes()[..], &prg[..2])?;
-    let end = machine.address("__HIGH_LAST__").unwrap_or(BANK_END);
+    let end = machine.label("__HIGH_LAST__")?;
     machine.expect("the size of the file", usize::from(2 + end - PROGRAM), prg.len())
 }
 
@@ -32,7 +32,7 @@ pub fn check_memory(machine: &Machine, shell: &Shell) -> Checked<()> {
     machine.expect("register 53272", SCREEN_AND_FONT, c64.peek(VIC_MEMORY))?;
     machine.expect("the flag in byte 2", FIXED, c64.peek(FIX_FLAG))?;
     machine.expect("BASIC's top and strings", [FONT; 2], [BASIC_TOP, BASIC_STRINGS].map(word))?;
-    let program_end = machine.address("__MAIN_LAST__").unwrap_or(0);
+    let program_end = machine.label("__MAIN_LAST__")?;
     machine.expect(
         "BASIC's variables and arrays",
         [program_end; 3],

@@ -2,18 +2,14 @@
 
 mod cells;
 pub mod crawl;
-mod dungeon;
-pub mod formula;
+mod games;
 mod layout;
 mod library;
-mod machine;
 mod meddle;
 mod menu;
 mod oracle;
 mod pages;
 pub mod party;
-pub mod play;
-mod player;
 mod reader;
 mod records;
 mod rig;
@@ -24,57 +20,28 @@ use fastrand::Rng;
 use rpg64_backend::codegen::Routine;
 use rpg64_emu::{Ram, Video};
 use rpg64_language::diagnostics::Checked;
-use serde::Serialize;
+use rpg64_runtime::memory::{FIX_FLAG, FIXED};
 
-use crate::features::dungeon::game::Game;
+use crate::features::Witness;
+use crate::features::bench::{Build, Machine, formula};
+pub use crate::features::bench::{Check, Program, Report};
 use crate::features::story::Novel;
 use crate::game::options;
-use crate::game::product::Product;
+use crate::game::product::{Mode as GameMode, Product};
+pub use games::{Games, Step};
 pub use library::verify_library;
-use machine::Machine;
-pub use machine::Program;
 use menu::Mode;
 use party::Party;
-use play::Play;
 use reader::{Break, Reader};
 pub use rig::Rig;
 use session::Session;
 pub use session::Sessions;
 use walk::{Memory, Taken, Walk};
 
-/// Used when the game's own seed is left to the timers, so that a failure can be repeated.
-pub const DEFAULT_SEED: u32 = 64;
-/// For the games on a machine in turn, the share of turns out of 8 in which the player strays.
-const STRAYS: [u8; 4] = [6, 0, 1, 0];
+pub const DEFAULT_SEED: u32 = Build::DEFAULT_SEED;
 /// On each start of the machine, for as long as a branch has not been taken.
 const MAX_WALKS: usize = 6;
 const MIN_KEYS_IN_A_WALK: usize = 60;
-
-#[derive(Serialize)]
-pub struct Check {
-    pub name: String,
-    pub cases: usize,
-    /// These were all the cases there are.
-    pub exhaustive: bool,
-}
-
-impl Check {
-    fn sampled(name: &str, cases: usize) -> Self {
-        Self { name: name.to_owned(), cases, exhaustive: false }
-    }
-}
-
-#[derive(Default, Serialize)]
-pub struct Report {
-    pub seed: u32,
-    pub checks: Vec<Check>,
-    /// Each of these is 0 for a game that has no such thing.
-    pub longest_turn_cycles: u64,
-    /// The median.
-    pub usual_turn_cycles: u64,
-    pub longest_floor_cycles: u64,
-    pub longest_sheet_cycles: u64,
-}
 
 pub fn verify_formula(
     routine: &Routine,
@@ -87,6 +54,9 @@ pub fn verify_formula(
 
 /// `fixed_seed` is the one built into the game, if any.
 pub fn verify_game(product: &Product, program: Program, fixed_seed: Option<u32>) -> Checked<Report> {
+    if product.is_interpreted() {
+        return verify_interpreted(product, &product.build(program, fixed_seed));
+    }
     let seed = fixed_seed.unwrap_or(DEFAULT_SEED);
     let (mut rng, sessions) =
         (Rng::with_seed(seed.into()), Sessions { shell: product.shell(), program, seed, fixed_seed });
@@ -94,10 +64,10 @@ pub fn verify_game(product: &Product, program: Program, fixed_seed: Option<u32>)
     let mut rules_rng = rng.fork();
     let (rules, play) = rayon::join(
         || product.engine().map(|engine| Rig::start(engine, program, seed)?.check_all(&mut rules_rng)),
-        || match product {
-            Product::Dungeon(game) => verify_dungeon(game, &sessions, &mut report, &mut rng),
-            Product::Crawl(crawl) => crawl::verify(crawl, &sessions, &mut report, &mut rng),
-            Product::Story(novel) => verify_novel(novel, &sessions, &mut report, &mut rng),
+        || match &product.mode {
+            GameMode::Dungeon(_) => Ok(()),
+            GameMode::Crawl(crawl) => crawl::verify(crawl, &sessions, &mut report, &mut rng),
+            GameMode::Story(novel) => verify_novel(novel, &sessions, &mut report, &mut rng),
         },
     );
     // A fault in the rules shows in play too, but is plainer here.
@@ -108,30 +78,68 @@ pub fn verify_game(product: &Product, program: Program, fixed_seed: Option<u32>)
     Ok(report)
 }
 
-fn verify_dungeon<'a>(
-    game: &'a Game,
-    sessions: &Sessions<'a>,
-    report: &mut Report,
-    rng: &mut Rng,
-) -> Checked<()> {
-    for rule in game.rules.all() {
-        let outcome = formula::check(&mut sessions.spare_machine(rng)?, rule, rng)?;
-        report.checks.push(Check {
-            name: rule.labels.routine.clone(),
-            cases: outcome.cases,
-            exhaustive: outcome.exhaustive,
-        });
+fn verify_interpreted(product: &Product, build: &Build) -> Checked<Report> {
+    let mut rng = Rng::with_seed(build.seed.into());
+    let mut direct_rng = rng.fork();
+    let mut report = Report { seed: build.seed, ..Report::default() };
+    let (direct, played) = rayon::join(
+        || build.features.iter().try_for_each(|feature| feature.check(build, &mut direct_rng, &mut report)),
+        || play_on_each_machine(product, build, &mut rng),
+    );
+    // A fault in a routine shows in play too, but is plainer in a direct call.
+    direct?;
+    let played = played?;
+    report.checks.extend(played.checks);
+    report.usual_turn_cycles = played.usual_turn_cycles;
+    report.longest_turn_cycles = played.longest_turn_cycles;
+    Ok(report)
+}
+
+/// Starts and leaves the game twice on each machine, and plays at least two games each time.
+fn play_on_each_machine(product: &Product, build: &Build, rng: &mut Rng) -> Checked<Report> {
+    let machines = [
+        (Video::Pal, Ram::Junk(rng.u64(..)), 0),
+        (Video::Ntsc, Ram::Junk(rng.u64(..)), FIXED),
+        (Video::Pal, Ram::Filled(0), FIXED),
+        (Video::Ntsc, Ram::Filled(0xFF), 0),
+    ];
+    let more = Step::PlayWhileWanted(MAX_WALKS - 1);
+    let script = [Step::Redefine, Step::Redefine, Step::Play, more, Step::Reseed, Step::Play, more];
+    let mut witnesses = Vec::from_iter(build.features.iter().filter_map(|feature| feature.witness()));
+    let mut keys_pressed = 0;
+    let mut games_played = 0;
+    let mut earlier_dice = None;
+    for (video, ram, stray_flag) in machines {
+        let lent = witnesses.iter_mut().map(|witness| &mut **witness as &mut dyn Witness).collect();
+        let mut games = Games::new(build, product.shell(), (video, ram), lent, rng)?;
+        games.games_played = games_played;
+        layout::check_file(&games.machine, build.program.prg)?;
+        games.machine.c64.poke(FIX_FLAG, stray_flag);
+        // The second run keeps the default keys.
+        for script in [&script[..], &script[2..]] {
+            games.run(script)?;
+            if build.fixed_seed.is_none()
+                && std::mem::replace(&mut earlier_dice, games.first_dice) == games.first_dice
+            {
+                return Err(games.machine.failure(
+                    "seeding from the timers",
+                    "other dice than last time",
+                    "the same",
+                ));
+            }
+        }
+        keys_pressed += games.keys_pressed.len();
+        games_played = games.games_played;
     }
-    let party = game
-        .engine
-        .as_ref()
-        .map(|engine| sessions.spare_machine(rng).map(|calculator| Party::new(engine, calculator)));
-    let (mut play, mut games) =
-        (Play { game, party: party.transpose()?, calculator: sessions.spare_machine(rng)? }, 0);
-    sessions.run(report, rng, &mut |session, rng| {
-        games += 1;
-        play.game(session, STRAYS[(games - 1) % STRAYS.len()], rng)
-    })
+    let checks = vec![
+        Check::sampled("boot_and_exit", 2 * machines.len()),
+        Check::sampled("keys_played", keys_pressed),
+    ];
+    let mut report = Report { checks, ..Report::default() };
+    for witness in &witnesses {
+        witness.report(&mut report);
+    }
+    Ok(report)
 }
 
 fn verify_novel<'a>(
@@ -172,11 +180,7 @@ fn verify_novel<'a>(
         (1..MAX_WALKS)
             .try_for_each(|_| if taken.len() < branches { walk(session, rng, &mut taken) } else { Ok(()) })
     })?;
-    report.checks.push(Check {
-        name: "branches".to_owned(),
-        cases: taken.len(),
-        exhaustive: taken.len() == branches,
-    });
+    report.checks.push(Check::coverage("branches", taken.len(), branches));
     Ok(())
 }
 

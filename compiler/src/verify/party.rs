@@ -6,7 +6,7 @@ use num_traits::{Signed, ToPrimitive, Zero};
 use rpg64_language::diagnostics::Checked;
 use rpg64_language::reference::Dice;
 
-use super::machine::Machine;
+use crate::features::bench::Machine;
 use crate::features::stats::book::{
     Act, BINDS, Book, DEFENCE, Effect, HEALTH, MAX_BOUND, MAX_COUNT, MAX_EXP, POINT,
 };

@@ -5,8 +5,8 @@ use num_traits::ToPrimitive;
 use rpg64_language::diagnostics::Checked;
 use rpg64_language::reference::Dice;
 
-use super::machine::Machine;
 use super::party::{Character, Party};
+use crate::features::bench::Machine;
 use crate::features::stats::engine::Engine;
 
 /// In the top byte of what is left of a pool.

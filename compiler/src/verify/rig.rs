@@ -7,8 +7,8 @@ use rpg64_language::diagnostics::Checked;
 use rpg64_language::reference::Dice;
 
 use super::Check;
-use super::machine::{Machine, Program};
 use super::party::{Party, fraction};
+use crate::features::bench::{Machine, Program};
 use crate::features::stats::book::{Act, MAX_COUNT, MAX_EXP};
 use crate::features::stats::engine::Engine;
 

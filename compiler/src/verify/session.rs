@@ -6,10 +6,10 @@ use rpg64_language::diagnostics::Checked;
 use rpg64_language::reference::Dice;
 use rpg64_runtime::memory::{FIX_FLAG, FIXED, SCREEN};
 
-use super::machine::{Machine, Program};
 use super::menu::{Menu, Mode, STOP};
 use super::{Check, Report, layout};
 use crate::assets::font::Look;
+use crate::features::bench::{Machine, Program};
 use crate::features::menu::keys::NAMED_KEYS;
 use crate::features::menu::lines::COLUMNS;
 use crate::features::menu::{SEED_STIRS, Shell};

@@ -45,6 +45,7 @@
     bpl @act
     ldx #ACTIONS
     jsr key_action
+    txa
     bmi @next_key
 @act:
     txa

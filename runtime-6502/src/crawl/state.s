@@ -11,7 +11,6 @@ TILE        = $3f
 GROUND      = FIRST_OPEN_TILE   ; tile 0 is the wall; the compiler sorts the others by what they do
 LAYER_PAGES = 5                 ; a screen, and a page that sight may read past its end
 
-ACTION_WAIT         = 4
 ACTION_SKILL        = 5
 ACTION_NEXT_SKILL   = 6
 ACTION_SHEET        = 7

@@ -24,7 +24,6 @@ sys_line:
     cld
     jsr memory_fix
     jsr machine_borrow
-    jsr keys_reset
     lda #0
     sta dice_are_seeded
 .if ::HAS_JOYSTICK

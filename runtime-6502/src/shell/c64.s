@@ -19,12 +19,7 @@ CIA_TIMER           = $dc04
 CHROUT              = $ffd2
 GETIN               = $ffe4
 
-SCREEN_COLUMNS      = 40
-SCREEN_ROWS         = 25
-REPEAT_NO_KEYS      = 64
-REPEAT_ALL_KEYS     = 128
 LOCKED              = 128
 TOKEN_SYS           = $9e
-PETSCII_STOP        = $03
 PETSCII_CLEAR       = $93
 PETSCII_SHIFT       = $80

@@ -15,5 +15,4 @@ phrase:         .res 2
 
 .segment "BSS"
 row_lengths:        .res SCREEN_ROWS    ; of the text in each row
-key_table:          .res ACTIONS        ; the PETSCII code of each action's key
 dice_are_seeded:    .res 1

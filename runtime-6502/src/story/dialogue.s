@@ -2,7 +2,6 @@
 
 MAX_OPTIONS     = 9
 KEEP_LINES      = 10            ; a choice or check goes below a paragraph of up to this many lines
-PETSCII_RETURN  = $0d
 
 .segment "ZEROPAGE"
 script_data:    .res 2

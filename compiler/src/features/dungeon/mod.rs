@@ -1,4 +1,4 @@
-//! Dungeons. `game` is the tutorial's single floor; `crawl` has several, with sight, fights and scenes.
+//! Dungeons. `arena` is the tutorial's single floor; `crawl` has several, with sight, fights and scenes.
 
+pub mod arena;
 pub mod crawl;
-pub mod game;

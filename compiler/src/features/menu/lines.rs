@@ -6,8 +6,8 @@ use super::Context;
 use super::keys::{ACTIONS, CRAWL_ACTIONS, NAMED_KEYS};
 use crate::pack::Json;
 
-pub const COLUMNS: usize = 40;
-pub const ROWS: usize = 25;
+pub use crate::features::bench::screen::{COLUMNS, ROWS};
+
 pub const PARADE_ROW: usize = 4;
 /// What a line in the last row may run on into.
 pub const BYTES_AFTER_SCREEN: usize = 24;
@@ -54,6 +54,13 @@ pub struct Text {
     pub name: String,
     pub row: usize,
     pub parts: Vec<Part>,
+}
+
+impl Text {
+    /// What the rules call its number.
+    pub fn constant_name(&self) -> String {
+        format!("TEXT_{}", self.name.to_uppercase())
+    }
 }
 
 /// A name in braces, what it shows, and the most columns that takes.

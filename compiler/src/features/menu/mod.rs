@@ -1,18 +1,23 @@
 //! What every game has: its font, its keys, its title screen and its lines of text.
 
+pub mod bot;
+mod host;
 pub mod keys;
 pub mod lines;
 pub mod names;
 mod tables;
 
 use rpg64_language::diagnostics::{Checked, Diagnostic, Location};
+use rpg64_language::rules::File;
 
+use super::bench::{Driven, DriverCall};
+use super::{Constant, Feature, Witness, rule_files};
 use crate::assets::font::{Font, Look, Role};
 use crate::pack::looks::colour;
 use crate::pack::{Catalogue, Json, Source};
 use lines::Text;
 
-pub use tables::SEED_STIRS;
+pub use tables::{SEED_STIRS, seed_settings};
 
 pub const WHITE: u8 = 1;
 const YELLOW: u8 = 7;
@@ -22,6 +27,8 @@ pub struct Shell {
     /// The PETSCII code of each action's default key.
     pub keys: Vec<u8>,
     pub texts: Vec<Text>,
+    /// In screen codes: what `Part::Name` can show.
+    pub names: Vec<Vec<u8>>,
     /// In screen codes, in the order of `NAMED_KEYS`.
     pub key_names: Vec<Vec<u8>>,
     pub font: Font,
@@ -54,12 +61,45 @@ impl Shell {
     }
 }
 
+impl Feature for Shell {
+    fn rule_files(&self) -> Vec<File<'static>> {
+        rule_files!["drivers.rules", "menu.rules"]
+    }
+
+    fn constants(&self) -> Vec<Constant> {
+        let numbered = self.texts.iter().zip(0..);
+        let mut constants = Vec::from_iter(numbered.map(|(line, number)| (line.constant_name(), number)));
+        constants.extend(super::constants([("ACTIONS", self.keys.len()), ("LINES", self.texts.len())]));
+        constants
+    }
+
+    fn sources(&self) -> Vec<rpg64_assembler::Source> {
+        self.drivers_and_tables()
+    }
+
+    fn drive(&self, call: &mut DriverCall) -> Option<Driven> {
+        match call.name {
+            "dice_seed" => Some(host::seed_dice(call)),
+            "key_name" => Some(Ok(keys::NAMED_KEYS
+                .iter()
+                .any(|(_, code)| call.arguments[0] == i64::from(*code))
+                .into())),
+            _ => self.draw(call).map(|has_drawn| has_drawn.then_some(0)).transpose(),
+        }
+    }
+
+    fn witness(&self) -> Option<Box<dyn Witness + '_>> {
+        Some(Box::new(bot::MenuBot::default()))
+    }
+}
+
 /// What is needed all along while a game is read from its packs.
 pub struct Context<'a> {
     pub catalogue: &'a Catalogue,
     pub warnings: &'a mut Vec<Diagnostic>,
     pub font: Font,
     pub actions: usize,
+    pub names: Vec<Vec<u8>>,
     pub parade: Vec<Look>,
 }
 
@@ -70,6 +110,7 @@ impl<'a> Context<'a> {
             warnings,
             font: Font::new(catalogue)?,
             actions: keys::STEPS.len(),
+            names: Vec::new(),
             parade: Vec::new(),
         })
     }
@@ -110,6 +151,7 @@ impl<'a> Context<'a> {
         Ok(Shell {
             keys,
             texts,
+            names: self.names,
             key_names,
             font: self.font,
             frame,

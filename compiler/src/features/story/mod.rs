@@ -147,3 +147,23 @@ impl Story {
         .concat()
     }
 }
+
+impl crate::features::Feature for Story {
+    fn rule_files(&self) -> Vec<rpg64_language::rules::File<'static>> {
+        super::rule_files!["unported.rules"]
+    }
+
+    fn sources(&self) -> Vec<Source> {
+        Story::sources(self)
+    }
+
+    fn charge(&self, owners: &mut crate::layout::link::Owners) {
+        for (number, scenario) in self.script.scenarios.iter().enumerate() {
+            let owner = format!("the text and commands of scenario `{}`", scenario.name);
+            owners.charge(format!("scenario{number}"), &owner);
+            for text in self.step_texts.range(scenario.steps.clone()).flat_map(|(_, texts)| texts) {
+                owners.charge(text.to_string(), &owner);
+            }
+        }
+    }
+}

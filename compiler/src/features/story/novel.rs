@@ -1,7 +1,6 @@
 //! A game with no floors: it plays its scenes, and ends on the sheet.
 
 use rpg64_assembler::Source;
-use rpg64_backend::codegen;
 use rpg64_language::diagnostics::{Checked, Diagnostic, Location};
 use rpg64_runtime::Part;
 
@@ -56,20 +55,21 @@ impl Novel {
         let story = Story::compile(engine, script, entry.as_slice(), title, &mut context)?;
         Ok(Self { shell: context.into_shell(catalogue.game(), title, FRAME, Vec::new())?, story, entry })
     }
+}
 
-    pub fn sources(&self, seed: Option<u32>) -> Vec<Source> {
-        let engine = &self.story.engine;
-        let start =
-            Source::new("the first scene", format!("first_scene = {}\n", self.story.scene_label(self.entry)));
-        let routines = codegen::sources(&Vec::from_iter(&engine.routines), &Engine::helpers());
-        [
-            self.shell.sources(&[], seed),
-            engine.sources(),
-            self.story.sources(),
-            Part::Novel.sources(),
-            vec![start],
-            routines,
-        ]
-        .concat()
+impl crate::features::Feature for Novel {
+    fn rule_files(&self) -> Vec<rpg64_language::rules::File<'static>> {
+        Vec::new()
+    }
+
+    fn sources(&self) -> Vec<Source> {
+        let mut start = Source::named("the first scene");
+        start.constant("first_scene", self.story.scene_label(self.entry));
+        [Part::Novel.sources(), vec![start]].concat()
+    }
+
+    /// A story has no fights, but its skills are there for `rpg64 test` and for verification.
+    fn roots(&self) -> Vec<&'static str> {
+        if self.story.engine.book.skills.is_empty() { Vec::new() } else { vec!["skill_use"] }
     }
 }

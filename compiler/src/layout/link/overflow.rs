@@ -51,7 +51,8 @@ impl Owners {
     }
 
     fn of<'a>(&'a self, piece: &'a Placed) -> &'a str {
-        if piece.source.ends_with(".s") && !SIZED_BY_THE_PACK.contains(&piece.name.as_str()) {
+        let is_ours = piece.source.ends_with(".s") || piece.source == "the rules";
+        if is_ours && !SIZED_BY_THE_PACK.contains(&piece.name.as_str()) {
             return RUNTIME;
         }
         let stem = piece.name.split('_').next().unwrap_or_default();

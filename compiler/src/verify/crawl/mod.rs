@@ -47,11 +47,7 @@ pub(super) fn verify<'a>(
         player.game(session, keys, strays, rng).map(drop)
     })?;
     let taken = player.taken.len();
-    report.checks.push(Check {
-        name: "branches".to_owned(),
-        cases: taken,
-        exhaustive: taken == walk::branches(&crawl.story),
-    });
+    report.checks.push(Check::coverage("branches", taken, walk::branches(&crawl.story)));
     Ok(())
 }
 

@@ -6,13 +6,13 @@ use rpg64_runtime::memory::SCREEN;
 use super::map::{MAP_ROWS, Map, Place, places};
 use super::world::{HERO, World};
 use crate::assets::font::Look;
+use crate::features::bench::Machine;
 use crate::features::dungeon::crawl::MESSAGES;
 use crate::features::dungeon::crawl::floors::reachable;
 use crate::features::dungeon::crawl::tiles::{FLOOR_COLOUR, Tile};
 use crate::features::menu::lines::{BYTES_AFTER_SCREEN, COLUMNS, ROWS};
 use crate::features::menu::{LIGHT_BLUE, WHITE};
 use crate::features::stats::book::HEALTH;
-use crate::verify::machine::Machine;
 use crate::verify::menu::{Menu, Values};
 use crate::verify::party::rounded;
 

@@ -1,7 +1,7 @@
 //! Builds expressions from their operands: the range of each, and its value where that is constant.
 
 use crate::Range;
-use crate::rules::program::{Binary, Comparison, Expr, Kind};
+use crate::rules::program::{Binary, Comparison, Expr, Kind, NONE};
 
 pub(super) fn binary(operation: Binary, a: Expr, b: Expr) -> Expr {
     use Binary::*;
@@ -34,6 +34,15 @@ pub(super) fn compare(comparison: Comparison, a: Expr, b: Expr) -> Expr {
     match a.known().zip(b.known()) {
         Some((a, b)) => Expr::constant(comparison.holds(a, b).into()),
         None => truth(Kind::Compare(comparison, a.into(), b.into())),
+    }
+}
+
+/// `value == none`, for a byte that is otherwise within `values`. Where it can, this tests just the top bit,
+/// which the 6502 does for nothing.
+pub(super) fn is_none(value: Expr, values: Range) -> Expr {
+    match values.within(Range::new(0, i8::MAX.into())) {
+        true => compare(Comparison::Greater, value, Expr::constant(i8::MAX.into())),
+        false => compare(Comparison::Equal, value, Expr::constant(NONE)),
     }
 }
 

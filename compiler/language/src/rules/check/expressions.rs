@@ -1,10 +1,10 @@
 //! Checks the types of expressions.
 
-use super::arithmetic::{and, binary, compare, not, or, whole_bytes, within};
+use super::arithmetic::{and, binary, compare, is_none, not, or, whole_bytes, within};
 use super::places::Named;
 use super::{Checked, Checker, Value};
 use crate::Range;
-use crate::rules::program::{Binary, Comparison, Expr, Kind};
+use crate::rules::program::{Binary, Comparison, Expr, Kind, NONE};
 use crate::rules::syntax;
 use crate::rules::types::{Class, Scalar};
 
@@ -154,7 +154,12 @@ impl Checker<'_> {
         let right = self.value(right, None)?;
         if let Some(comparison) = comparison(sign) {
             self.check_mix(&left.scalar.class, &right.scalar.class)?;
-            return Ok(truth(compare(comparison, left.expr, right.expr)));
+            let asks_for_none = left.scalar.is_optional && right.expr.known() == Some(NONE);
+            return Ok(truth(match comparison {
+                Comparison::Equal if asks_for_none => is_none(left.expr, left.scalar.values),
+                Comparison::Unequal if asks_for_none => not(is_none(left.expr, left.scalar.values)),
+                _ => compare(comparison, left.expr, right.expr),
+            }));
         }
         self.check_mix(&Class::Number, &left.scalar.class)?;
         self.check_mix(&Class::Number, &right.scalar.class)?;

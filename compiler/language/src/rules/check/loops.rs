@@ -1,13 +1,11 @@
 //! Checks loops. A `while` becomes a loop with a `break`, and a loop over a list counts its offsets.
 
-use super::arithmetic::{compare, not};
+use super::arithmetic::{is_none, not};
 use super::functions::Binding;
 use super::places::Located;
 use super::{Checked, Checker, Meaning, Value};
 use crate::Range;
-use crate::rules::program::{
-    Action, Block, Comparison, Expr, For, Index, Kind, LocalId, NONE, Place, Statement,
-};
+use crate::rules::program::{Action, Block, Expr, For, Index, Kind, LocalId, Place, Statement};
 use crate::rules::syntax;
 use crate::rules::types::{Array, Class, Scalar, Type};
 
@@ -37,6 +35,15 @@ impl Count {
         } else {
             For { local, first: lowest, last: highest, step: scalar.step, always_breaks: false, body }
         }
+    }
+}
+
+/// What the first byte of an entry can be.
+fn first_bytes(entry: &Type) -> Range {
+    match entry {
+        Type::Scalar(scalar) if scalar.range().bytes() == 1 => scalar.range(),
+        Type::Record(record) => record.fields.first().map_or(Range::BYTE, |field| first_bytes(&field.holds)),
+        _ => Range::BYTE,
     }
 }
 
@@ -128,7 +135,7 @@ impl<'a> Checker<'a> {
 
         let first_byte = Place::Memory { address: reached.address.clone(), range: Range::BYTE };
         let first_byte = Expr { kind: Kind::Load(first_byte), range: Range::BYTE };
-        let mut body = vec![self.break_if(compare(Comparison::Equal, first_byte, Expr::constant(NONE)))];
+        let mut body = vec![self.break_if(is_none(first_byte, first_bytes(&entry)))];
         // The list's end follows each entry, within the page.
         if let Some(index) = &mut reached.address.index {
             index.range.high -= offsets.step;

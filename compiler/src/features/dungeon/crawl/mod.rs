@@ -110,6 +110,10 @@ impl Crawl {
         let mut frame = tiles.looks[&Tile::Wall];
         let first = floors.first().ok_or_else(|| game.at.error("`Floors` needs at least one floor"))?;
         frame.colour = if frame.colour == tiles::FLOOR_COLOUR { first.colour } else { frame.colour };
+        // Unlike items, skills are named in most turns of a fight, so their names are not packed.
+        context.names.extend(names.people.iter().map(|name| name.codes.clone()));
+        context.names.push(story.codes(story.view.items[0]));
+        context.names.extend(names.skills.iter().map(|name| name.codes.clone()));
         context.actions = CRAWL_ACTIONS;
         context.parade = tiles.parade();
         let shell = context.into_shell(Some(game), title, frame, lines)?;

@@ -1,20 +1,32 @@
 //! Writes a crawl's data as the constants and tables that the runtime's sources name.
 
 use rpg64_assembler::Source;
-use rpg64_backend::codegen;
 use rpg64_runtime::Part;
 
 use super::floors::{Floor, Metatile};
 use super::tiles::Tile;
 use super::{Crawl, MAX_MONSTERS, lines, sight};
 use crate::emit::assembly::{byte_table, constants, split_table};
-use crate::features::stats::engine::{Engine, NONE};
+use crate::features::stats::engine::NONE;
 
 pub const LAST_MAP_ROW: usize = 20;
 const MAX_RUN: usize = 4;
 
+impl crate::features::Feature for Crawl {
+    fn rule_files(&self) -> Vec<rpg64_language::rules::File<'static>> {
+        Vec::new()
+    }
+
+    fn sources(&self) -> Vec<Source> {
+        let mut lines = Source::named("the crawl's lines");
+        let numbered = self.shell.texts.iter().enumerate().skip_while(|(_, line)| line.name != "status");
+        lines.constants(numbered.map(|(number, line)| (line.constant_name(), number)));
+        [vec![lines], self.own_sources()].concat()
+    }
+}
+
 impl Crawl {
-    pub fn sources(&self, seed: Option<u32>) -> Vec<Source> {
+    fn own_sources(&self) -> Vec<Source> {
         let (engine, (sight_constants, sight_tables)) = (&self.story.engine, sight::tables(self.sight));
         let has_tile = |is_one: fn(&Tile) -> bool| usize::from(self.tiles.looks.keys().any(is_one));
         let first_person = self.tiles.number(Tile::Person(0));
@@ -39,11 +51,6 @@ impl Crawl {
             ("POOL", self.pool.map_or(NONE, |stat| engine.record.stat(stat))),
             ("HAS_MISS_DAMAGE", self.combat.rule("miss_damage").is_some().into()),
         ]);
-        // Unlike items, skills are named in most turns of a fight, so their names are not packed.
-        let no_skill = self.story.codes(self.story.view.items[0]);
-        let [people, skills] =
-            [&self.names.people, &self.names.skills].map(|names| names.iter().map(|name| &name.codes));
-        let names = Vec::from_iter(people.chain([&no_skill]).chain(skills));
         let rules: String =
             self.combat.0.iter().map(|rule| format!("rule_{} = {}\n", rule.name, rule.routine)).collect();
         let tables = [
@@ -56,11 +63,7 @@ impl Crawl {
         .concat();
         [
             vec![Source::new("the crawl's constants", declarations + &sight_constants)],
-            self.shell.sources(&names, seed),
-            engine.sources(),
-            self.story.sources(),
             Part::Crawl.sources(),
-            codegen::sources(&Vec::from_iter(&engine.routines), &Engine::helpers()),
             vec![Source::new("the crawl's data", format!("{rules}.segment \"RODATA\"\n{tables}"))],
         ]
         .concat()

@@ -84,3 +84,30 @@ impl Engine {
             .map_err(link_error)
     }
 }
+
+impl crate::features::Feature for Engine {
+    fn rule_files(&self) -> Vec<rpg64_language::rules::File<'static>> {
+        Vec::new()
+    }
+
+    fn sources(&self) -> Vec<Source> {
+        Engine::sources(self)
+    }
+
+    fn formulas(&self) -> Vec<&Routine> {
+        self.routines.iter().collect()
+    }
+
+    fn helpers(&self) -> Vec<Helper> {
+        Engine::helpers().into()
+    }
+
+    fn charge(&self, owners: &mut crate::layout::link::Owners) {
+        for (number, stat) in self.book.stats.iter().enumerate() {
+            owners.charge(format!("stat{number}"), &format!("the formulas of stat `{}`", stat.id));
+        }
+        for (number, skill) in self.book.skills.iter().enumerate() {
+            owners.charge(format!("skill{number}"), &format!("the formula of skill `{}`", skill.id));
+        }
+    }
+}

@@ -6,7 +6,7 @@ use rpg64_language::diagnostics::Checked;
 
 use super::Reader;
 use super::cast::PLAYER;
-use super::rules::Rules;
+use super::combat::Rules;
 use crate::features::menu::lines::{Align, Part, Placeholder, Text};
 use crate::features::menu::names::{self, Name};
 

@@ -46,8 +46,8 @@ impl Machine<'_> {
             .filter_map(|((label, input), value)| Some((self.address(label)?, input.range, *value)))
             .collect();
         cells.iter().for_each(|&(address, range, value)| self.write(address, range, value));
-        let [entry, result] =
-            [&routine.labels.routine, &routine.labels.result].map(|label| self.address(label).unwrap_or(0));
+        let entry = self.label(&routine.labels.routine)?;
+        let result = self.label(&routine.labels.result)?;
         let outcome = self.c64.call(entry, junk.to_le_bytes(), CALL_LIMIT);
         let cycles = self.ran(outcome)?;
         for (address, range, value) in cells {

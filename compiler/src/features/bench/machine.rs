@@ -50,7 +50,12 @@ impl<'a> Machine<'a> {
     /// Takes `label+offset` too.
     pub fn address(&self, label: &str) -> Option<u16> {
         let (label, offset) = label.split_once('+').unwrap_or((label, "0"));
-        self.image.address(label)?.checked_add(offset.parse().ok()?)
+        self.image.value(label)?.checked_add(offset.parse().ok()?)
+    }
+
+    /// The same for a label that the program must have.
+    pub fn label(&self, label: &str) -> Checked<u16> {
+        self.address(label).ok_or_else(|| self.failure("the labels", label, "no such label"))
     }
 
     /// A little-endian number as wide as `range` needs.

@@ -1,20 +1,30 @@
-//! A game as its packs describe it, checked and with every reference resolved.
+//! A game of one floor, as the tutorial is: read from its packs, with every reference resolved.
 
+pub mod bot;
 pub mod cast;
+pub mod combat;
 pub mod floor;
-pub mod rules;
+mod host;
+mod laws;
 mod tables;
 mod texts;
 
+use fastrand::Rng;
+use rpg64_assembler::Source;
+use rpg64_backend::codegen::Routine;
+use rpg64_emu::{Ram, Video};
 use rpg64_language::diagnostics::{Checked, Diagnostic};
+use rpg64_language::rules::File;
 
+use crate::features::bench::{Build, Check, Driven, DriverCall, Report, formula};
 use crate::features::menu::lines::COLUMNS;
 use crate::features::menu::{Context, Shell};
 use crate::features::stats::engine::Engine;
+use crate::features::{Constant, Feature, Witness, rule_files};
 use crate::pack::{Catalogue, Json};
 use cast::Character;
+use combat::Rules;
 use floor::Floor;
-use rules::Rules;
 
 const DEFAULT_MAX_MONSTERS: i64 = 10;
 /// One on every metatile but the player's.
@@ -50,7 +60,8 @@ impl Game {
         reader.read_sheets()?;
         let rules = reader.rules(part("combat", "Combat")?)?;
         let lines = reader.lines(&rules, floor.max_monsters)?;
-        let Reader { context, cast, engine } = reader;
+        let Reader { mut context, cast, engine } = reader;
+        context.names = cast.iter().map(|character| character.name.clone()).collect();
         let shell = context.into_shell(
             Some(item),
             item.get("Title").unwrap_or(item.require("Id")?),
@@ -64,5 +75,46 @@ impl Game {
     pub fn map_corner(&self) -> (usize, usize) {
         let (columns, rows) = self.floor.size();
         ((COLUMNS - columns) / 2, (MAP_AREA_ROWS - rows) / 2)
+    }
+}
+
+impl Feature for Game {
+    fn rule_files(&self) -> Vec<File<'static>> {
+        rule_files!["arena.rules", "floor.rules", "map.rules"]
+    }
+
+    fn constants(&self) -> Vec<Constant> {
+        self.counts()
+    }
+
+    fn sources(&self) -> Vec<Source> {
+        vec![self.tables()]
+    }
+
+    fn formulas(&self) -> Vec<&Routine> {
+        self.rules.all().into()
+    }
+
+    fn drive(&self, call: &mut DriverCall) -> Option<Driven> {
+        if call.name == "opponent_load_stats" {
+            // The host finds the inputs of each formula for itself.
+            return Some(Ok(0));
+        }
+        let rule = self.rules.all().into_iter().find(|rule| rule.labels.routine == call.name)?;
+        Some(self.apply(rule, call))
+    }
+
+    fn check(&self, build: &Build, rng: &mut Rng, report: &mut Report) -> Checked<()> {
+        for rule in self.rules.all() {
+            let mut machine = build.machine(Video::Pal, Ram::Junk(rng.u64(..)))?;
+            let outcome = formula::check(&mut machine, rule, rng)?;
+            let check = Check::sampled(&rule.labels.routine, outcome.cases);
+            report.checks.push(Check { exhaustive: outcome.exhaustive, ..check });
+        }
+        Ok(())
+    }
+
+    fn witness(&self) -> Option<Box<dyn Witness + '_>> {
+        Some(Box::new(bot::Hunter::new(self)))
     }
 }
