@@ -24,7 +24,7 @@ use sources;
 pub enum Part {
     /// Start-up, the keys, the screen and its lines of text. It calls `menu`.
     Shell,
-    /// Sheets, levels, gear and skills.
+    /// The steps of a sheet, rounding, and the copies that formulas read.
     Stats,
     /// Dialogue and the character sheet. It needs `Stats`.
     Story,
@@ -44,7 +44,7 @@ impl Part {
                 [vec![memory::constants()], files].concat()
             }
             Self::Stats => {
-                sources!("stats": "records.s", "sheet.s", "amounts.s", "character.s", "binds.s", "gear.s", "skill.s")
+                sources!("stats": "sheet.s", "amounts.s", "fighters.s", "legacy.s")
             }
             Self::Story => {
                 sources!("story": "print.s", "dialogue.s", "picture.s", "choice.s", "check.s", "sheet_screen.s", "bag_screen.s")

@@ -5,17 +5,15 @@ use std::path::PathBuf;
 use clap::Args;
 use rpg64_language::diagnostics::{Checked, Diagnostic, Location, did_you_mean};
 use rpg64_language::reference::{self, Dice};
-use serde_json::{Map, json};
+use serde_json::{Map, Value, json};
 
 use super::Answer;
 use crate::features::menu::Context;
 use crate::features::stats::book::{Act, Book, HEALTH, MAX_EXP};
-use crate::features::stats::engine::Engine;
+use crate::features::stats::{Engine, Rig, rounded};
 use crate::features::story::view::{Kind, Name, View};
 use crate::game::packs::{self, PackOptions, key_and_value};
-use crate::pack::{Json, Purpose, Source};
-use crate::verify::party::rounded;
-use crate::verify::{DEFAULT_SEED, Program, Rig};
+use crate::pack::{Catalogue, Json, Purpose, Source};
 
 #[derive(Args)]
 pub struct Sheet {
@@ -51,37 +49,10 @@ impl Sheet {
         let view = View::read(&engine.book, &mut context)?;
         warnings.extend(catalogue.unused(Purpose::Rules));
         self.options.judge(warnings)?;
-        let image = engine.link_alone()?;
-        let prg = image.prg();
-        let mut rig = Rig::start(&engine, Program { prg: &prg, image: &image }, DEFAULT_SEED)?;
-        for act in &acts {
-            if let (false, Act::Equip { item, .. }) = (rig.act(0, act)?, act) {
-                let reason = if engine.book.items[*item].slots.is_empty() {
-                    "it fits no slot"
-                } else {
-                    "it is for other archetypes"
-                };
-                return Err(Diagnostic::error(format!(
-                    "`{}` cannot be put on: {reason}",
-                    catalogue.all("item")[*item].id
-                )));
-            }
-        }
-        let mut stats = Map::new();
-        for (index, stat) in engine.book.stats.iter().enumerate().filter(|(_, stat)| stat.item.is_some()) {
-            stats.insert(stat.id.clone(), json!({"value": rig.amount("stat_rounded", index)?, "bonus": rig.amount("stat_gain", index)?}));
-        }
-        // The rig has compared every byte of the character with the machine's.
-        let character = &rig.party.people[0];
-        let actions = Vec::from_iter(character.skills.iter().map(|skill| &engine.book.skills[*skill].id));
-        let binds = Map::from_iter(
-            ["health", "attack", "defence", "point"]
-                .into_iter()
-                .map(str::to_owned)
-                .zip(character.maximum.map(Into::into)),
-        );
-        let json = json!({"level": character.build.level, "exp": character.exp, "stats": stats, "binds": binds, "actions": actions});
-        Ok(Answer { text: describe(&view, &mut rig)?, json, succeeded: true })
+        engine.with_rig(|rig| {
+            acts.iter().try_for_each(|act| carry_out(act, rig, &catalogue))?;
+            Ok(Answer { text: describe(&view, rig)?, json: as_json(rig)?, succeeded: true })
+        })
     }
 
     fn book(&self, source: &mut Source) -> Checked<Book> {
@@ -140,42 +111,60 @@ impl Sheet {
     }
 }
 
+/// Gear that is refused is an error.
+fn carry_out(act: &Act, rig: &mut Rig, catalogue: &Catalogue) -> Checked<()> {
+    let (false, Act::Equip { item, .. }) = (rig.act(0, act)?, act) else { return Ok(()) };
+    let fits_a_slot = !rig.engine.book.items[*item].slots.is_empty();
+    let reason = if fits_a_slot { "it is for other archetypes" } else { "it fits no slot" };
+    Err(Diagnostic::error(format!("`{}` cannot be put on: {reason}", catalogue.all("item")[*item].id)))
+}
+
+fn as_json(rig: &mut Rig) -> Checked<Value> {
+    let book = &rig.engine.book;
+    let mut stats = Map::new();
+    for (index, stat) in book.stats.iter().enumerate().filter(|(_, stat)| stat.item.is_some()) {
+        let value = rig.amount("stat_rounded", index)?;
+        let bonus = rig.amount("stat_gain", index)?;
+        stats.insert(stat.id.clone(), json!({"value": value, "bonus": bonus}));
+    }
+    let sheet = rig.sheet(0);
+    let actions = Vec::from_iter(sheet.skills().into_iter().map(|skill| &book.skills[skill].id));
+    let names = ["health", "attack", "defence", "point"].into_iter().enumerate();
+    let binds = Map::from_iter(names.map(|(bind, name)| (name.to_owned(), sheet.maximum(bind).into())));
+    Ok(
+        json!({"level": sheet.level(), "exp": sheet.exp(), "stats": stats, "binds": binds, "actions": actions}),
+    )
+}
+
 fn describe(view: &View<Name>, rig: &mut Rig) -> Checked<String> {
-    let (next, character) = (rig.party.exp_for_next_level(0)?, rig.party.people[0].clone());
     let mut lines = vec![view.people[0].0.clone()];
     if view.has_levels {
-        let class = character
-            .build
-            .archetype
-            .map_or(String::new(), |archetype| format!("{}, ", view.archetypes[archetype].0));
-        let next = next.map_or(String::new(), |next| format!("/{next}"));
-        lines.push(format!("{class}level {}, exp {}{next}", character.build.level, character.exp));
-        lines.extend(
-            character.build.archetype.and_then(|archetype| Some(view.descriptions[archetype].clone()?.0)),
-        );
+        let next = rig.next_level_exp()?.map_or(String::new(), |next| format!("/{next}"));
+        let sheet = rig.sheet(0);
+        let class =
+            sheet.archetype().map_or(String::new(), |class| format!("{}, ", view.archetypes[class].0));
+        lines.push(format!("{class}level {}, exp {}{next}", sheet.level(), sheet.exp()));
+        lines.extend(sheet.archetype().and_then(|class| Some(view.descriptions[class].clone()?.0)));
     }
+    let health = format!("{}/{}", rig.sheet(0).current(HEALTH), rig.sheet(0).maximum(HEALTH));
     for row in &view.rows {
-        let (name, value, gain) =
-            (&row.name.0, rig.amount("stat_rounded", row.stat)?, rig.amount("stat_gain", row.stat)?);
+        let name = &row.name.0;
+        let value = rig.amount("stat_rounded", row.stat)?;
+        let gain = rig.amount("stat_gain", row.stat)?;
         let gain = if gain == 0 { String::new() } else { format!(" ({gain:+})") };
         lines.push(match row.kind {
             Kind::Caption => format!("\n{name}"),
-            Kind::Health => {
-                format!("  {name:17} {}/{}{gain}", character.current[HEALTH], character.maximum[HEALTH])
-            }
+            Kind::Health => format!("  {name:17} {health}{gain}"),
             Kind::Pool => format!("  {name:17} {}/{value}{gain}", rig.amount("pool_rounded", row.stat)?),
             Kind::Plain => format!("  {name:17} {value}{gain}"),
         });
     }
+    let sheet = rig.sheet(0);
     lines.extend((!view.slots.is_empty()).then(|| "\nEquipment".to_owned()));
-    let worn = view.slots.iter().zip(&character.build.worn);
-    lines.extend(
-        worn.map(|((slot, _), item)| {
-            format!("  {slot:17} {}", view.items[item.map_or(0, |item| item + 1)].0)
-        }),
-    );
-    let skills =
-        Vec::from_iter(character.skills.iter().map(|skill| view.skills[*skill].0.as_str())).join(", ");
-    lines.extend((!skills.is_empty()).then(|| format!("\nSkills: {skills}")));
+    for ((slot, _), item) in view.slots.iter().zip(sheet.gear()) {
+        lines.push(format!("  {slot:17} {}", view.items[item.map_or(0, |item| item + 1)].0));
+    }
+    let skills = Vec::from_iter(sheet.skills().into_iter().map(|skill| view.skills[skill].0.as_str()));
+    lines.extend((!skills.is_empty()).then(|| format!("\nSkills: {}", skills.join(", "))));
     Ok(lines.join("\n") + "\n")
 }

@@ -29,16 +29,3 @@ pub fn split_table<T: Display>(label: &str, values: impl Iterator<Item = T> + Cl
 pub fn constants(values: &[(&str, usize)]) -> String {
     values.iter().map(|(name, value)| format!("{name} = {value}\n")).collect()
 }
-
-/// The routine that goes on to the target which the byte at `index` picks, and its code.
-/// If all targets are one, that is the routine, and no code is needed.
-pub fn jump_table(label: &str, index: &str, targets: &[String]) -> (String, String) {
-    if let Some(only) = targets.first().filter(|first| targets.iter().all(|target| target == *first)) {
-        return (only.clone(), String::new());
-    }
-    let tables = split_table(label, targets.iter().map(|target| format!("({target}-1)")));
-    let code = format!(
-        "    ldy {index}\n    lda {label}_high,y\n    pha\n    lda {label}_low,y\n    pha\n    rts\n"
-    );
-    (label.to_owned(), format!(".proc {label}\n{code}.endproc\n{tables}"))
-}

@@ -1,7 +1,8 @@
 //! A library as source for each assembler.
 
+use super::gate::entry_labels;
 use super::routines::ROUTINES;
-use super::{Constant, Library, entry_labels};
+use super::{Constant, Library};
 
 pub struct Dialect {
     pub file: &'static str,

@@ -3,29 +3,29 @@
 use std::path::PathBuf;
 
 use num_rational::Ratio;
+use rpg64_assembler::Image;
 use rpg64_emu::{C64, Guard, Labels};
 use rpg64_language::Range;
 use rpg64_language::diagnostics::{Checked, Diagnostic};
 
 use super::program::{Program, SeedByte, code_id};
 use super::words::Words;
-use crate::features::stats::book::{ATTACK, DEFENCE, HEALTH, MAX_EXP, POINT};
-use crate::features::stats::engine::Engine;
-use crate::features::stats::engine::record::Field;
+use crate::features::stats::book::{ATTACK, DEFENCE, HEALTH, POINT};
+use crate::features::stats::{Engine, Field};
 use crate::game::options::Game;
 use crate::game::product::Product;
 use crate::layout::link::Layout;
 
 const SELECT: &str = "character_select";
-const RECORD: &str = "record";
 const SELECT_LIMIT: u64 = 1_000_000;
 /// A stat of the same name hides one of these.
-const LIVE_NUMBERS: [(&str, Field); 5] = [
+const LIVE_NUMBERS: [(&str, Field); 6] = [
     ("level", Field::Level),
     ("health", Field::Current(HEALTH)),
     ("attack", Field::Current(ATTACK)),
     ("defence", Field::Current(DEFENCE)),
     ("point", Field::Current(POINT)),
+    ("exp", Field::Exp),
 ];
 
 /// Empty for a game in which nobody has a sheet.
@@ -55,7 +55,7 @@ pub fn program(
     let image = product.link(Some(0), layout)?;
     let (prg, label_file) = (image.prg(), image.vice_labels());
     let labels = Labels::parse(&label_file).map_err(|error| Diagnostic::error(error.to_string()))?;
-    let stats = product.engine().and_then(|engine| Stats::of(engine, &labels)).unwrap_or_default();
+    let stats = product.engine().and_then(|engine| Stats::of(engine, &image)).unwrap_or_default();
     let name = Vec::from_iter(paths.iter().map(|pack| pack.display().to_string())).join(" ");
     Ok(Program {
         // Builds that differ only in a text or a setting have their code at the same addresses.
@@ -79,22 +79,18 @@ fn find_seed(product: &Product, with_seed_0: &[u8], layout: Layout) -> Checked<V
 }
 
 impl Stats {
-    fn of(engine: &Engine, labels: &Labels) -> Option<Self> {
-        let [select, record] = [SELECT, RECORD].map(|label| labels.addresses(label).first().copied());
-        let (select, record) = (select?, usize::from(record?));
-        let address = |cell: &str| {
-            let (field, offset) = cell.split_once('+').unwrap_or((cell, "0"));
-            u16::try_from(record + engine.record.offset(field) + offset.parse::<usize>().ok()?).ok()
+    fn of(engine: &Engine, image: &Image) -> Option<Self> {
+        let select = image.value(SELECT)?;
+        let number = |(name, field): (&str, Field)| {
+            let cell = engine.cell(field);
+            let address = image.value(cell.array)? + cell.offset as u16;
+            let stat = Stat { select, person: 0, address, range: cell.range, denominator: cell.denominator };
+            Some((name.to_owned(), stat))
         };
-        let stats =
-            engine.book.stats.iter().enumerate().map(|(index, stat)| (stat.id.as_str(), Field::Stat(index)));
-        let cells = stats.chain(LIVE_NUMBERS).map(|(name, field)| (name, engine.cell(field)));
-        let number = |(name, (cell, range, denominator)): (&str, (String, _, _))| {
-            Some((name.to_owned(), Stat { select, person: 0, address: address(&cell)?, range, denominator }))
-        };
-        let exp = ("exp", ("my_exp".to_owned(), Range::new(0, MAX_EXP), 1));
+        let stats = engine.book.stats.iter().enumerate();
+        let fields = stats.map(|(index, stat)| (stat.id.as_str(), Field::Stat(index))).chain(LIVE_NUMBERS);
         let people = engine.book.people.iter().map(|person| person.id.clone()).collect();
-        Some(Self { people, numbers: cells.chain([exp]).filter_map(number).collect() })
+        Some(Self { people, numbers: fields.filter_map(number).collect() })
     }
 }
 

@@ -4,9 +4,8 @@ use rpg64_language::diagnostics::Checked;
 use serde::{Serialize, Serializer};
 
 use crate::features::stats::book::Book;
-use crate::features::stats::engine::Engine;
+use crate::features::stats::{Engine, Rig};
 use crate::pack::{Json, Source};
-use crate::verify::{DEFAULT_SEED, Program, Rig};
 
 #[derive(Serialize)]
 pub struct Growth {
@@ -25,16 +24,12 @@ pub fn of_each_class(hero: &Json, source: &mut Source) -> Checked<Vec<Growth>> {
     let mut book = Book::read(source)?;
     book.person(hero.text()?, &hero.at, source)?;
     let engine = Engine::compile(book, source.warnings)?;
-    let (book, image) = (&engine.book, engine.link_alone()?);
-    let prg = image.prg();
-    let mut rig = Rig::start(&engine, Program { prg: &prg, image: &image }, DEFAULT_SEED)?;
+    let book = &engine.book;
     let defined = Vec::from_iter((0..book.stats.len()).filter(|stat| book.stats[*stat].item.is_some()));
-    let of_class = |archetype: Option<usize>| {
+    let of_class = |rig: &mut Rig, archetype: Option<usize>| {
         let mut stats = Vec::from_iter(defined.iter().map(|stat| (book.stats[*stat].id.clone(), Vec::new())));
         for level in 1..=book.max_level(archetype).max(1) {
-            let build = &mut rig.party.people[0].build;
-            (build.archetype, build.level) = (archetype, level);
-            rig.check_sheet(0)?;
+            rig.compute_sheet(archetype, level)?;
             for (stat, (_, values)) in defined.iter().zip(&mut stats) {
                 values.push(rig.amount("stat_rounded", *stat)?);
             }
@@ -44,5 +39,5 @@ pub fn of_each_class(hero: &Json, source: &mut Source) -> Checked<Vec<Growth>> {
     };
     let classes =
         book.archetype_choices().filter(|archetype| archetype.is_some() || book.archetypes.is_empty());
-    classes.filter(|_| !defined.is_empty()).map(of_class).collect()
+    engine.with_rig(|rig| classes.filter(|_| !defined.is_empty()).map(|class| of_class(rig, class)).collect())
 }

@@ -1,6 +1,5 @@
 //! Tests that span several stages. Those that go through the binary are in `tests/`.
 
-mod acts;
 mod ca65;
 mod corruption;
 mod crawl_rules;
@@ -17,6 +16,5 @@ mod random_crawls;
 mod random_formulas;
 mod random_packs;
 mod recordings;
-mod sheets;
 mod stories;
-mod support;
+pub mod support;

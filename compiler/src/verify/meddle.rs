@@ -37,7 +37,7 @@ impl Walk<'_, '_> {
         self.reader.compare()?;
         (next..=step).try_for_each(|on_the_way| self.shake(&script.steps[on_the_way].command))?;
         let machine = &mut self.reader.session.machine;
-        self.reader.party.state().store(machine, machine.bytes("record", 0, 1)[0].into());
+        self.reader.party.state().store(machine, machine.bytes("my", 0, 1)[0].into());
         for (flag, value) in &self.memory.flags {
             machine.poke(
                 "story_state",

@@ -12,7 +12,6 @@ mod pages;
 pub mod party;
 mod reader;
 mod records;
-mod rig;
 mod session;
 mod walk;
 
@@ -22,10 +21,10 @@ use rpg64_emu::{Ram, Video};
 use rpg64_language::diagnostics::Checked;
 use rpg64_runtime::memory::{FIX_FLAG, FIXED};
 
-use crate::features::Witness;
 use crate::features::bench::{Build, Machine, formula};
 pub use crate::features::bench::{Check, Program, Report};
 use crate::features::story::Novel;
+use crate::features::{Feature, Witness};
 use crate::game::options;
 use crate::game::product::{Mode as GameMode, Product};
 pub use games::{Games, Step};
@@ -33,7 +32,6 @@ pub use library::verify_library;
 use menu::Mode;
 use party::Party;
 use reader::{Break, Reader};
-pub use rig::Rig;
 use session::Session;
 pub use session::Sessions;
 use walk::{Memory, Taken, Walk};
@@ -62,8 +60,10 @@ pub fn verify_game(product: &Product, program: Program, fixed_seed: Option<u32>)
         (Rng::with_seed(seed.into()), Sessions { shell: product.shell(), program, seed, fixed_seed });
     let mut report = Report { seed, ..Report::default() };
     let mut rules_rng = rng.fork();
+    let build = product.build(program, fixed_seed);
+    let mut direct = Report::default();
     let (rules, play) = rayon::join(
-        || product.engine().map(|engine| Rig::start(engine, program, seed)?.check_all(&mut rules_rng)),
+        || product.engine().map(|engine| engine.check(&build, &mut rules_rng, &mut direct)),
         || match &product.mode {
             GameMode::Dungeon(_) => Ok(()),
             GameMode::Crawl(crawl) => crawl::verify(crawl, &sessions, &mut report, &mut rng),
@@ -71,10 +71,10 @@ pub fn verify_game(product: &Product, program: Program, fixed_seed: Option<u32>)
         },
     );
     // A fault in the rules shows in play too, but is plainer here.
-    let (checks, longest_sheet_cycles) = rules.transpose()?.unwrap_or_default();
+    rules.transpose()?;
     play?;
-    report.checks.splice(..0, checks);
-    report.longest_sheet_cycles = longest_sheet_cycles;
+    report.checks.splice(..0, direct.checks);
+    report.longest_sheet_cycles = direct.longest_sheet_cycles;
     Ok(report)
 }
 

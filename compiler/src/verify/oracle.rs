@@ -24,6 +24,7 @@ impl Party<'_> {
             (&self.people[who], |index: Option<usize>| index.map_or(0, |index| index as i64 + 1));
         fraction(match field {
             Field::Stat(stat) => return character.values[stat].clone(),
+            Field::Exp => character.exp,
             Field::Level => character.build.level,
             Field::Archetype => counted(character.build.archetype),
             Field::Worn(slot) => counted(character.build.worn[slot]),
@@ -62,8 +63,7 @@ impl Party<'_> {
         }
         let computed = |party: &Self, field: &str, stat: usize, denominator: i64| {
             let offset = engine.record.offset(field) + engine.record.stat(stat);
-            fraction(party.calculator.signed("record", offset, engine.record.width))
-                / BigInt::from(denominator)
+            fraction(party.calculator.signed("my", offset, engine.record.width)) / BigInt::from(denominator)
         };
         let mut values = vec![BigRational::zero(); book.stats.len()];
         for &stat in &book.order {
@@ -168,8 +168,8 @@ impl Party<'_> {
             [user, target],
             &Expr::of(Operator::Max, [formula, Expr::whole(0)]),
             &number,
-            &engine.skill_formula,
-            ("amount", 2),
+            &engine.skill_amounts[skill].routine,
+            ("skill_amount", 2),
         )
     }
 }

@@ -103,8 +103,7 @@ impl State<'_> {
 
     pub fn store(&self, machine: &mut Machine, selected: usize) {
         for (who, record) in self.records.iter().enumerate() {
-            let (label, offset) =
-                if who == selected { ("record", 0) } else { ("records", who * record.len()) };
+            let (label, offset) = if who == selected { ("my", 0) } else { ("records", who * record.len()) };
             machine.poke(label, offset, &Vec::from_iter(record.iter().map(|byte| byte.unwrap_or(0))));
         }
         self.bag_tables().iter().for_each(|(label, counts)| machine.poke(label, 1, counts));
@@ -112,11 +111,10 @@ impl State<'_> {
     }
 
     pub fn compare(&self, machine: &Machine) -> Checked<()> {
-        let (book, record, selected) =
-            (&self.engine.book, &self.engine.record, machine.bytes("record", 0, 1)[0]);
+        let (book, record, selected) = (&self.engine.book, &self.engine.record, machine.bytes("my", 0, 1)[0]);
         for (who, expected) in self.records.iter().enumerate() {
             let (label, offset) =
-                if who == usize::from(selected) { ("record", 0) } else { ("records", who * expected.len()) };
+                if who == usize::from(selected) { ("my", 0) } else { ("records", who * expected.len()) };
             let actual = machine.bytes(label, offset, expected.len());
             let Some(wrong) = expected
                 .iter()

@@ -49,12 +49,7 @@ WARM_UP_BYTES = 8               ; the first bytes after a small seed would show 
 .endproc
 
 .proc do_join
-    lda my_is_in_party
-    cmp #1
-    bcs @done
     jsr party_join
-    clc
-@done:
     jmp give_carry
 .endproc
 
@@ -71,25 +66,24 @@ WARM_UP_BYTES = 8               ; the first bytes after a small seed would show 
 
 ; A point at a time, as the whole amount may not fit the width of a bonus.
 .proc do_add_bonus
-    tay
+    txa
+    beq @done
+@point:
+    ldy first
     ldx stat_offset,y
 .repeat ::WIDTH, i
     lda stat_point+i,x
     sta amount+i
 .endrepeat
-    ldy second
-    beq @done
+    lda second
     bpl @add
     jsr amount_negate
-@take:
-    jsr bonus_add
-    iny
-    bne @take
-    beq @done
+    inc second
+    inc second
 @add:
     jsr bonus_add
-    dey
-    bne @add
+    dec second
+    bne @point
 @done:
     jsr character_refresh
     jmp give_nothing
@@ -108,10 +102,16 @@ WARM_UP_BYTES = 8               ; the first bytes after a small seed would show 
 .endproc
 
 .proc do_set_health
-    sta my_current+HEALTH
-    stx my_current+HEALTH+1
-    ldy #HEALTH
-    jsr current_cap
+    tay
+    cmp my_maximum+BIND_HEALTH
+    txa
+    sbc my_maximum+BIND_HEALTH+1
+    bcc @set
+    ldy my_maximum+BIND_HEALTH
+    ldx my_maximum+BIND_HEALTH+1
+@set:
+    sty my_current+BIND_HEALTH
+    stx my_current+BIND_HEALTH+1
     jmp give_nothing
 .endproc
 
@@ -241,7 +241,14 @@ WARM_UP_BYTES = 8               ; the first bytes after a small seed would show 
     rts
 .endproc
 
-do_next_exp = exp_for_next_level
+.proc do_next_exp
+    jsr has_next_level
+    bcs @done
+    jsr next_level_exp
+    clc
+@done:
+    rts
+.endproc
 
 .proc do_archetype
     lda my_archetype
@@ -267,15 +274,8 @@ do_next_exp = exp_for_next_level
 .endproc
 
 .proc do_knows
-    ldx my_skill_count
-@next:
-    dex
-    cpx #NONE
-    beq @no
-    cmp my_skills,x
-    bne @next
-    lda #1
+    jsr knows_skill
+    lda #0
+    rol
     jmp give_byte
-@no:
-    jmp give_nothing
 .endproc

@@ -1,7 +1,5 @@
 ; Reads the sheet: from its exact fractions to whole numbers in `amount`.
 
-POOL_IS_SPENT = $80             ; in the top byte of my_pool_left; without it the pool is full
-
 .segment "CODE"
 
 ; In: A = the top byte that is set in `amount`.  Extends its sign from WIDTH bytes to four.
@@ -57,7 +55,7 @@ POOL_IS_SPENT = $80             ; in the top byte of my_pool_left; without it th
 ; In: X = a stat.  Out: `amount` = its value, rounded.
 .proc stat_rounded
     jsr stat_numerator
-    jmp amount_round
+    jmp numerator_rounded
 .endproc
 
 ; In: X = a stat.  Out: `amount` = what traits and limits add to its base, rounded.
@@ -85,39 +83,11 @@ POOL_IS_SPENT = $80             ; in the top byte of my_pool_left; without it th
     sbc math_c+i
     sta amount+i
 .endrepeat
-    jmp amount_round
-.endproc
-
-; In: X = a pool.  Out: `amount` = the numerator of what is left.  Keeps X, Y.
-; What is left does not follow the maximum, and is held within it only here.
-.proc pool_numerator
-    lda my_pool_left+WIDTH-1,x
-    bpl @full
-    sec
-.repeat ::WIDTH - 1, i
-    lda my_pool_left+i,x
-    sta amount+i
-    sbc my_value+i,x
-.endrepeat
-    lda my_pool_left+WIDTH-1,x
-    and #<~POOL_IS_SPENT
-    sta amount+WIDTH-1
-    sbc my_value+WIDTH-1,x
-    bpl @full
-    lda #0
-    jmp amount_extend
-@full:
-    jmp stat_numerator
-.endproc
-
-; In: X = a pool.  Out: `amount` = what is left, rounded.
-.proc pool_rounded
-    jsr pool_numerator
-    jmp amount_round
+    jmp numerator_rounded
 .endproc
 
 ; In: X = a stat, `amount` = a numerator of it.  Out: `amount` rounded half away from zero.
-.proc amount_round
+.proc numerator_rounded
     lda stat_denominator,x
     sta math_b
     lda stat_denominator+1,x

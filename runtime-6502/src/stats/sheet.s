@@ -1,46 +1,47 @@
 ; The steps that the compiled sheet_compute takes for each stat, around the pack's formulas.
 ; Values are signed numerators of WIDTH bytes, over denominators that the compiler knows.
 
+NONE = $ff                      ; the rules' `none`, which also ends a list
+
 .segment "ZEROPAGE"
 stat_result:    .res WIDTH      ; where a formula leaves its value
 stat_sum:       .res WIDTH
-slot:           .res 1
+gear_slot = stat_result         ; these two are for sheet_add_gear, which runs before any formula
+gear_changes = stat_sum
 
 .segment "BSS"
-gear_sums:      .res STAT_BYTES
+gear_sums:      .res STATS * WIDTH
 
 .segment "SHEET"
 
-; Adds the `Add` traits of all that is worn to gear_sums. Each is a stat and WIDTH bytes.
+; Adds the `Add` traits of all that is worn to gear_sums. There is at least one slot.
 .proc sheet_add_gear
     ldx #SLOTS
-    beq @done
 @next_slot:
-    stx slot
+    stx gear_slot
     ldy my_worn-1,x
     lda item_changes_low,y
-    sta list
+    sta gear_changes
     lda item_changes_high,y
-    sta list+1
+    sta gear_changes+1
     ldy #0
     beq @test
 @add:                       ; carry is clear: a stat is less than NONE
     tax
 .repeat ::WIDTH, i
     iny
-    lda (list),y
+    lda (gear_changes),y
     adc gear_sums+i,x
     sta gear_sums+i,x
 .endrepeat
     iny
 @test:
-    lda (list),y
+    lda (gear_changes),y
     cmp #NONE
     bne @add
-    ldx slot
+    ldx gear_slot
     dex
     bne @next_slot
-@done:
     rts
 .endproc
 

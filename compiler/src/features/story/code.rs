@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 
 use rpg64_language::diagnostics::Checked;
 
+use rpg64_assembler::code::imm;
+
 use super::Story;
 use super::picture::Picture;
 use super::scenario::{Check, Choice, Command, Roll, Who, Words};
@@ -35,9 +37,9 @@ fn branches(step: usize, mnemonics: [&str; 2], targets: [usize; 2]) -> String {
 /// Runs `code` with each character in turn selected.
 fn for_each(who: Who, step: usize, code: &str) -> String {
     match who {
-        Who::Person(person) => select(&format!("#{person}")) + code,
+        Who::Person(person) => select(imm(person)).to_string() + code,
         Who::Party => {
-            format!("{}@member{step}:\n{code}    jsr party_next\n    bcc @member{step}\n", select("#0"))
+            format!("{}@member{step}:\n{code}    jsr party_next\n    bcc @member{step}\n", select(imm(0)))
         }
     }
 }
@@ -153,7 +155,7 @@ impl Story {
             }
             Command::Check(check, targets) => {
                 *data += &self.check_record(step, check, context)?;
-                select(&format!("#{}", check.person))
+                select(imm(check.person)).to_string()
                     + &call_with("check", format!("@data{step}"))
                     + &branches(step, ["bcs", "bcc"], *targets)
             }
@@ -168,8 +170,10 @@ impl Story {
                 store_address(&format!("script_variables+{}", 2 * variable), self.text(step, words, context)?)
             }
             Command::SwitchScene(scene) => store_address("next_scene", self.scene_label(*scene)),
-            Command::Act(_, act @ (Act::AddItem(..) | Act::RemoveItem(..))) => self.engine.call(act).code(),
-            Command::Act(who, act) => for_each(*who, step, &self.engine.call(act).code()),
+            Command::Act(_, act @ (Act::AddItem(..) | Act::RemoveItem(..))) => {
+                self.engine.call(act).code().to_string()
+            }
+            Command::Act(who, act) => for_each(*who, step, &self.engine.call(act).code().to_string()),
             Command::Give { who, item, slot } => for_each(*who, step, &give(*item, *slot)),
             Command::End => "    rts\n".to_owned(),
         })

@@ -5,6 +5,8 @@ use rpg64_language::diagnostics::{Checked, Diagnostic, Location};
 use rpg64_language::formula::Expr;
 use rpg64_language::formula::Operator::*;
 
+use rpg64_assembler::code::imm;
+
 use super::Story;
 use super::scenario::Probe;
 use crate::features::stats::engine::fetch::Fetch;
@@ -53,10 +55,7 @@ impl Story {
     fn probe(&self, probe: Probe, fetch: &mut Fetch) -> Expr {
         let engine = &self.engine;
         let mut is = |person: usize, field: Field, index: usize| {
-            Expr::of(
-                Equal,
-                [fetch.field(engine, &format!("#{person}"), field), Expr::whole(index as i64 + 1)],
-            )
+            Expr::of(Equal, [fetch.field(engine, imm(person), field), Expr::whole(index as i64 + 1)])
         };
         match probe {
             Probe::IsArchetype { person, archetype } => is(person, Field::Archetype, archetype),
@@ -68,8 +67,8 @@ impl Story {
             Probe::Flag(flag) => fetch
                 .direct(format!("story_state+{}", self.flag_offset(flag)), self.script.flags[flag].range()),
             Probe::Count { item } => fetch.count(item),
-            Probe::Stat { person, stat } => fetch.rounded_stat(engine, &format!("#{person}"), stat),
-            Probe::Level { person } => fetch.field(engine, &format!("#{person}"), Field::Level),
+            Probe::Stat { person, stat } => fetch.rounded_stat(engine, imm(person), stat),
+            Probe::Level { person } => fetch.field(engine, imm(person), Field::Level),
         }
     }
 }

@@ -10,7 +10,7 @@ const LISTED_OWNERS: usize = 12;
 const RUNTIME: &str = "rpg64's own code and variables";
 
 /// The owners of pieces that belong to no one item, by how their labels start. The first match counts.
-const BY_LABEL: [(&str, &str); 22] = [
+const BY_LABEL: [(&str, &str); 23] = [
     ("phrase", "names, and the words of the sheet"),
     ("symbol_", "the table that unpacks all texts"),
     ("pair_", "the table that unpacks all texts"),
@@ -21,7 +21,8 @@ const BY_LABEL: [(&str, &str); 22] = [
     ("name", "names, and the words of the sheet"),
     ("sheet_", "the tables of stats"),
     ("stat", "the tables of stats"),
-    ("record", "the sheets of all characters, which grow with stats, slots and skills"),
+    ("records", SHEETS),
+    ("my", SHEETS),
     ("person_", "characters"),
     ("loot", "characters"),
     ("archetype_", "archetypes"),
@@ -34,8 +35,9 @@ const BY_LABEL: [(&str, &str); 22] = [
     ("metatile", "rooms and drawn floors"),
     ("floor", "floors and their spawns"),
 ];
+const SHEETS: &str = "the sheets of all characters, which grow with stats, slots and skills";
 /// The runtime declares these, but the pack decides their size.
-const SIZED_BY_THE_PACK: [&str; 3] = ["record", "records", "story_state"];
+const SIZED_BY_THE_PACK: [&str; 3] = ["my", "records", "story_state"];
 
 /// What an author calls the things that pieces were made from.
 #[derive(Default)]

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use rpg64_assembler::code::imm;
 use rpg64_backend::codegen::{self, Labels, Routine};
 use rpg64_backend::lower::Input;
 use rpg64_language::Range;
@@ -122,7 +123,11 @@ impl Reader<'_> {
         {
             _ if stat == "hp" => Expr::name(format!("{side}.health")),
             Some((engine, field)) => {
-                let expr = scope.fetch.field(engine, if side == "a" { "#PLAYER" } else { "opponent" }, field);
+                let expr = scope.fetch.field(
+                    engine,
+                    if side == "a" { imm("PLAYER") } else { "opponent".into() },
+                    field,
+                );
                 scope.fetched.resize(scope.fetch.inputs.len(), (side == "a", field));
                 expr
             }

@@ -3,6 +3,7 @@
 use super::Game;
 use super::cast::PLAYER;
 use crate::features::bench::{Driven, DriverCall};
+use crate::features::stats::engine::Cell;
 use rpg64_backend::codegen::Routine;
 
 impl Game {
@@ -18,7 +19,7 @@ impl Game {
         if let (Some(place), Some(engine)) = (fetched, &self.engine) {
             let (is_player, field) = self.rules.fetched[place];
             call.call("character_select", &[if is_player { PLAYER } else { opponent } as i64])?;
-            let (cell, range, _) = engine.cell(field);
+            let Cell { label: cell, range, .. } = engine.cell(field);
             return call.read(&cell, range);
         }
         let state = call.rules.state();

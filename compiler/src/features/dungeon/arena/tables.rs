@@ -89,6 +89,8 @@ impl Game {
             }
         }
         source.segment("BSS").variable("rule_arguments", self.rules.fetch.bytes());
-        source.segment("RULES").procedure("opponent_load_stats", code![copies, rts()]);
+        source
+            .segment("RULES")
+            .procedure("opponent_load_stats", code![copies, &self.rules.fetch.code, rts()]);
     }
 }

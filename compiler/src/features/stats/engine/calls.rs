@@ -1,85 +1,84 @@
-//! The runtime's routine for each act, and its arguments.
+//! The rule that carries out each act, and its arguments.
 
 use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::ToPrimitive;
+use rpg64_assembler::code::{Code, at, code, imm, jsr, lda, ldx, sta};
 
-use super::Engine;
+use super::{Engine, counted};
 use crate::features::stats::book::Act;
 
-/// The runtime's byte for no stat, slot or target, and for the end of a list.
+/// The rules' `none`: no stat, slot or target, and the end of a list.
 pub const NONE: usize = 0xFF;
 
 /// The character that it acts on is selected first.
 pub struct Call {
     pub routine: &'static str,
-    pub a: Option<usize>,
-    pub x: Option<usize>,
-    amount: Option<i64>,
-    /// How many of the amount's bytes the routine reads.
-    amount_bytes: usize,
+    /// In the order of the rule's parameters.
+    pub arguments: Vec<i64>,
+    /// The rule says whether it was carried out.
+    pub can_be_refused: bool,
+    width: usize,
 }
 
 impl Call {
-    pub fn amount_bytes(&self) -> Vec<u8> {
-        self.amount
-            .iter()
-            .flat_map(|amount| amount.to_le_bytes().into_iter().take(self.amount_bytes))
-            .collect()
-    }
-
-    pub fn code(&self) -> String {
-        let bytes = self.amount_bytes().into_iter().enumerate();
-        let mut code: String =
-            bytes.map(|(offset, byte)| format!("    lda #{byte}\n    sta amount+{offset}\n")).collect();
-        code.extend(
-            self.a
-                .map(|a| format!("    lda #{a}\n"))
-                .into_iter()
-                .chain(self.x.map(|x| format!("    ldx #{x}\n"))),
-        );
-        format!("{code}    jsr {}\n", self.routine)
+    pub fn code(&self) -> Code {
+        let amount = |value: i64, count: usize| {
+            let bytes = value.to_le_bytes().into_iter().take(count).enumerate();
+            Code::from_iter(bytes.map(|(offset, byte)| code![lda(imm(byte)), sta(at("amount") + offset)]))
+        };
+        let arguments = match (self.routine, self.arguments.as_slice()) {
+            ("stat_add", &[stat, step]) => code![amount(step, self.width), ldx(imm(stat))],
+            ("archetype_set", &[archetype]) => code![lda(imm(archetype))],
+            ("exp_add", &[gain]) => amount(gain, 3),
+            ("skill_use", &[skill, target]) => code![lda(imm(skill)), ldx(imm(target))],
+            (_, &[item, slot, is_given]) => code![amount(is_given, 1), lda(imm(item)), ldx(imm(slot))],
+            (_, &[item, count]) => code![amount(count, 2), ldx(imm(item))],
+            (_, &[only]) => code![ldx(imm(only))],
+            _ => Code::default(),
+        };
+        arguments + jsr(self.routine)
     }
 }
 
 impl Engine {
     /// The numerator of a bonus, cut to the most that could make a difference.
-    pub(super) fn bonus_step(&self, stat: usize, amount: &BigRational) -> i64 {
-        let ((low, high), denominator) =
-            (self.book.stats[stat].bonus_limits, self.scales[stat].base_denominator);
+    pub fn bonus_step(&self, stat: usize, amount: &BigRational) -> i64 {
+        let (low, high) = self.book.stats[stat].bonus_limits;
+        let denominator = self.scales[stat].base_denominator;
         let span = BigInt::from((high - low) * denominator);
         (amount * BigInt::from(denominator)).to_integer().clamp(-&span, span).to_i64().unwrap_or(0)
     }
 
     pub fn call(&self, act: &Act) -> Call {
-        let stat = |stat: usize| Some(self.record.stat(stat));
-        let (routine, a, x, amount) = match *act {
-            Act::AddBonus(index, ref amount) => {
-                ("stat_add", None, stat(index), Some(self.bonus_step(index, amount)))
+        let stat_id = |stat: usize| self.stat_id(stat) as i64;
+        let item_id = |item: usize| counted(Some(item)) as i64;
+        let or_none = |index: Option<usize>| index.unwrap_or(NONE) as i64;
+        let sure = |routine, arguments: &[i64]| Call {
+            routine,
+            arguments: arguments.to_vec(),
+            can_be_refused: false,
+            width: self.width,
+        };
+        let unsure = |routine, arguments: &[i64]| Call { can_be_refused: true, ..sure(routine, arguments) };
+        match *act {
+            Act::AddBonus(stat, ref amount) => {
+                sure("stat_add", &[stat_id(stat), self.bonus_step(stat, amount)])
             }
-            Act::SetArchetype(archetype) => {
-                ("archetype_set", Some(archetype.map_or(0, |index| index + 1)), None, None)
-            }
-            Act::AddExp(amount) => ("exp_add", None, None, Some(amount)),
-            Act::RestoreAll => ("restore_all", None, None, None),
-            Act::RestoreHealth => ("restore_health", None, None, None),
-            Act::RestorePool(index) => ("restore_pool", None, stat(index), None),
+            Act::SetArchetype(archetype) => sure("archetype_set", &[counted(archetype) as i64]),
+            Act::AddExp(gain) => sure("exp_add", &[gain]),
+            Act::RestoreAll => sure("restore_all", &[]),
+            Act::RestoreHealth => sure("restore_health", &[]),
+            Act::RestorePool(stat) => sure("restore_pool", &[stat_id(stat)]),
             Act::Equip { item, slot, give } => {
-                ("equip_put", Some(item + 1), Some(slot.unwrap_or(NONE)), Some(give.into()))
+                unsure("equip_put", &[item_id(item), or_none(slot), give.into()])
             }
-            Act::Unequip(slot) => ("equip_remove", None, Some(slot), None),
-            Act::AddItem(item, count) => ("item_add", None, Some(item + 1), Some(count)),
-            Act::RemoveItem(item, count) => ("item_remove", None, Some(item + 1), Some(count)),
-            Act::UseItem(item) => ("item_use", None, Some(item + 1), None),
-            Act::Join => ("party_join", None, None, None),
-            Act::UseSkill { skill, target } => ("skill_use", Some(skill), Some(target.unwrap_or(NONE)), None),
-        };
-        let amount_bytes = match act {
-            Act::AddBonus(..) => self.record.width,
-            Act::AddExp(_) => 3,
-            Act::Equip { .. } => 1,
-            _ => 2,
-        };
-        Call { routine, a, x, amount, amount_bytes }
+            Act::Unequip(slot) => sure("equip_remove", &[slot as i64]),
+            Act::AddItem(item, count) => sure("item_add", &[item_id(item), count]),
+            Act::RemoveItem(item, count) => unsure("item_remove", &[item_id(item), count]),
+            Act::UseItem(item) => unsure("item_use", &[item_id(item)]),
+            Act::Join => unsure("party_join", &[]),
+            Act::UseSkill { skill, target } => unsure("skill_use", &[skill as i64, or_none(target)]),
+        }
     }
 }

@@ -1,12 +1,12 @@
 //! Gathers a formula's inputs from several characters, since only one is selected at a time.
 
+use rpg64_assembler::code::{self, Code, Operand, at, code, imm, jsr, lda, ldx, sta};
+
+use super::{Engine, Field, counted};
+use crate::features::stats::book::MAX_COUNT;
 use rpg64_backend::lower::Input;
 use rpg64_language::Range;
 use rpg64_language::formula::Expr;
-
-use super::Engine;
-use super::record::Field;
-use crate::features::stats::book::MAX_COUNT;
 
 /// The bytes that each copied input has.
 const STRIDE: usize = 4;
@@ -18,79 +18,67 @@ pub struct Fetch {
     pub inputs: Vec<Input>,
     pub cells: Vec<String>,
     /// Fills the cells.
-    pub code: String,
+    pub code: Code,
 }
 
 impl Fetch {
     /// An input that is read where it lies.
     pub fn direct(&mut self, cell: String, range: Range) -> Expr {
-        self.input(cell.clone(), cell, range).0
-    }
-
-    /// An input that is copied from `from` after `prepare` has run.
-    fn copied(&mut self, prepare: &str, from: &str, range: Range) -> Expr {
-        self.gathered(
-            prepare,
-            &Vec::from_iter((0..range.bytes()).map(|offset| format!("{from}+{offset}"))),
-            range,
-        )
-    }
-
-    fn gathered(&mut self, prepare: &str, bytes: &[String], range: Range) -> Expr {
-        let cell = format!("{}+{}", self.storage, STRIDE * self.inputs.len());
-        let (expr, is_new) = self.input(format!("{prepare}{}", bytes[0]), cell.clone(), range);
-        if is_new {
-            self.code += prepare;
-            self.code.extend(
-                bytes
-                    .iter()
-                    .enumerate()
-                    .map(|(offset, from)| format!("    lda {from}\n    sta {cell}+{offset}\n")),
-            );
-        }
-        expr
+        self.add(&cell, cell.clone(), range);
+        Expr::name(cell)
     }
 
     /// How many of an item the bag holds.
     pub fn count(&mut self, item: usize) -> Expr {
-        self.gathered(
-            "",
-            &["low", "high"].map(|half| format!("bag_{half}+{}", item + 1)),
-            Range::new(0, MAX_COUNT),
-        )
-    }
-
-    fn input(&mut self, name: String, cell: String, range: Range) -> (Expr, bool) {
-        let is_new = self.inputs.iter().all(|input| input.name != name);
-        if is_new {
-            self.inputs.push(Input { name: name.clone(), range });
-            self.cells.push(cell);
-        }
-        (Expr::name(name), is_new)
+        let bytes = ["bag_low", "bag_high"].map(|half| at(half) + counted(Some(item)));
+        self.copied(Code::default(), bytes.into(), Range::new(0, MAX_COUNT))
     }
 
     /// `who` is an operand of `lda`.
-    pub fn field(&mut self, engine: &Engine, who: &str, field: Field) -> Expr {
-        let (cell, range, denominator) = engine.cell(field);
-        self.copied(&select(who), &cell, range).over(denominator)
+    pub fn field(&mut self, engine: &Engine, who: Operand, field: Field) -> Expr {
+        let cell = engine.cell(field);
+        self.copied(select(who), cell.bytes(), cell.range).over(cell.denominator)
     }
 
-    pub fn rounded_stat(&mut self, engine: &Engine, who: &str, stat: usize) -> Expr {
-        let (_, range, denominator) = engine.cell(Field::Stat(stat));
-        let prepare = format!("{}    ldx #{}\n    jsr stat_rounded\n", select(who), engine.record.stat(stat));
-        self.copied(
-            &prepare,
-            "amount",
-            Range::new(range.low.div_euclid(denominator), -(-range.high).div_euclid(denominator)),
-        )
+    pub fn rounded_stat(&mut self, engine: &Engine, who: Operand, stat: usize) -> Expr {
+        let cell = engine.cell(Field::Stat(stat));
+        let lowest = cell.range.low.div_euclid(cell.denominator);
+        let highest = -(-cell.range.high).div_euclid(cell.denominator);
+        let range = Range::new(lowest, highest);
+        let prepare = code![select(who), ldx(imm(engine.stat_id(stat))), jsr("stat_rounded")];
+        self.copied(prepare, (0..range.bytes()).map(|offset| at("amount") + offset).collect(), range)
     }
 
     /// The size that `storage` needs.
     pub fn bytes(&self) -> usize {
         STRIDE * self.inputs.len()
     }
+
+    /// An input that is copied from `bytes` after `prepare` has run.
+    fn copied(&mut self, prepare: Code, bytes: Vec<code::Expr>, range: Range) -> Expr {
+        // Named by how it is got, so that it is got only once.
+        let name = format!("{prepare}{}", bytes[0]);
+        let start = self.bytes();
+        if self.add(&name, format!("{}+{start}", self.storage), range) {
+            self.code += prepare;
+            for (from, offset) in bytes.into_iter().zip(start..) {
+                self.code += code![lda(from), sta(at(self.storage) + offset)];
+            }
+        }
+        Expr::name(name)
+    }
+
+    /// Says whether the input is new.
+    fn add(&mut self, name: &str, cell: String, range: Range) -> bool {
+        let is_new = self.inputs.iter().all(|input| input.name != name);
+        if is_new {
+            self.inputs.push(Input { name: name.to_owned(), range });
+            self.cells.push(cell);
+        }
+        is_new
+    }
 }
 
-pub fn select(who: &str) -> String {
-    format!("    lda {who}\n    jsr character_select\n")
+pub fn select(who: Operand) -> Code {
+    code![lda(who), jsr("character_select")]
 }

@@ -1,41 +1,68 @@
-//! Formulas over `a.` and `b.`, which read the bytes that the runtime copies from two records.
+//! Formulas over `a.` and `b.`, those of skills among them. They read what `fighters_copy` takes from two records.
 
+use rpg64_assembler::code::{self, at};
+
+use super::dispatch::dispatch;
+use super::{Compiled, Engine, Field};
+use crate::emit::assembly::label_for;
+use crate::features::stats::book::{Formula, MAX_BOUND};
+use rpg64_backend::codegen::Labels;
 use rpg64_backend::lower::Input;
-use rpg64_language::formula::Expr;
-
-use super::Engine;
-use super::record::Field;
-use crate::emit::assembly::byte_table;
+use rpg64_language::diagnostics::{Checked, Diagnostic};
+use rpg64_language::formula::{Expr, Operator};
 
 impl Engine {
     /// The formula over the fighters' numerators, with those inputs and their cells. Other names stay.
     pub fn over_fighters(&mut self, expr: &Expr) -> (Expr, Vec<Input>, Vec<String>) {
-        let (mut inputs, mut cells) = (Vec::<Input>::new(), Vec::new());
+        let mut inputs = Vec::<Input>::new();
+        let mut cells = Vec::new();
         let bound = expr.substituted(&mut |name| {
             let Some((side, field)) = Field::of_fighter(name, &self.book) else { return Expr::name(name) };
-            self.fighter_fields.extend((!self.fighter_fields.contains(&field)).then_some(field));
-            let (_, range, denominator) = self.cell(field);
+            let cell = self.cell(field);
             if inputs.iter().all(|input| input.name != name) {
-                let earlier = self.fighter_fields.iter().take_while(|other| **other != field);
-                cells.push(format!(
-                    "fighter_{side}+{}",
-                    earlier.map(|other| self.cell(*other).1.bytes()).sum::<usize>()
-                ));
-                inputs.push(Input { name: name.to_owned(), range });
+                cells.push(format!("fighter_{side}+{}", self.copied_offset(field)));
+                inputs.push(Input { name: name.to_owned(), range: cell.range });
             }
-            Expr::name(name).over(denominator)
+            Expr::name(name).over(cell.denominator)
         });
         (bound, inputs, cells)
     }
 
-    pub(super) fn fighter_offsets(&self) -> Vec<String> {
-        let bytes = |(cell, range, _): (String, rpg64_language::Range, i64)| {
-            (0..range.bytes()).map(move |offset| format!("<({cell}+{offset}-record)"))
-        };
-        self.fighter_fields.iter().flat_map(|field| bytes(self.cell(*field))).collect()
+    /// Where a field lies in the copy of a fighter. From now on it is copied.
+    fn copied_offset(&mut self, field: Field) -> usize {
+        if !self.fighter_fields.contains(&field) {
+            self.fighter_fields.push(field);
+        }
+        let earlier = self.fighter_fields.iter().take_while(|other| **other != field);
+        earlier.map(|other| self.cell(*other).range.bytes()).sum()
     }
 
-    pub(super) fn fighter_table(&self) -> String {
-        byte_table("fighter_offsets", self.fighter_offsets())
+    /// For each byte of the copy of a fighter, its offset in a record.
+    pub(super) fn fighter_offsets(&self) -> Vec<code::Expr> {
+        let addresses = self.fighter_fields.iter().flat_map(|field| self.cell(*field).bytes());
+        addresses.map(|address| (address - at("my")).low()).collect()
+    }
+
+    /// Generates the driver `skill_formula`.
+    pub(super) fn compile_skills(&mut self, warnings: &mut Vec<Diagnostic>) -> Checked<()> {
+        for number in 0..self.book.skills.len() {
+            let Formula { expr, written } = self.book.skills[number].formula.clone();
+            let expr = Expr::of(Operator::Clamp, [expr, Expr::whole(0), Expr::whole(MAX_BOUND)]);
+            let (bound, inputs, cells) = self.over_fighters(&expr);
+            let labels = Labels {
+                segment: "RULES",
+                routine: label_for("skill", number, &self.book.skills[number].id),
+                inputs: cells,
+                result: "skill_amount".to_owned(),
+                result_bytes: 2,
+            };
+            let routine = self.add_routine(bound, inputs, labels, &written.at)?;
+            self.warn_if_approximate(&routine, &written.at, warnings);
+            self.skill_amounts.push(Compiled { expr, routine });
+        }
+        let routines = Vec::from_iter(self.skill_amounts.iter().map(|amount| amount.routine.clone()));
+        let entry = dispatch(self.glue.segment("RULES"), "skill_by_number", "skill", &routines);
+        self.glue.constant("skill_formula", entry);
+        Ok(())
     }
 }

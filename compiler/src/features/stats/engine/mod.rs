@@ -1,58 +1,73 @@
-//! Compiles a rule book to 6502 code: sheets, exp curves and skills, and the tables around them.
+//! Compiles a rule book: its formulas to routines, and the rest to the tables that the rules read.
 
 mod calls;
+mod dispatch;
 pub mod fetch;
+mod fields;
 mod fighters;
+mod levels;
 pub mod record;
 mod scales;
 mod sheet;
-mod skills;
 mod tables;
 
-use rpg64_assembler::{Image, Source};
-use rpg64_backend::codegen::{self, Routine};
-use rpg64_language::diagnostics::{Checked, Diagnostic};
-use rpg64_runtime::{Helper, Part, memory};
+use rpg64_assembler::Source;
 
 use super::book::Book;
-use crate::layout::link::link_error;
+use crate::emit::standalone::approximation_notice;
 pub use calls::NONE;
-use record::Record;
+pub use fields::{BIND_STEP, Cell, Field};
+use rpg64_backend::codegen::{self, Labels, Routine};
+use rpg64_backend::lower::Input;
+use rpg64_language::diagnostics::{Checked, Diagnostic, Location};
+use rpg64_language::formula::Expr;
 pub use scales::Scale;
 
-const ENTRIES: &str = "characters_reset character_select party_join archetype_set exp_add stat_add restore_all \
-    equip_put equip_remove item_add item_remove item_use stat_rounded stat_gain pool_rounded dice_state";
+/// That of a book with no stats.
+const LEAST_WIDTH: usize = 2;
 
 pub struct Engine {
     pub book: Book,
     /// One for each stat.
     pub scales: Vec<Scale>,
-    pub record: Record,
+    /// The bytes of each stat's numerators.
+    pub width: usize,
+    pub record: record::Record,
     pub routines: Vec<Routine>,
     /// Records besides the people's, for copies of them.
     pub spare_records: usize,
-    /// The routine that works out the amount of `skill`.
-    pub skill_formula: String,
+    /// For no archetype, and then for each.
+    pub(super) curves: Vec<Compiled>,
+    pub skill_amounts: Vec<Compiled>,
     /// What formulas read of `a.` and `b.`.
-    fighter_fields: Vec<record::Field>,
+    fighter_fields: Vec<Field>,
     /// The generated code that calls the routines.
-    glue: String,
+    pub(super) glue: Source,
+}
+
+/// A formula of the pack, and the label of the routine that works it out.
+pub struct Compiled {
+    /// As it was written, and held to what its result may be.
+    pub expr: Expr,
+    pub routine: String,
 }
 
 impl Engine {
     pub fn compile(mut book: Book, warnings: &mut Vec<Diagnostic>) -> Checked<Self> {
         book.finish(warnings);
         let scales = scales::work_out(&book, warnings)?;
-        let record = Record::new(&book, scales.iter().map(|scale| scale.width).max().unwrap_or(2));
+        let width = scales.iter().map(|scale| scale.width).max().unwrap_or(LEAST_WIDTH);
         let mut engine = Self {
+            record: record::Record::new(&book, width),
             book,
+            width,
             scales,
-            record,
             routines: Vec::new(),
             spare_records: 0,
-            skill_formula: String::new(),
+            curves: Vec::new(),
+            skill_amounts: Vec::new(),
             fighter_fields: Vec::new(),
-            glue: String::new(),
+            glue: Source::named("the rule book's code"),
         };
         engine.compile_sheet()?;
         engine.compile_curves(warnings)?;
@@ -60,54 +75,40 @@ impl Engine {
         Ok(engine)
     }
 
-    /// All but the routines, which share their temporaries with the game's.
-    pub fn sources(&self) -> Vec<Source> {
-        let data = Source::new("the rule book", format!("{}{}", self.glue, self.tables()));
-        [vec![Source::new("the rule book's constants", self.constants())], Part::Stats.sources(), vec![data]]
-            .concat()
+    /// How the rules name a stat of the book.
+    pub fn stat_id(&self, stat: usize) -> usize {
+        stat * self.width
     }
 
-    /// Those that the runtime's own code calls.
-    pub fn helpers() -> [Helper; 3] {
-        [Helper::new("multiply", 4, 2), Helper::new("divide", 4, 2), Helper::new("roll", 2, 2)]
+    /// Gives the routine's label, which is an earlier one's if that has the same code.
+    pub fn add_routine(
+        &mut self,
+        expr: Expr,
+        inputs: Vec<Input>,
+        labels: Labels,
+        at: &Location,
+    ) -> Checked<String> {
+        let routine = codegen::compile(expr, inputs, labels, self.book.goal)
+            .map_err(|fault| at.error(fault.message))?;
+        if let Some(twin) = self.routines.iter().find(|other| other.has_same_code(&routine)) {
+            return Ok(twin.labels.routine.clone());
+        }
+        let label = routine.labels.routine.clone();
+        self.routines.push(routine);
+        Ok(label)
     }
 
-    /// The engine with no game around it, for its routines to be called one by one.
-    pub fn link_alone(&self) -> Checked<Image> {
-        let sources = [
-            rpg64_runtime::math_sources(),
-            self.sources(),
-            codegen::sources(&Vec::from_iter(&self.routines), &Self::helpers()),
-        ];
-        let roots = ENTRIES.split_whitespace().chain(self.book.skills.first().map(|_| "skill_use"));
-        rpg64_assembler::link(&sources.concat(), &memory::engine_regions(), &Vec::from_iter(roots))
-            .map_err(link_error)
+    pub fn routine(&self, label: &str) -> Option<&Routine> {
+        self.routines.iter().find(|routine| routine.labels.routine == label)
+    }
+
+    pub fn warn_if_approximate(&self, label: &str, at: &Location, warnings: &mut Vec<Diagnostic>) {
+        let notice = self.routine(label).and_then(approximation_notice);
+        warnings.extend(notice.map(|notice| at.warning(notice)));
     }
 }
 
-impl crate::features::Feature for Engine {
-    fn rule_files(&self) -> Vec<rpg64_language::rules::File<'static>> {
-        Vec::new()
-    }
-
-    fn sources(&self) -> Vec<Source> {
-        Engine::sources(self)
-    }
-
-    fn formulas(&self) -> Vec<&Routine> {
-        self.routines.iter().collect()
-    }
-
-    fn helpers(&self) -> Vec<Helper> {
-        Engine::helpers().into()
-    }
-
-    fn charge(&self, owners: &mut crate::layout::link::Owners) {
-        for (number, stat) in self.book.stats.iter().enumerate() {
-            owners.charge(format!("stat{number}"), &format!("the formulas of stat `{}`", stat.id));
-        }
-        for (number, skill) in self.book.skills.iter().enumerate() {
-            owners.charge(format!("skill{number}"), &format!("the formula of skill `{}`", skill.id));
-        }
-    }
+/// How the rules name an archetype or an item of the book: from 1, with 0 for none.
+pub fn counted(index: Option<usize>) -> usize {
+    index.map_or(0, |index| index + 1)
 }

@@ -1,177 +1,173 @@
-//! The constants and tables that the runtime's `stats` sources name.
+//! The constants and tables that the rule files are given, and those that their drivers read.
 
 use std::collections::BTreeMap;
 
 use num_bigint::BigInt;
-use num_rational::BigRational;
 use num_traits::{ToPrimitive, Zero};
+use rpg64_assembler::Source;
 
-use super::calls::NONE;
-use super::{Engine, Scale};
-use crate::emit::assembly::{byte_table, constants, split_table};
+use super::{Engine, NONE, Scale, counted};
 use crate::features::stats::book::{BINDS, Effect, Item, Person, Skill, Stat};
+use crate::features::{Constant, constants};
 
-/// In place of a person's number: the sheet gives it.
-const FROM_SHEET: i64 = 0x8000;
+const EXP_BYTES: usize = 3;
+const BOUND_BYTES: usize = 2;
+
+/// The entry that each table of items has for `NO_ITEM`.
+static NO_ITEM: Item =
+    Item { slots: Vec::new(), archetypes: Vec::new(), traits: Vec::new(), bonuses: Vec::new(), heal: 0 };
 
 fn bytes(value: i64, count: usize) -> impl Iterator<Item = usize> {
     value.to_le_bytes().into_iter().take(count).map(usize::from)
 }
 
-/// A table of addresses, and the lists that they point to, each ended by `NONE`. Equal lists are shared.
-fn lists(label: &str, lists: impl Iterator<Item = Vec<usize>>) -> String {
-    let mut distinct: BTreeMap<Vec<usize>, String> = BTreeMap::new();
-    let labels: Vec<String> = lists
-        .enumerate()
-        .map(|(number, list)| distinct.entry(list).or_insert(format!("{label}{number}")).clone())
-        .collect();
-    let bodies: String =
-        distinct.iter().map(|(list, label)| byte_table(label, list.iter().chain([&NONE]))).collect();
-    split_table(label, labels.iter()) + &bodies
+struct Tables {
+    source: Source,
+    /// The label of each list so far, so that equal ones are shared.
+    lists: BTreeMap<Vec<usize>, String>,
 }
 
-/// One row for each byte of the numbers, the lowest first.
-fn byte_rows(label: &str, values: &[i64], count: usize) -> String {
-    byte_table(
-        label,
-        (0..count).flat_map(|offset| values.iter().map(move |value| value.to_le_bytes()[offset])),
-    )
+impl Tables {
+    /// A split table of the rules' `list`s.
+    fn lists(&mut self, name: &str, lists: impl Iterator<Item = Vec<usize>>) {
+        let mut labels = Vec::new();
+        for (number, list) in lists.enumerate() {
+            let label = self.lists.entry(list).or_insert_with_key(|list| {
+                let label = format!("{name}{number}");
+                self.source.byte_table(&label, list.iter().chain([&NONE]));
+                label
+            });
+            labels.push(label.clone());
+        }
+        self.source.split_table(name, labels);
+    }
+
+    /// A split table of numbers of two bytes or more.
+    fn split(&mut self, name: &str, width: usize, values: impl Iterator<Item = i64> + Clone) {
+        let middle: &[&str] = match width {
+            2 => &[],
+            3 => &["middle"],
+            _ => &["second", "third"],
+        };
+        for (place, part) in [&["low"], middle, &["high"]].concat().into_iter().enumerate() {
+            let row = values.clone().map(|value| value.to_le_bytes()[place]);
+            self.source.byte_table(format!("{name}_{part}"), row);
+        }
+    }
 }
 
 impl Engine {
-    pub(super) fn constants(&self) -> String {
-        let (book, record) = (&self.book, &self.record);
-        let mut text = constants(&[
-            ("WIDTH", record.width),
-            ("STAT_BYTES", record.stat(book.stats.len())),
-            ("RECORD_BYTES", record.size()),
+    pub(in crate::features::stats) fn given_constants(&self) -> Vec<Constant> {
+        let book = &self.book;
+        let has_learnings = book.archetypes.iter().any(|archetype| !archetype.learnings.is_empty());
+        constants([
             ("PEOPLE", book.people.len()),
             ("RECORDS", book.people.len() + self.spare_records),
-            ("FIGHTER_BYTES", self.fighter_offsets().len()),
-            ("SLOTS", book.slots.len()),
+            ("STATS", book.stats.len()),
+            ("WIDTH", self.width),
+            ("ARCHETYPES", book.archetypes.len()),
             ("ITEMS", book.items.len()),
+            ("SLOTS", book.slots.len()),
             ("SKILLS", book.skills.len()),
-        ]);
-        text.extend(record.fields.iter().map(|(label, _)| {
-            format!("{0} = {1}\n{label} = record + {0}\n", label.to_uppercase(), record.offset(label))
-        }));
-        text
+            ("FIGHTER_BYTES", self.fighter_offsets().len()),
+            ("HAS_LEARNINGS", has_learnings.into()),
+            ("HAS_POOL_COSTS", book.skills.iter().any(|skill| skill.cost.is_some()).into()),
+            ("HAS_STUNS", book.skills.iter().any(|skill| skill.stun.is_some()).into()),
+        ])
     }
 
-    pub(super) fn tables(&self) -> String {
-        [
-            ".segment \"RODATA\"\n".to_owned(),
-            self.stat_tables(),
-            self.people_tables(),
-            self.item_tables(),
-            self.skill_tables(),
-            self.fighter_table(),
-        ]
-        .concat()
+    pub(in crate::features::stats) fn tables(&self) -> Source {
+        let mut tables = Tables { source: Source::named("the rule book"), lists: BTreeMap::new() };
+        tables.source.segment("RODATA").byte_table("fighter_offsets", self.fighter_offsets());
+        self.add_stats(&mut tables.source);
+        self.add_people(&mut tables);
+        self.add_archetypes(&mut tables);
+        self.add_items(&mut tables);
+        self.add_skills(&mut tables);
+        tables.source
     }
 
-    fn stat_tables(&self) -> String {
-        let table = |label: &str, value: fn(&Stat, &Scale) -> i64| {
-            byte_table(
-                label,
-                self.book
-                    .stats
-                    .iter()
-                    .zip(&self.scales)
-                    .flat_map(|(stat, scale)| bytes(value(stat, scale), self.record.width)),
-            )
+    fn add_stats(&self, source: &mut Source) {
+        let mut add = |name: &str, value: fn(&Stat, &Scale) -> i64| {
+            let stats = self.book.stats.iter().zip(&self.scales);
+            source.byte_table(name, stats.flat_map(|(stat, scale)| bytes(value(stat, scale), self.width)));
         };
-        [
-            table("stat_min", |_, scale| scale.min),
-            table("stat_max", |_, scale| scale.max.unwrap_or(0)),
-            table("stat_denominator", |_, scale| scale.denominator),
-            table("stat_base_factor", |_, scale| scale.denominator / scale.base_denominator),
-            table("stat_bonus_min", |stat, scale| stat.bonus_limits.0 * scale.base_denominator),
-            table("stat_bonus_max", |stat, scale| stat.bonus_limits.1 * scale.base_denominator),
-            byte_table(
-                "bind_stat",
-                self.book.binds.iter().flat_map(|bind| [bind.map_or(NONE, |stat| self.record.stat(stat)), 0]),
-            ),
-        ]
-        .concat()
+        add("stat_min", |_, scale| scale.min);
+        add("stat_max", |_, scale| scale.max.unwrap_or(0));
+        add("stat_denominator", |_, scale| scale.denominator);
+        add("stat_base_factor", |_, scale| scale.denominator / scale.base_denominator);
+        add("stat_bonus_min", |stat, scale| stat.bonus_limits.0 * scale.base_denominator);
+        add("stat_bonus_max", |stat, scale| stat.bonus_limits.1 * scale.base_denominator);
+        // Binds are two bytes apart.
+        source.word_table("bind_stat", self.book.binds.map(|stat| self.optional_stat_id(stat)));
     }
 
-    fn people_tables(&self) -> String {
-        let (book, people) = (&self.book, &self.book.people);
-        let learnings = book.archetype_choices().map(|archetype| {
+    fn optional_stat_id(&self, stat: Option<usize>) -> usize {
+        stat.map_or(NONE, |stat| self.stat_id(stat))
+    }
+
+    fn add_people(&self, tables: &mut Tables) {
+        let people = || self.book.people.iter();
+        let numbers = |person: &Person| -> [rpg64_assembler::code::Expr; BINDS] {
+            std::array::from_fn(|bind| match person.from_sheet[bind] {
+                true => "FROM_SHEET".into(),
+                false => person.numbers[bind].into(),
+            })
+        };
+        tables
+            .source
+            .byte_table("person_level", people().map(|person| person.level))
+            .byte_table("person_archetype", people().map(|person| counted(person.archetype)))
+            .word_table("person_numbers", people().flat_map(numbers));
+        tables.split("person_exp", EXP_BYTES, people().map(|person| person.exp));
+        tables.lists("person_skills", people().map(|person| person.skills.clone()));
+    }
+
+    fn add_archetypes(&self, tables: &mut Tables) {
+        let book = &self.book;
+        let learnings = |archetype: Option<usize>| {
             let learnings = archetype.into_iter().flat_map(|archetype| &book.archetypes[archetype].learnings);
             learnings.flat_map(|&(skill, level)| [skill, level as usize]).collect()
-        });
-        let numbers = |person: &Person| -> [i64; BINDS] {
-            std::array::from_fn(
-                |bind| if person.from_sheet[bind] { FROM_SHEET } else { person.numbers[bind] },
-            )
         };
-        [
-            byte_table("person_level", people.iter().map(|person| person.level)),
-            byte_rows("person_exp", &Vec::from_iter(people.iter().map(|person| person.exp)), 3),
-            byte_table(
-                "person_archetype",
-                people.iter().map(|person| person.archetype.map_or(0, |index| index + 1)),
-            ),
-            byte_table("person_numbers", people.iter().flat_map(numbers).flat_map(|number| bytes(number, 2))),
-            lists("person_skills", people.iter().map(|person| person.skills.clone())),
-            byte_table(
-                "archetype_max_level",
-                book.archetype_choices().map(|archetype| book.max_level(archetype)),
-            ),
-            lists("archetype_learnings", learnings),
-        ]
-        .concat()
+        let max_levels = book.archetype_choices().map(|archetype| book.max_level(archetype));
+        tables.source.byte_table("archetype_max_level", max_levels);
+        tables.lists("archetype_learnings", book.archetype_choices().map(learnings));
     }
 
-    fn item_tables(&self) -> String {
-        let nothing = Item {
-            slots: Vec::new(),
-            archetypes: Vec::new(),
-            traits: Vec::new(),
-            bonuses: Vec::new(),
-            heal: 0,
-        };
-        let items = || std::iter::once(&nothing).chain(&self.book.items);
-        let entry = |stat: usize, numerator: i64| {
-            std::iter::once(self.record.stat(stat)).chain(bytes(numerator, self.record.width))
-        };
-        let numerator = |stat: usize, add: &BigRational| {
-            (add * BigInt::from(self.scales[stat].base_denominator)).to_i64().unwrap_or(0)
-        };
-        let adds = |item: &Item| {
-            let adding = item.traits.iter().filter(|worn| !worn.add.is_zero());
-            adding.flat_map(|worn| entry(worn.stat, numerator(worn.stat, &worn.add))).collect()
-        };
-        let bonuses = |item: &Item| {
-            item.bonuses
-                .iter()
-                .flat_map(|(stat, amount)| entry(*stat, self.bonus_step(*stat, amount)))
-                .collect()
-        };
+    fn add_items(&self, tables: &mut Tables) {
+        let items = || std::iter::once(&NO_ITEM).chain(&self.book.items);
         let kind = |item: &Item| match item {
-            _ if item.is_used_up() => "USED_UP",
-            _ if item.traits.is_empty() => "0",
-            _ => "GEAR_WITH_TRAITS",
+            _ if item.is_used_up() => "ITEM_KIND_USED_UP",
+            _ if item.traits.is_empty() => "ITEM_KIND_PLAIN",
+            _ => "ITEM_KIND_GEAR_WITH_TRAITS",
         };
-        [
-            lists(
-                "item_changes",
-                items().map(|item| if item.is_used_up() { bonuses(item) } else { adds(item) }),
-            ),
-            lists("item_slots", items().map(|item| item.slots.clone())),
-            lists(
-                "item_archetypes",
-                items().map(|item| item.archetypes.iter().map(|index| index + 1).collect()),
-            ),
-            byte_table("item_kind", items().map(kind)),
-            split_table("item_heal", items().map(|item| item.heal)),
-        ]
-        .concat()
+        let wearers = |item: &Item| item.archetypes.iter().map(|index| counted(Some(*index))).collect();
+        tables.source.byte_table("item_kind", items().map(kind));
+        tables.lists("item_changes", items().map(|item| self.changes(item)));
+        tables.lists("item_slots", items().map(|item| item.slots.clone()));
+        tables.lists("item_archetypes", items().map(wearers));
+        tables.split("item_heal", BOUND_BYTES, items().map(|item| item.heal));
     }
 
-    fn skill_tables(&self) -> String {
+    /// The bytes of the item's `Change`s.
+    fn changes(&self, item: &Item) -> Vec<usize> {
+        let change =
+            |stat: usize, step: i64| std::iter::once(self.stat_id(stat)).chain(bytes(step, self.width));
+        if item.is_used_up() {
+            let bonuses = item.bonuses.iter();
+            return bonuses
+                .flat_map(|(stat, amount)| change(*stat, self.bonus_step(*stat, amount)))
+                .collect();
+        }
+        let adding = item.traits.iter().filter(|worn| !worn.add.is_zero());
+        let changes = adding.flat_map(|worn| {
+            let numerator = &worn.add * BigInt::from(self.scales[worn.stat].base_denominator);
+            change(worn.stat, numerator.to_i64().unwrap_or(0))
+        });
+        changes.collect()
+    }
+
+    fn add_skills(&self, tables: &mut Tables) {
         let skills = || self.book.skills.iter();
         let effect = |skill: &Skill| match skill.effect {
             Effect::Damage => "EFFECT_DAMAGE",
@@ -179,23 +175,21 @@ impl Engine {
             Effect::Heal => "EFFECT_HEAL",
             Effect::Shield => "EFFECT_SHIELD",
         };
+        let pool = |skill: &Skill| self.optional_stat_id(skill.cost.map(|(pool, _)| pool));
         // A cost that the pool can never pay is cut to just that, so that it fits the width of a stat.
         let numerator = |(pool, amount): (usize, i64)| {
-            (amount * self.scales[pool].denominator).min(self.scales[pool].value.high.max(0) + 1)
+            let scale = &self.scales[pool];
+            (amount * scale.denominator).min(scale.value.high.max(0) + 1)
         };
-        let costs = Vec::from_iter(skills().map(|skill| skill.cost.map_or(0, numerator)));
-        [
-            byte_table("skill_effect", skills().map(effect)),
-            byte_table("skill_is_for_self", skills().map(|skill| u8::from(skill.is_for_self))),
-            byte_table("skill_points", skills().map(|skill| skill.points)),
-            byte_table(
-                "skill_pool",
-                skills().map(|skill| skill.cost.map_or(NONE, |(pool, _)| self.record.stat(pool))),
-            ),
-            byte_rows("skill_cost", &costs, self.record.width),
-            byte_table("skill_stun_turns", skills().map(|skill| skill.stun.map_or(0, |(turns, _)| turns))),
-            byte_table("skill_stun_chance", skills().map(|skill| skill.stun.map_or(0, |(_, chance)| chance))),
-        ]
-        .concat()
+        let stuns = || skills().map(|skill| skill.stun.unwrap_or_default());
+        tables
+            .source
+            .byte_table("skill_effect", skills().map(effect))
+            .byte_table("skill_is_for_self", skills().map(|skill| skill.is_for_self))
+            .byte_table("skill_points", skills().map(|skill| skill.points))
+            .byte_table("skill_pool", skills().map(pool))
+            .byte_table("skill_stun_turns", stuns().map(|(turns, _)| turns))
+            .byte_table("skill_stun_chance", stuns().map(|(_, chance)| chance));
+        tables.split("skill_cost", self.width, skills().map(|skill| skill.cost.map_or(0, numerator)));
     }
 }

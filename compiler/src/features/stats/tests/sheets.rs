@@ -1,41 +1,14 @@
 //! The layers of a sheet, and the files they come from. Each number is read from the compiled code.
 
 use pretty_assertions::assert_eq;
-use rpg64_language::diagnostics::{Checked, Location};
+use rpg64_emu::{Ram, Video};
+use rpg64_language::Range;
 
-use super::support::{Built, catalogue, checked};
-use crate::features::stats::book::{Act, Book};
-use crate::features::stats::engine::Engine;
-use crate::pack::Source;
-use crate::verify::party::fraction;
-use crate::verify::{Program, Rig};
-
-/// Runs `test` on the engine for these files and people. Gives the warnings.
-pub fn with_rig(
-    files: &[(&str, &str)],
-    people: &[&str],
-    test: impl FnOnce(&mut Rig),
-) -> Checked<Vec<String>> {
-    let mut warnings = Vec::new();
-    let catalogue = catalogue(files, "en", &mut warnings)?;
-    let mut source = Source { catalogue: &catalogue, warnings: &mut warnings };
-    let mut book = Book::read(&mut source)?;
-    people.iter().try_for_each(|id| book.person(id, &Location::whole("test", *id), &mut source).map(drop))?;
-    let engine = Engine::compile(book, &mut warnings)?;
-    let image = engine.link_alone()?;
-    test(&mut Rig::start(&engine, Program { prg: &image.prg(), image: &image }, 1)?);
-    Ok(warnings.into_iter().map(|warning| warning.message).collect())
-}
-
-/// The selected character's stats, each with its bonus part if it has one.
-pub fn shown(rig: &mut Rig, ids: &str) -> String {
-    let show = |id| {
-        let stat = rig.party.book().stat(id).unwrap();
-        let [value, gain] = ["stat_rounded", "stat_gain"].map(|routine| checked(rig.amount(routine, stat)));
-        if gain == 0 { value.to_string() } else { format!("{value}({gain:+})") }
-    };
-    Vec::from_iter(ids.split(' ').map(show)).join(" ")
-}
+use super::{shown, with_rig};
+use crate::features::bench::{Machine, Program};
+use crate::features::stats::book::Act;
+use crate::features::stats::fraction;
+use crate::tests::support::{Built, checked};
 
 fn sheet(files: &[(&str, &str)], ids: &str) -> (String, Vec<String>) {
     let mut numbers = String::new();
@@ -164,17 +137,18 @@ fn the_short_division_is_right_for_every_divisor() {
     let built = Built::upon("classic", &[]);
     let (prg, mut rng) = (built.image.prg(), fastrand::Rng::with_seed(1));
     let program = Program { prg: &prg, image: &built.image };
-    let mut machine = checked(Rig::start(built.game.engine().unwrap(), program, 1)).machine;
-    for divisor in 1..=255_u16 {
-        for dividend in [0, divisor - 1, divisor, 256 * divisor - 1, 256 * divisor, u16::MAX, rng.u16(..)] {
-            machine.poke("math_a", 0, &u32::from(dividend).to_le_bytes());
-            machine.poke("math_b", 0, &divisor.to_le_bytes());
-            checked(machine.call_label("divide_short", 0, 0));
-            assert_eq!(
-                machine.signed("math_a", 0, 4),
-                i64::from(dividend / divisor),
-                "{dividend} / {divisor}"
-            );
+    let mut machine = checked(Machine::load(program, Video::Pal, Ram::Junk(1), 1));
+    let [entry, math_a, math_b] =
+        ["divide_short", "math_a", "math_b"].map(|label| checked(machine.label(label)));
+    let long = Range::new(0, u32::MAX.into());
+    for divisor in 1..=255 {
+        for dividend in
+            [0, divisor - 1, divisor, 256 * divisor - 1, 256 * divisor, 0xFFFF, rng.i64(0..=0xFFFF)]
+        {
+            machine.write(math_a, long, dividend);
+            machine.write(math_b, Range::new(0, 0xFFFF), divisor);
+            machine.c64.call(entry, rng.u32(..).to_le_bytes(), 10_000).unwrap();
+            assert_eq!(machine.read(math_a, long), dividend / divisor, "{dividend} / {divisor}");
         }
     }
 }

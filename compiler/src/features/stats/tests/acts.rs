@@ -1,12 +1,11 @@
-//! Levels, gear, pools and skills. The rig compares every byte of the party with the machine's after each act.
+//! Levels, gear, pools and skills. After each act the rig compares the machine with the interpreter.
 
 use pretty_assertions::assert_eq;
 
-use super::sheets::{shown, with_rig};
-use super::support::checked;
+use super::{act, give, health, known_skills, shown, skill, with_rig};
 use crate::features::stats::book::{Act, DEFENCE, HEALTH, MAX_COUNT, MAX_EXP, POINT};
-use crate::verify::Rig;
-use crate::verify::party::fraction;
+use crate::features::stats::{Rig, fraction};
+use crate::tests::support::checked;
 
 const CLASSIC: (&str, &str) = ("manifest.json", r#"{"depends": ["classic"]}"#);
 // The items of the classic pack, in its order.
@@ -14,25 +13,6 @@ const IRON_SWORD: usize = 1;
 const STAFF: usize = 2;
 const DAGGER: usize = 3;
 const TONIC: usize = 8;
-
-fn act(rig: &mut Rig, act: Act) -> bool {
-    checked(rig.act(0, &act))
-}
-
-fn give(item: usize) -> Act {
-    Act::Equip { item, slot: None, give: true }
-}
-
-fn skill(rig: &Rig, id: &str, target: usize) -> Act {
-    Act::UseSkill {
-        skill: rig.party.book().skills.iter().position(|skill| skill.id == id).unwrap(),
-        target: Some(target),
-    }
-}
-
-fn health(rig: &Rig, who: usize) -> (i64, i64) {
-    (rig.party.people[who].current[HEALTH], rig.party.people[who].maximum[HEALTH])
-}
 
 #[test]
 fn a_rogue_grows_through_gear_a_tonic_and_a_level() {
@@ -45,7 +25,7 @@ fn a_rogue_grows_through_gear_a_tonic_and_a_level() {
             assert!(
                 !act(rig, give(STAFF)) && !act(rig, Act::UseItem(IRON_SWORD)) && act(rig, give(IRON_SWORD))
             );
-            assert_eq!((shown(rig, "agi atk"), rig.party.bag[DAGGER]), ("10 14(+7)".to_owned(), 1));
+            assert_eq!((shown(rig, "agi atk"), rig.count(DAGGER)), ("10 14(+7)".to_owned(), 1));
             act(rig, Act::AddItem(TONIC, 1));
             assert!(act(rig, Act::UseItem(TONIC)) && !act(rig, Act::UseItem(TONIC)));
             assert_eq!(shown(rig, "str atk"), "7 15(+7)");
@@ -54,10 +34,7 @@ fn a_rogue_grows_through_gear_a_tonic_and_a_level() {
                 shown(rig, "str agi int vit cha luk hp mp atk def mag"),
                 "8 12 5 6 9 9 34 14 18(+8) 3 7"
             );
-            let learnt = Vec::from_iter(
-                rig.party.people[0].skills.iter().map(|skill| rig.party.book().skills[*skill].id.as_str()),
-            );
-            assert_eq!(learnt, ["classic/power_strike", "classic/guard_break"]);
+            assert_eq!(known_skills(rig, 0), "classic/power_strike classic/guard_break");
         },
     ));
 }
@@ -78,7 +55,7 @@ fn levels_stop_at_the_cap_and_need_an_archetype_unless_all_level() {
             |rig| {
                 act(rig, Act::SetArchetype(archetype));
                 act(rig, Act::AddExp(exp));
-                assert_eq!((rig.party.people[0].build.level, rig.party.people[0].exp), (level, exp));
+                assert_eq!((rig.sheet(0).level(), rig.sheet(0).exp()), (level, exp));
             },
         ));
     }
@@ -93,7 +70,7 @@ fn stored_values_saturate() {
                 .for_each(|next| _ = act(rig, next));
         }
         assert_eq!(
-            (shown(rig, "str"), rig.party.people[0].exp, rig.party.bag[0]),
+            (shown(rig, "str"), rig.sheet(0).exp(), rig.count(0)),
             ("132".to_owned(), MAX_EXP, MAX_COUNT)
         );
     }));
@@ -129,9 +106,9 @@ fn a_shield_absorbs_a_skill_unless_it_pierces() {
     ] {
         checked(with_rig(&FIGHT, &FIGHTERS, |rig| {
             act(rig, skill(rig, id, target));
-            let hit = &rig.party.people[target];
+            let hit = rig.sheet(target);
             assert_eq!(
-                (hit.current[HEALTH], hit.current[DEFENCE], hit.stunned_turns),
+                (hit.current(HEALTH), hit.current(DEFENCE), hit.stunned_turns()),
                 (left, shield, stun),
                 "{id}"
             );
@@ -204,7 +181,7 @@ fn wearing_gear_again_gives_back_no_health_shield_or_point_that_was_spent() {
     in_the_wardrobe(|rig| {
         let steps = [give(BAND), skill(rig, "maul", 0), Act::Unequip(0), Act::UseItem(BAND)];
         assert_eq!(health_after(rig, steps), [(32, 32), (7, 32), (7, 22), (7, 32)]);
-        assert_eq!([DEFENCE, POINT].map(|bind| rig.party.people[0].current[bind]), [0, 1]);
+        assert_eq!([DEFENCE, POINT].map(|bind| rig.sheet(0).current(bind)), [0, 1]);
     });
 }
 
@@ -236,7 +213,7 @@ fn an_item_that_would_do_nothing_is_refused_and_kept() {
         act(rig, skill(rig, "nick", 0));
         assert_eq!([SALVE, SALVE].map(|item| act(rig, Act::UseItem(item))), [true, false]);
         assert_eq!([ELIXIR; 3].map(|item| act(rig, Act::UseItem(item))), [true, true, false]);
-        assert_eq!((health(rig, 0), &rig.party.bag[SALVE..=ELIXIR]), ((25, 25), &[1, 1][..]));
+        assert_eq!((health(rig, 0), [SALVE, ELIXIR].map(|item| rig.count(item))), ((25, 25), [1, 1]));
     });
 }
 
@@ -255,7 +232,7 @@ fn of_two_stuns_the_longer_lasts() {
     in_the_wardrobe(|rig| {
         let stunned = ["short", "long", "short"].map(|id| {
             act(rig, skill(rig, id, 0));
-            rig.party.people[0].stunned_turns
+            rig.sheet(0).stunned_turns()
         });
         assert_eq!(stunned, [2, 9, 9]);
     });
@@ -274,7 +251,7 @@ fn stats_engines_plain_actions_have_their_values_by_their_ids() {
         for id in ["physics/defence", "physics/attack", "physics/stun"] {
             act(rig, skill(rig, id, 0));
         }
-        assert_eq!((health(rig, 0), rig.party.people[0].stunned_turns), ((17, 20), 2));
+        assert_eq!((health(rig, 0), rig.sheet(0).stunned_turns()), ((17, 20), 2));
     }));
     assert_eq!(warnings, [""; 0]);
 }
