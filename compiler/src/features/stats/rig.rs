@@ -10,7 +10,7 @@ use super::laws::{self, Deed};
 use super::state::Sheet;
 use crate::features::bench::{Bench, Build, Program};
 use crate::features::dice::DiceFeature;
-use crate::features::{Assembled, Feature, Laws};
+use crate::features::{Assembled, Feature, Laws, require};
 use crate::layout::link::link_error;
 use rpg64_language::diagnostics::Checked;
 use rpg64_language::reference::Dice;
@@ -57,6 +57,8 @@ impl<'a> Rig<'a> {
 
     pub fn reset(&mut self) -> Checked<()> {
         self.bench.call("characters_reset", &[])?;
+        let selected = self.engine.selected_sheet(self.bench.state()).index();
+        self.obeys(require(selected == 0, "a game starts with the player selected"))?;
         let mut people = 0..self.engine.book.people.len();
         self.obeys(people.try_for_each(|who| laws::of_person(self.engine, who, self.sheet(who))))
     }

@@ -71,6 +71,8 @@ impl Engine {
             ("SKILLS", book.skills.len()),
             ("FIGHTER_BYTES", self.fighter_offsets().len()),
             ("HAS_LEARNINGS", has_learnings.into()),
+            ("HAS_CLASS_GEAR", book.items.iter().any(|item| !item.archetypes.is_empty()).into()),
+            ("HAS_TONICS", book.items.iter().any(|item| !item.bonuses.is_empty()).into()),
             ("HAS_POOL_COSTS", book.skills.iter().any(|skill| skill.cost.is_some()).into()),
             ("HAS_STUNS", book.skills.iter().any(|skill| skill.stun.is_some()).into()),
         ])

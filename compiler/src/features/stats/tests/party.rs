@@ -12,7 +12,7 @@ const GUILD: [(&str, &str); 6] = [
     (
         "stat",
         r#"{"Id": "life", "Default": 20, "Binds": "health", "BonusMin": -99}, {"Id": "mp", "Default": 8, "Pool": true},
-        {"Id": "ki", "Default": 5, "Pool": true}"#,
+        {"Id": "ki", "Default": 5, "Pool": true, "BonusMax": 2}"#,
     ),
     (
         "archetype",
@@ -22,11 +22,12 @@ const GUILD: [(&str, &str); 6] = [
     ("equip_slot", r#"{"Id": "belt"}"#),
     (
         "item",
-        r#"{"Id": "girdle", "Equip": "belt", "Traits": [{"Stat": "life", "Add": 40000}]}, {"Id": "salve", "Heal": 4}"#,
+        r#"{"Id": "girdle", "Equip": "belt", "Traits": [{"Stat": "life", "Add": 40000}]}, {"Id": "salve", "Heal": 4},
+        {"Id": "tea", "StatUp": {"ki": 2}}"#,
     ),
     (
         "character",
-        r#"{"Id": "hero", "Archetype": "mage", "Point": 5, "Actions": ["jab", "kick", "mend", "daze", "slay"]},
+        r#"{"Id": "hero", "Archetype": "mage", "Point": 4, "Actions": ["jab", "kick", "mend", "daze", "slay", "duel", "lull"]},
         {"Id": "stranger"}, {"Id": "friend", "Archetype": "mage", "Level": 2, "Exp": 250}"#,
     ),
     (
@@ -35,6 +36,8 @@ const GUILD: [(&str, &str); 6] = [
         {"Id": "ward", "Values": ["Defence=20000"]}, {"Id": "kick", "Values": ["Formula=1", "Cost=ki:2", "RequiredPoint=2"]},
         {"Id": "mend", "Values": ["Formula=4", "Effect=heal"]},
         {"Id": "daze", "Values": ["State=stun", "StateTurns=1", "StateChance=30"]},
+        {"Id": "duel", "Values": ["Formula=a.level * 3 + b.level"]},
+        {"Id": "lull", "Values": ["Formula=1", "Effect=heal", "State=stun", "StateTurns=3"]},
         {"Id": "slay", "Values": ["Formula=20", "State=stun"]}"#,
     ),
 ];
@@ -46,6 +49,7 @@ const MP: usize = 1;
 const KI: usize = 2;
 const GIRDLE: usize = 0;
 const SALVE: usize = 1;
+const TEA: usize = 2;
 
 fn in_the_guild(test: impl FnOnce(&mut Rig)) {
     checked(with_rig(&GUILD, &["hero", "stranger", "friend"], test));
@@ -95,7 +99,7 @@ fn a_pool_can_be_spent_to_the_last_and_each_is_restored_on_its_own() {
         let is_paid =
             ["spark", "spark", "spark", "kick", "kick", "kick"].map(|id| act(rig, skill(rig, id, FRIEND)));
         assert_eq!(is_paid, [true, true, false, true, true, false]);
-        assert_eq!((pools(rig), rig.sheet(HERO).current(POINT)), ([0, 1], 1));
+        assert_eq!((pools(rig), rig.sheet(HERO).current(POINT)), ([0, 1], 0));
         act(rig, Act::RestorePool(MP));
         assert_eq!(pools(rig), [8, 1]);
     });
@@ -154,6 +158,32 @@ fn a_skill_with_no_target_is_for_its_user() {
         let Act::UseSkill { skill, .. } = skill(rig, "jab", HERO) else { unreachable!() };
         checked(rig.act(FRIEND, &Act::UseSkill { skill, target: None }));
         assert_eq!([HERO, FRIEND].map(|who| health(rig, who).0), [20, 13]);
+    });
+}
+
+#[test]
+fn a_formula_reads_its_user_as_a_and_its_target_as_b() {
+    in_the_guild(|rig| {
+        checked(rig.act(FRIEND, &skill(rig, "duel", HERO)));
+        act(rig, skill(rig, "duel", FRIEND));
+        assert_eq!([HERO, FRIEND].map(|who| health(rig, who).0), [13, 15]);
+    });
+}
+
+#[test]
+fn a_skill_that_helps_can_stun_its_target_too() {
+    in_the_guild(|rig| {
+        act(rig, skill(rig, "lull", FRIEND));
+        assert_eq!([HERO, FRIEND].map(|who| rig.sheet(who).stunned_turns()), [0, 3]);
+    });
+}
+
+#[test]
+fn a_tonic_at_its_limit_is_refused_even_for_the_hurt() {
+    in_the_guild(|rig| {
+        act(rig, Act::AddItem(TEA, 2));
+        act(rig, skill(rig, "jab", HERO));
+        assert_eq!([TEA; 2].map(|item| act(rig, Act::UseItem(item))), [true, false]);
     });
 }
 
