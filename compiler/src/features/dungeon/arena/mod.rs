@@ -88,7 +88,7 @@ impl Feature for Game {
     }
 
     fn sources(&self) -> Vec<Source> {
-        vec![self.tables()]
+        vec![self.tables(), Source::new("move.s", include_str!("move.s"))]
     }
 
     fn formulas(&self) -> Vec<&Routine> {

@@ -51,7 +51,7 @@ impl Game {
     fn write_floor(&self, source: &mut Source) {
         let floor = &self.floor;
         let or_none = |number: Option<usize>| number.unwrap_or(u8::MAX.into());
-        let label = |number: usize| format!("metatile{number}");
+        let cell = |&tile: &usize| if floor.tiles[tile].solid { at("BLOCKED") + tile } else { tile.into() };
         let last_rolls = floor.random.iter().scan(0, |sum, (_, weight)| {
             *sum += weight;
             Some(*sum - 1)
@@ -59,7 +59,10 @@ impl Game {
         source
             .byte_table("tile_glyph", floor.tiles.iter().map(|tile| tile.look.glyph))
             .byte_table("tile_colour", floor.tiles.iter().map(|tile| tile.look.colour))
-            .split_table("metatile_cells", (0..floor.metatiles.len()).map(label))
+            .byte_table(
+                "metatile_cells",
+                floor.metatiles.iter().flat_map(|metatile| &metatile.tiles).map(cell),
+            )
             .byte_table(
                 "metatile_occupant",
                 floor.metatiles.iter().map(|metatile| or_none(metatile.occupant)),
@@ -67,10 +70,6 @@ impl Game {
             .byte_table("floor_plan", floor.plan.iter().flatten().map(|cell| or_none(*cell)))
             .byte_table("random_metatile", floor.random.iter().map(|(metatile, _)| metatile))
             .byte_table("random_last_roll", last_rolls);
-        let cell = |&tile: &usize| if floor.tiles[tile].solid { at("BLOCKED") + tile } else { tile.into() };
-        for (number, metatile) in floor.metatiles.iter().enumerate() {
-            source.byte_table(label(number), metatile.tiles.iter().map(cell));
-        }
     }
 
     /// The cells that formulas read the opponent's numbers from, and the routine that fills them.
