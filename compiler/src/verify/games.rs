@@ -156,7 +156,11 @@ impl<'a, 'w> Games<'a, 'w> {
         if let Err(law) = self.witnesses.iter_mut().try_for_each(|witness| witness.laws(&prompt)) {
             return Err(self.machine.failure("a law of the game", &law, "it does not hold"));
         }
-        let key = if prompt.rules.callers().count() > 1 {
+        let is_on_the_title_screen = prompt.rules.callers().count() == 1;
+        if !is_on_the_title_screen && self.keys_pressed.ends_with(&[STOP, STOP]) {
+            return Err(self.machine.failure("RUN/STOP", "the title screen", "the game goes on"));
+        }
+        let key = if !is_on_the_title_screen {
             self.witnesses.iter_mut().rev().find_map(|witness| witness.key(&mut prompt)).unwrap_or(STOP)
         } else {
             self.key_on_the_title_screen(rules)

@@ -1,4 +1,4 @@
-//! Redefines the keys in every way that the menu allows, and checks that no two actions ever share one.
+//! Redefines the keys in every way that the menu allows, and checks that it goes as the manual says.
 
 use fastrand::Rng;
 
@@ -12,6 +12,8 @@ pub const RETURN: u8 = 0x0D;
 const F2: u8 = 0x89;
 /// To "Keep these keys?", in turn: cancels, starts over, and keeps. RETURN is no answer.
 const ANSWERS: [u8; 6] = [RETURN, STOP, RETURN, b'N', RETURN, b'Y'];
+/// The share of redefinitions, out of 8, that are broken off at their last key.
+const BREAKS: u8 = 2;
 
 /// A character, a shifted letter, a named key or one that cannot be bound.
 pub fn any_key(rng: &mut Rng) -> u8 {
@@ -33,35 +35,90 @@ pub fn key_of(action: usize, prompt: &Prompt) -> u8 {
     prompt.state().variable("key_table").entry(action as i64).get() as u8
 }
 
+/// What the menu waits for.
+#[derive(Clone, Copy, PartialEq)]
+enum Question {
+    Nothing,
+    KeyFor(usize),
+    KeepThese,
+}
+
+impl Question {
+    fn of(prompt: &Prompt) -> Self {
+        match prompt.rules.local("action") {
+            Some(action) if prompt.is_in("keys_ask") => Self::KeyFor(action as usize),
+            _ if prompt.is_in("keys_confirm") => Self::KeepThese,
+            _ => Self::Nothing,
+        }
+    }
+}
+
+/// Follows a redefinition as the manual tells it, and holds the game to that.
 #[derive(Default)]
 pub struct MenuBot {
+    /// What must be asked next, once the bot has answered something.
+    expected: Option<Question>,
+    /// Those in force, and those given so far.
+    keys: Vec<u8>,
+    new_keys: Vec<u8>,
     answers_given: usize,
-    has_tried_a_duplicate: bool,
+}
+
+impl MenuBot {
+    fn choose(&mut self, question: Question, rng: &mut Rng) -> Option<u8> {
+        Some(match question {
+            Question::Nothing => return None,
+            Question::KeyFor(action) if action + 1 == self.keys.len() && rng.u8(..8) < BREAKS => STOP,
+            Question::KeyFor(1..) if rng.u8(..4) == 0 => *rng.choice(&self.new_keys)?,
+            Question::KeyFor(_) if rng.u8(..4) == 0 => rng.choice([b' ', b'_'])?,
+            Question::KeyFor(_) => any_key(rng),
+            Question::KeepThese => {
+                self.answers_given += 1;
+                ANSWERS[(self.answers_given - 1) % ANSWERS.len()]
+            }
+        })
+    }
+
+    /// Gives the question that follows.
+    fn follow(&mut self, question: Question, key: u8) -> Question {
+        let can_be_shown = (b' '..=b'_').contains(&key) || NAMED_KEYS.iter().any(|(_, code)| *code == key);
+        match (question, key) {
+            (_, STOP) => Question::Nothing,
+            (Question::KeyFor(action), _) if can_be_shown && !self.new_keys.contains(&key) => {
+                self.new_keys.push(key);
+                if action + 1 < self.keys.len() { Question::KeyFor(action + 1) } else { Question::KeepThese }
+            }
+            (Question::KeepThese, b'Y') => {
+                self.keys = self.new_keys.clone();
+                Question::Nothing
+            }
+            (Question::KeepThese, b'N') => Question::KeyFor(0),
+            _ => question,
+        }
+    }
 }
 
 impl Witness for MenuBot {
     fn laws(&mut self, prompt: &Prompt) -> Laws {
-        if prompt.is_in("keys_ask") {
-            return Ok(());
+        let question = Question::of(prompt);
+        let expected = self.expected.take();
+        require(expected.is_none_or(|expected| expected == question), "the keys are asked for in turn")?;
+        if question == Question::Nothing {
+            let keys =
+                Vec::from_iter(prompt.state().variable("key_table").entries().map(|key| key.get() as u8));
+            require(expected.is_none() || keys == self.keys, "Y keeps the new keys, and RUN/STOP the old")?;
+            self.keys = keys;
         }
-        let keys = Vec::from_iter(prompt.state().variable("key_table").entries().map(|key| key.get()));
-        let are_distinct = (1..keys.len()).all(|action| !keys[..action].contains(&keys[action]));
-        require(are_distinct, "each action has a key of its own")
+        Ok(())
     }
 
     fn key(&mut self, prompt: &mut Prompt) -> Option<u8> {
-        if prompt.is_in("keys_confirm") {
-            self.has_tried_a_duplicate = false;
-            self.answers_given += 1;
-            return Some(ANSWERS[(self.answers_given - 1) % ANSWERS.len()]);
+        let question = Question::of(prompt);
+        if question == Question::KeyFor(0) {
+            self.new_keys.clear();
         }
-        if !prompt.is_in("keys_ask") {
-            return None;
-        }
-        if prompt.rules.local("action") > Some(0) && !std::mem::replace(&mut self.has_tried_a_duplicate, true)
-        {
-            return Some(key_of(0, prompt));
-        }
-        Some(any_key(prompt.rng))
+        let key = self.choose(question, prompt.rng)?;
+        self.expected = Some(self.follow(question, unshifted(key)));
+        Some(key)
     }
 }
