@@ -162,12 +162,12 @@ fn sections(image: &Image) -> Vec<Section<'_>> {
 
 pub(super) fn describe(report: &Report) -> String {
     let line = |check: &verify::Check| {
-        format!(
-            "  {:18} {:5} {}\n",
-            check.name,
-            check.cases,
-            if check.exhaustive { "(every case)" } else { "(a sample)" }
-        )
+        let share = match check.possible {
+            Some(possible) => format!("of {possible} (coverage)"),
+            None if check.exhaustive => "(every case)".to_owned(),
+            None => "(a sample)".to_owned(),
+        };
+        format!("  {:18} {:5} {share}\n", check.name, check.cases)
     };
     let checks: String = report.checks.iter().map(line).collect();
     let longest = [
