@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rpg64_assembler::Source;
 use rpg64_backend::codegen;
 use rpg64_language::diagnostics::{Checked, Diagnostic};
-use rpg64_language::rules::{self, program::Program};
+use rpg64_language::rules::{self, File, program::Program};
 
 use super::Feature;
 use crate::layout::link::link_error;
@@ -21,8 +21,18 @@ impl Assembled {
     /// `settings` has any constants that the features' assembly needs, and that the caller adds when it links.
     pub fn of(features: &[&dyn Feature], settings: &[Source], zero_page_bytes: usize) -> Checked<Self> {
         let files = Vec::from_iter(features.iter().flat_map(|feature| feature.rule_files()));
+        Self::of_files(&files, features, settings, zero_page_bytes)
+    }
+
+    /// The same, with `files` in place of the features' own rules.
+    pub fn of_files(
+        files: &[File],
+        features: &[&dyn Feature],
+        settings: &[Source],
+        zero_page_bytes: usize,
+    ) -> Checked<Self> {
         let constants = BTreeMap::from_iter(features.iter().flat_map(|feature| feature.constants()));
-        let rules = rules::check(&files, &|name| constants.get(name).copied()).map_err(|error| {
+        let rules = rules::check(files, &|name| constants.get(name).copied()).map_err(|error| {
             Diagnostic::error(format!("rpg64's own rules are wrong, which is a bug: {error}"))
         })?;
 

@@ -114,3 +114,17 @@ impl Product {
         Build::new(self.mode.features(), &self.assembled.rules, program, seed)
     }
 }
+
+#[cfg(test)]
+impl Product {
+    pub fn rule_files(&self) -> Vec<rpg64_language::rules::File<'static>> {
+        self.mode.features().iter().flat_map(|feature| feature.rule_files()).collect()
+    }
+
+    pub fn replace_rules(&mut self, files: &[rpg64_language::rules::File]) -> Checked<()> {
+        let settings = [seed_settings(None)];
+        self.assembled =
+            Assembled::of_files(files, &self.mode.features(), &settings, memory::ZERO_PAGE_BYTES)?;
+        Ok(())
+    }
+}

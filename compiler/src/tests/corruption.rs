@@ -1,57 +1,96 @@
-//! Verification can fail: it must catch nearly every corrupted byte that changes what a game does.
+//! Verification can fail: it must catch the corrupted bytes that change what a game does.
+//!
+//! Whether a corruption changes the game is decided by replaying a recording, which knows nothing of verification.
 
 use fastrand::Rng;
-use rpg64_emu::{C64, Key, Ram, Stop, Video};
-use rpg64_runtime::memory::{PROGRAM, SCREEN};
+use rayon::prelude::*;
+use rpg64_runtime::memory::{GAME_SEGMENTS, PROGRAM};
 
-use super::support::Built;
+use super::recordings::{Recording, moment};
+use super::support::{Built, checked};
+use crate::layout::link::Layout;
 
-const LIMIT: u64 = 1_000_000;
-const KEYS: usize = 1200;
+enum Fate {
+    Harmless,
+    Caught,
+    Missed,
+}
 
-/// The screen after each of many keys, for as long as `goes_on` says. It knows nothing of the rules.
-fn replay(prg: &[u8], mut goes_on: impl FnMut(Result<Vec<u8>, Stop>) -> bool) {
-    let (mut c64, mut rng) = (C64::new(Video::Pal, Ram::Junk(5)), Rng::with_seed(5));
-    c64.load(prg).and_then(|()| c64.start()).unwrap();
-    let runs = std::iter::repeat_with(|| vec![rng.choice(*b"QAOPAP ").unwrap(); rng.usize(1..8)]);
-    for code in runs.flatten().take(KEYS) {
-        let pressed =
-            c64.press(Key::from_petscii(code).unwrap(), LIMIT).and_then(|()| c64.run_until_idle(LIMIT));
-        let cells = |start: u16| (start..start + 1000).map(|address| c64.peek(address));
-        if !goes_on(pressed.map(|()| cells(SCREEN).chain(cells(0xD800)).collect())) {
-            return;
+/// Flips a bit in each of `count` bytes of the game's code and data, one at a time, and asserts which pieces
+/// hold those that change the recorded game and still pass verification.
+fn assert_missed(name: &str, count: usize, expected: &[&str]) {
+    let recording = Recording::named(name);
+    let game = recording.product();
+    let seed = Some(recording.seed);
+    let built = Built { image: checked(game.link(seed, Layout::Bank)), game, seed, warnings: Vec::new() };
+    let good = built.image.prg();
+    let mut moments = Vec::new();
+    recording.play(&good, |c64| {
+        moments.push(moment(c64, &built.image));
+        true
+    });
+    let fate = |address: u16| {
+        let mut prg = good.clone();
+        prg[usize::from(address - PROGRAM) + 2] ^= 1 << Rng::with_seed(address.into()).u8(..8);
+        let mut alike = 0;
+        recording.play(&prg, |c64| {
+            let is_alike = moment(c64, &built.image) == moments[alike];
+            alike += usize::from(is_alike);
+            is_alike
+        });
+        match alike == moments.len() {
+            true => Fate::Harmless,
+            false if built.verify(&prg).is_ok() => Fate::Missed,
+            false => Fate::Caught,
         }
-    }
+    };
+    let pieces = built.image.pieces().iter().filter(|piece| GAME_SEGMENTS.contains(&piece.segment.as_str()));
+    let bytes =
+        pieces.flat_map(|piece| (piece.address..).take(piece.size).map(move |address| (piece, address)));
+    let sample = Rng::with_seed(1).choose_multiple(bytes, count);
+    let fates: Vec<Fate> = sample.par_iter().map(|(_, address)| fate(*address)).collect();
+
+    let harmful = fates.iter().filter(|fate| !matches!(fate, Fate::Harmless)).count();
+    let missed = sample.iter().zip(&fates).filter(|(_, fate)| matches!(fate, Fate::Missed));
+    let missed = Vec::from_iter(
+        missed.map(|((piece, address), _)| format!("{}+{}", piece.name, address - piece.address)),
+    );
+    println!("{name}: {} corrupted, {harmful} changed the game, {} missed", sample.len(), missed.len());
+    assert!(harmful * 3 > sample.len(), "the replay notices too little: {harmful}");
+    assert_eq!(missed, expected);
 }
 
 #[test]
-fn corrupted_rule_code_is_caught() {
-    let built = Built::with(&[]);
-    let (good, mut screens) = (built.image.prg(), Vec::new());
-    replay(&good, |screen| {
-        screens.push(screen);
-        true
-    });
-    assert!(screens.iter().all(Result::is_ok));
-    let rules = built.image.pieces().iter().filter(|piece| piece.segment == "RULES");
-    let addresses: Vec<usize> = rules.flat_map(|piece| (piece.address.into()..).take(piece.size)).collect();
-    let (mut rng, mut harmful, mut missed) = (Rng::with_seed(1), 0, Vec::new());
-    for &address in &addresses {
-        let mut prg = good.clone();
-        prg[address + 2 - usize::from(PROGRAM)] ^= 1 << rng.u8(..8);
-        let (mut expected, mut differs) = (screens.iter(), false);
-        replay(&prg, |screen| {
-            differs = expected.next() != Some(&screen);
-            !differs
-        });
-        harmful += usize::from(differs);
-        if differs && built.verify(&prg).is_ok() {
-            missed.push(address);
-        }
-    }
-    println!("{} bytes corrupted, {harmful} changed the game, missed: {missed:04X?}", addresses.len());
-    assert!(harmful * 2 > addresses.len(), "the replay notices too little: {harmful}");
-    assert!(missed.len() * 20 <= harmful, "missed {missed:04X?} of {harmful}");
+fn a_corrupted_dungeon_is_caught() {
+    assert_missed("tutorial", 200, &[]);
+}
+
+#[test]
+fn a_corrupted_story_is_caught() {
+    assert_missed("ferry", 100, &[]);
+}
+
+#[test]
+fn a_corrupted_crawl_is_caught() {
+    assert_missed("crawl_rogue_wins", 40, &[]);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn soak_corruptions_of_a_dungeon() {
+    assert_missed("tutorial", 3000, &[]);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn soak_corruptions_of_a_story() {
+    assert_missed("ferry", 1000, &[]);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn soak_corruptions_of_a_crawl() {
+    assert_missed("crawl_rogue_wins", 500, &[]);
 }
 
 #[test]

@@ -29,12 +29,12 @@ const MOST_KEYS_OF_THE_BOT: usize = 4000;
 const STRAYS: u8 = 1;
 const GAMES_IN_A_DUNGEON: usize = 4;
 
-struct Recording {
+pub struct Recording {
     /// A built-in pack, or a folder in `recordings/packs`.
     pack: String,
     shows: Vec<String>,
-    seed: u32,
-    keys: Vec<u8>,
+    pub seed: u32,
+    pub keys: Vec<u8>,
 }
 
 struct Replay {
@@ -45,6 +45,10 @@ struct Replay {
 }
 
 impl Recording {
+    pub fn named(name: &str) -> Self {
+        Self::parse(&std::fs::read_to_string(Path::new(FOLDER).join(format!("{name}.txt"))).unwrap())
+    }
+
     fn parse(text: &str) -> Self {
         let mut recording = Self { pack: String::new(), shows: Vec::new(), seed: 0, keys: Vec::new() };
         for line in text.lines() {
@@ -61,35 +65,46 @@ impl Recording {
         recording
     }
 
-    fn product(&self) -> Product {
+    pub fn product(&self) -> Product {
         let folder = Path::new(FOLDER).join("packs").join(&self.pack);
         let pack = if folder.exists() { folder } else { PathBuf::from(&self.pack) };
         let catalogue = checked(Catalogue::load(&[pack], "en", &[], |_| None, &mut Vec::new()));
         checked(Product::read(&catalogue, &mut Vec::new()))
     }
 
-    fn replayed(&self, image: &Image) -> Replay {
+    /// Shows `goes_on` the machine after each key, until that says no or the program stops.
+    pub fn play(&self, prg: &[u8], mut goes_on: impl FnMut(&C64) -> bool) {
         let mut c64 = C64::new(Video::Pal, Ram::Junk(9));
-        c64.load(&image.prg()).and_then(|()| c64.start()).unwrap();
-        c64.run_until_idle(KEY_LIMIT).unwrap();
+        if c64.load(prg).and_then(|()| c64.start()).is_err() || c64.run_until_idle(KEY_LIMIT).is_err() {
+            return;
+        }
+        for &code in &self.keys {
+            if c64.press_in_haste(Key::from_petscii(code).unwrap(), KEY_LIMIT).is_err() || !goes_on(&c64) {
+                return;
+            }
+        }
+    }
+
+    fn replayed(&self, image: &Image) -> Replay {
         let mut unseen = self.shows.clone();
         let shows = String::from_iter(self.shows.iter().map(|words| format!("shows {words}\n")));
         let mut text = format!("pack {}\n{shows}seed {}\n", self.pack, self.seed);
-        for row in self.keys.chunks(KEYS_IN_A_ROW) {
-            let mut checksum = crc32fast::Hasher::new();
-            for &code in row {
-                write!(text, "{code:02X}").unwrap();
-                let pressed = c64.press_in_haste(Key::from_petscii(code).unwrap(), KEY_LIMIT);
-                if pressed.is_err() {
-                    return Replay { text, unseen };
-                }
-                checksum.update(&appearance(&c64));
-                checksum.update(&c64.ram()[image.address("dice_state").unwrap().into()..][..4]);
+        let mut checksum = crc32fast::Hasher::new();
+        let mut pressed = 0;
+        self.play(&image.prg(), |c64| {
+            write!(text, "{:02X}", self.keys[pressed]).unwrap();
+            pressed += 1;
+            checksum.update(&moment(c64, image));
+            if !unseen.is_empty() {
                 let screen = c64.screen_text().join("\n");
                 unseen.retain(|words| !screen.contains(words));
             }
-            writeln!(text, " {:08x} {}", checksum.finalize(), first_words(&c64)).unwrap();
-        }
+            if pressed % KEYS_IN_A_ROW == 0 || pressed == self.keys.len() {
+                writeln!(text, " {:08x} {}", std::mem::take(&mut checksum).finalize(), first_words(c64))
+                    .unwrap();
+            }
+            true
+        });
         Replay { text, unseen }
     }
 
@@ -106,14 +121,15 @@ impl Recording {
     }
 }
 
-/// The pixels of each cell and their colour, whichever codes the glyphs happen to have.
-fn appearance(c64: &C64) -> Vec<u8> {
+/// The pixels of each cell and their colour, whichever codes the glyphs happen to have, and then the dice.
+pub fn moment(c64: &C64, image: &Image) -> Vec<u8> {
     let mut bytes = Vec::new();
     for (code, colour) in c64.ram()[SCREEN.into()..][..1000].iter().zip(c64.colours()) {
         let pixels = &c64.ram()[usize::from(FONT) + 8 * usize::from(*code)..][..8];
         bytes.extend(pixels);
         bytes.push(if pixels == [0; 8] { 0 } else { colour & 0x0F });
     }
+    bytes.extend(&c64.ram()[image.address("dice_state").unwrap().into()..][..4]);
     bytes
 }
 
