@@ -3,15 +3,15 @@
 //! It takes the checked program. Only what an `entry` function can reach is compiled.
 
 use cranelift_entity::SecondaryMap;
-use rpg64_language::rules::program::{Action, FunctionId, FunctionKind, Program, Statement};
+use rpg64_language::rules::program::{
+    Action, Base, Expr, Function, FunctionId, FunctionKind, Kind, Place, Program, Statement,
+};
 
 use super::walk::Part;
 
 /// In parts of the checked tree. Inlining saves four bytes or so, but a longer function takes longer to tune,
 /// and its branches stop reaching.
 const LARGEST_AFTER_INLINING: usize = 160;
-/// A body this small is no larger than the call.
-const ALWAYS_INLINED: usize = 4;
 
 pub struct CallGraph {
     /// The functions that get code of their own, each after all that it calls.
@@ -73,10 +73,10 @@ impl CallGraph {
             let function = &program.functions[callee];
             let size = self.nodes[callee].size;
             let fits = self.nodes[caller].size + size <= LARGEST_AFTER_INLINING;
-            let pays = size <= ALWAYS_INLINED || self.nodes[callee].calls == 1 && fits;
+            let is_trivial = is_trivial(function);
+            let pays = is_trivial || self.nodes[callee].calls == 1 && fits;
             // What is inlined is weighed as its caller is.
-            let is_weighed_alike =
-                self.nodes[callee].is_fast == self.nodes[caller].is_fast || size <= ALWAYS_INLINED;
+            let is_weighed_alike = self.nodes[callee].is_fast == self.nodes[caller].is_fast || is_trivial;
             if pays && is_weighed_alike && function.convention.is_none() && !function.catches_leave {
                 self.nodes[callee].is_inlined = true;
                 self.nodes[caller].size += size;
@@ -92,6 +92,24 @@ impl CallGraph {
         for &callee in &program.functions[id].callees {
             self.make_fast(program, callee);
         }
+    }
+}
+
+/// Its body is no larger than a call of it.
+fn is_trivial(function: &Function) -> bool {
+    let is_plain = |expr: &Expr| matches!(expr.kind, Kind::Load(Place::Local(_))) && expr.range.bytes() == 1;
+    match function.body.iter().map(|statement| &statement.action).collect::<Vec<_>>()[..] {
+        [] => true,
+        [Action::Call(call) | Action::Return(Some(Expr { kind: Kind::Call(call), .. }))] => {
+            call.arguments.iter().all(is_plain)
+        }
+        [Action::Return(Some(value))] => match &value.kind {
+            Kind::Load(Place::Memory { address, range }) => {
+                matches!(address.base, Base::Variable(_)) && address.index.is_none() && range.bytes() == 1
+            }
+            _ => is_plain(value) || value.known().is_some(),
+        },
+        _ => false,
     }
 }
 

@@ -17,6 +17,8 @@ pub struct Cell {
     pub zero_page: ZeroPage,
     /// A chip or an interrupt may change it, so every read must really be made.
     pub is_volatile: bool,
+    /// Assembly defines it.
+    pub is_external: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -167,7 +169,11 @@ impl Cells {
                 _ => ZeroPage::Never,
             };
             for label in &variable.labels {
-                let cell = Cell { zero_page, ..Cell::fixed(label, variable.bytes, role) };
+                let cell = Cell {
+                    zero_page,
+                    is_external: variable.storage == Storage::External,
+                    ..Cell::fixed(label, variable.bytes, role)
+                };
                 of_variable[id].push(all.push(cell));
                 if variable.storage == Storage::Saved && zero_page == ZeroPage::Never {
                     saved_bytes += variable.bytes;
@@ -283,7 +289,14 @@ impl Cells {
 }
 
 impl Cell {
-    fn fixed(name: &str, bytes: usize, role: Role) -> Self {
-        Self { name: name.to_owned(), bytes, role, zero_page: ZeroPage::Never, is_volatile: false }
+    pub fn fixed(name: &str, bytes: usize, role: Role) -> Self {
+        Self {
+            name: name.to_owned(),
+            bytes,
+            role,
+            zero_page: ZeroPage::Never,
+            is_volatile: false,
+            is_external: false,
+        }
     }
 }

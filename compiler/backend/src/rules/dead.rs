@@ -7,7 +7,7 @@ use cranelift_entity::SecondaryMap;
 use super::cells::Slot;
 use super::ir::BlockId;
 use super::liveness::Temporaries;
-use super::machine::{End, Op, Operand, Routine, flag_resource};
+use super::machine::{End, Op, Operand, Routine, X, flag_resource};
 use super::set::Set;
 use super::signature::Signatures;
 
@@ -57,12 +57,13 @@ impl<'a> Needs<'a> {
     pub fn at_end(&self, routine: &Routine, id: BlockId) -> Set {
         let end = routine.blocks[id].end;
         let mut needed = Set::default();
-        end.successors().for_each(|next| _ = needed.absorb(&self.at_start[next]));
+        routine.successors(id).for_each(|next| _ = needed.absorb(&self.at_start[next]));
         if matches!(end, End::Return | End::TailCall(_)) {
             needed.insert_low(routine.returned);
             routine.result_slots.iter().for_each(|slot| self.temporaries.insert(&mut needed, *slot));
         }
         match end {
+            End::Dispatch(_) => needed.insert_low(X),
             End::Branch { flag, .. } => needed.insert_low(flag_resource(flag)),
             End::TailCall(callee) => {
                 _ = self.step_back(&mut needed, &Op::call(callee, &self.signatures[callee]))

@@ -26,6 +26,7 @@ fn after(flags: Flags, ops: &[Op]) -> Flags {
 fn on_edge(flags: Flags, end: End, target: BlockId) -> Flags {
     match end {
         End::Branch { flag, set, .. } => flags.with(flag, target == set),
+        End::Dispatch(_) => Flags::default(),
         _ => flags,
     }
 }
@@ -37,7 +38,7 @@ fn at_starts(routine: &Routine) -> SecondaryMap<BlockId, Option<Flags>> {
     while let Some(id) = pending.pop() {
         let block = &routine.blocks[id];
         let flags = after(at_start[id].unwrap_or_default(), &block.ops);
-        for next in block.end.successors() {
+        for next in routine.successors(id) {
             let arriving = on_edge(flags, block.end, next);
             let known = Some(at_start[next].map_or(arriving, |known| known.meet(arriving)));
             if std::mem::replace(&mut at_start[next], known) != known {

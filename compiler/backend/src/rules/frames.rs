@@ -218,8 +218,7 @@ impl Group {
 }
 
 fn frame_cell(position: usize) -> Cell {
-    let name = format!("frame_{position}");
-    Cell { name, bytes: 0, role: Role::Frame, zero_page: ZeroPage::Possibly, is_volatile: false }
+    Cell { zero_page: ZeroPage::Possibly, ..Cell::fixed(&format!("frame_{position}"), 0, Role::Frame) }
 }
 
 /// If these end in a load and a store of the same register: what is loaded.

@@ -5,6 +5,7 @@
 
 use rpg64_assembler::Mnemonic;
 
+use super::cells::Byte;
 use super::dead::Needs;
 use super::ir::{BlockId, Flag};
 use super::liveness::Temporaries;
@@ -18,6 +19,14 @@ pub fn hoist(routine: &mut Routine, signatures: &Signatures) -> bool {
     let needs = Needs::of(routine, &flow.order, signatures, &temporaries);
     for &id in &flow.order {
         let End::Branch { flag, set, clear } = routine.blocks[id].end else { continue };
+        // `dispatch` can do better with a chain of bare tests, if that is left whole.
+        let is_bare_test = |id: BlockId| {
+            let block = &routine.blocks[id];
+            block.ops.len() == 1 && matches!(block.end, End::Branch { flag: Flag::Zero, .. })
+        };
+        if is_bare_test(id) && is_bare_test(clear) {
+            continue;
+        }
         let are_alone = [set, clear].iter().all(|arm| flow.predecessors[*arm].len() == 1);
         if are_alone && hoist_common_start(routine, id, flag, [set, clear]) {
             return true;
@@ -39,6 +48,9 @@ pub fn hoist(routine: &mut Routine, signatures: &Signatures) -> bool {
             if let Some(place) = place_for(routine, id, flag, changed & ALL_REGISTERS).filter(|_| !is_minded)
             {
                 let loads = std::mem::take(&mut routine.blocks[arm].ops);
+                if flow.predecessors[other].len() == 1 {
+                    loads.iter().for_each(|load| count_from(load, &mut routine.blocks[other].ops));
+                }
                 routine.blocks[id].ops.splice(place..place, loads);
                 return true;
             }
@@ -61,6 +73,25 @@ fn hoist_common_start(routine: &mut Routine, id: BlockId, flag: Flag, arms: [Blo
         routine.blocks[id].ops.push(op);
     }
     can_move
+}
+
+/// Where `ops` first change the register of `load` to a constant next to its own, they count instead.
+fn count_from(load: &Op, ops: &mut [Op]) {
+    use Mnemonic::*;
+    let Some(op) = ops.iter_mut().find(|op| op.writes & load.writes & ALL_REGISTERS != 0) else { return };
+    let (Operand::Immediate(Byte::Constant(from)), Operand::Immediate(Byte::Constant(to))) =
+        (load.operand, op.operand)
+    else {
+        return;
+    };
+    let mnemonic = match (op.mnemonic, to.wrapping_sub(from) as i8) {
+        (Ldx, 1) => Inx,
+        (Ldx, -1) => Dex,
+        (Ldy, 1) => Iny,
+        (Ldy, -1) => Dey,
+        _ => return,
+    };
+    *op = Op { leaves: op.leaves, ..Op::implied(mnemonic) };
 }
 
 fn loads_a_constant(op: &Op) -> bool {

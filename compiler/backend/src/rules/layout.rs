@@ -1,7 +1,9 @@
 //! Writes a routine as the linker's instructions, with the branches and jumps that the order of its blocks needs.
 
 use cranelift_entity::SecondaryMap;
-use rpg64_assembler::code::{Code, Expr, at, bvc, code, eor, imm, imm_high, imm_low, jmp, label, rts};
+use rpg64_assembler::code::{
+    Code, Expr, at, bvc, bytes, code, eor, imm, imm_high, imm_low, jmp, label, lda, pha, rts,
+};
 use rpg64_assembler::{Instruction, Mnemonic};
 use rpg64_language::rules::program::{FunctionId, Program, Register};
 
@@ -16,7 +18,8 @@ const BRANCH_REACH: u32 = 120;
 
 #[derive(Clone, Copy)]
 enum Line {
-    Start(BlockId),
+    /// Of a block.
+    Start,
     Op(Op),
     Branch {
         flag: Flag,
@@ -30,26 +33,32 @@ enum Line {
     },
     TailCall(FunctionId),
     Return,
+    /// The code that jumps by a table, and then that table.
+    Dispatch(usize),
 }
 
 pub struct Layout<'a> {
+    routine: &'a Routine,
     cells: &'a Cells,
     placement: Placement<'a>,
     lines: Vec<Line>,
+    starts: SecondaryMap<BlockId, usize>,
 }
 
 impl<'a> Layout<'a> {
     pub fn new(routine: &'a Routine, cells: &'a Cells, is_fast: bool) -> Self {
         let placement = Placement::new(routine, is_fast);
         let order = placement.order();
-        let mut layout = Self { cells, placement, lines: Vec::new() };
+        let mut layout = Self { routine, cells, placement, lines: Vec::new(), starts: SecondaryMap::new() };
         for (position, &id) in order.iter().enumerate() {
             let block = &routine.blocks[id];
-            layout.lines.push(Line::Start(id));
+            layout.starts[id] = layout.lines.len();
+            layout.lines.push(Line::Start);
             layout.lines.extend(block.ops.iter().copied().map(Line::Op));
             layout.add_end(id, order.get(position + 1).copied());
         }
-        let wants_return = |line: &Line| matches!(line, Line::Branch { target: Target::Return, .. });
+        let wants_return =
+            |line: &Line| matches!(line, Line::Branch { target: Target::Return, .. } | Line::Dispatch(_));
         if layout.lines.iter().any(wants_return)
             && !layout.lines.iter().any(|line| matches!(line, Line::Return))
         {
@@ -70,6 +79,7 @@ impl<'a> Layout<'a> {
             }
             End::Return => self.lines.push(Line::Return),
             End::TailCall(callee) => self.lines.push(Line::TailCall(callee)),
+            End::Dispatch(table) => self.lines.push(Line::Dispatch(table)),
             End::Stop => {}
         }
     }
@@ -83,38 +93,32 @@ impl<'a> Layout<'a> {
         });
     }
 
-    /// For each line that branches or jumps within the routine: the line that it goes to.
-    fn destinations(&self, offsets: &[u32]) -> Vec<Option<usize>> {
-        let mut starts = SecondaryMap::<BlockId, usize>::new();
-        // Blocks that start at one place share a label.
-        let mut next_instruction = self.lines.len() - 1;
-        for (number, line) in self.lines.iter().enumerate().rev() {
-            match line {
-                Line::Start(id) => starts[*id] = next_instruction,
-                _ => next_instruction = number,
+    /// The line that a branch or jump from the line `from` goes to, if that is in this routine.
+    fn line_of(&self, target: Target, from: usize, offsets: &[u32]) -> Option<usize> {
+        match target {
+            // Blocks that start at one place share a label.
+            Target::Block(id) => {
+                let start = self.starts[id];
+                (start..self.lines.len())
+                    .find(|line| !matches!(self.lines[*line], Line::Start))
+                    .or(Some(start))
             }
+            Target::Return => {
+                let returns = (0..self.lines.len()).filter(|line| matches!(self.lines[*line], Line::Return));
+                returns.min_by_key(|line| offsets[from].abs_diff(offsets[*line]))
+            }
+            Target::Function(_) => None,
         }
-        let nearest_return = |from: usize| {
-            let returns = (0..self.lines.len()).filter(|line| matches!(self.lines[*line], Line::Return));
-            returns.min_by_key(|line| offsets[from].abs_diff(offsets[*line]))
-        };
-        let destination = |(number, line): (usize, &Line)| match *line {
-            Line::Branch { target: Target::Block(id), .. } | Line::Jump { target: id, .. } => {
-                Some(starts[id])
-            }
-            Line::Branch { target: Target::Return, .. } => nearest_return(number),
-            _ => None,
-        };
-        self.lines.iter().enumerate().map(destination).collect()
     }
 
     /// Where each line starts, and then where the last one ends, if `is_near` says which branches reach.
     fn offsets(&self, is_near: impl Fn(usize) -> bool) -> Vec<u32> {
         let mut offsets = vec![0];
         for (number, line) in self.lines.iter().enumerate() {
-            let bytes = match line {
-                Line::Start(_) => 0,
+            let size = match line {
+                Line::Start => 0,
                 Line::Return => 1,
+                Line::Dispatch(table) => 9 + 2 * self.routine.tables[*table].len() as u32,
                 Line::Op(op) => op.bytes(self.cells),
                 Line::Branch { target: Target::Function(_), .. } => 5,
                 Line::Branch { .. } => {
@@ -127,7 +131,7 @@ impl<'a> Layout<'a> {
                 Line::Jump { known, .. } if is_near(number) && taken_branch(*known).is_some() => 2,
                 Line::Jump { .. } | Line::TailCall(_) => 3,
             };
-            offsets.push(offsets[number] + bytes);
+            offsets.push(offsets[number] + size);
         }
         offsets
     }
@@ -138,7 +142,12 @@ impl<'a> Layout<'a> {
             to,
             is_near: to.is_some_and(|to| offsets[from].abs_diff(offsets[to]) <= BRANCH_REACH),
         };
-        let mut reaches = Vec::from_iter(self.destinations(&offsets).into_iter().enumerate().map(reach));
+        let destination = |from: usize| match self.lines[from] {
+            Line::Branch { target, .. } => self.line_of(target, from, &offsets),
+            Line::Jump { target, .. } => self.line_of(Target::Block(target), from, &offsets),
+            _ => None,
+        };
+        let mut reaches = Vec::from_iter((0..self.lines.len()).map(|from| reach((from, destination(from)))));
         // A branch that falls short can go by way of a line that is sure to go on to the same place.
         for from in 0..reaches.len() {
             let (Line::Branch { flag, is_set, .. }, Reach { to: Some(to), is_near: false }) =
@@ -169,7 +178,10 @@ impl<'a> Layout<'a> {
 
     pub fn code(&self, program: &Program) -> Code {
         let reaches = self.reaches();
+        let offsets = self.offsets(|_| true);
+        let entry_line = |arm: &BlockId| self.line_of(self.placement.target(*arm), 0, &offsets);
         let mut labelled = Vec::from_iter(reaches.iter().filter_map(|reach| reach.to));
+        labelled.extend(self.routine.tables.iter().flatten().filter_map(entry_line));
         labelled.sort_unstable();
         labelled.dedup();
         let name_of =
@@ -181,7 +193,7 @@ impl<'a> Layout<'a> {
             code += name_of(number).map(label);
             let destination = || reach.to.and_then(name_of).unwrap_or_default();
             match *line {
-                Line::Start(_) => {}
+                Line::Start => {}
                 Line::Op(Op { mnemonic: Mnemonic::Bvc, .. }) => {
                     let has_sign = format!("@signed{number}");
                     code += code![bvc(&has_sign), eor(imm(0x80)), label(&has_sign)];
@@ -199,6 +211,13 @@ impl<'a> Layout<'a> {
                 }
                 Line::TailCall(id) => code += jmp(function(id)),
                 Line::Return => code += rts(),
+                Line::Dispatch(table) => {
+                    let name = |arm: &BlockId| match self.placement.target(*arm) {
+                        Target::Function(id) => function(id).to_owned(),
+                        _ => entry_line(arm).and_then(name_of).unwrap_or_default(),
+                    };
+                    code += dispatch(table, Vec::from_iter(self.routine.tables[table].iter().map(name)));
+                }
             }
         }
         code
@@ -210,6 +229,23 @@ impl<'a> Layout<'a> {
 struct Reach {
     to: Option<usize>,
     is_near: bool,
+}
+
+/// `rts` goes to the address after the one on the stack.
+fn dispatch(table: usize, arms: Vec<String>) -> Code {
+    let [low, high] = ["low", "high"].map(|half| format!("@arms{table}_{half}"));
+    let addresses = || arms.iter().map(|arm| at(arm) - 1);
+    code![
+        lda(at(&high).x()),
+        pha(),
+        lda(at(&low).x()),
+        pha(),
+        rts(),
+        label(&low),
+        bytes(addresses().map(|address| address.low())),
+        label(&high),
+        bytes(addresses().map(|address| address.high())),
+    ]
 }
 
 /// A branch that is sure to be taken.

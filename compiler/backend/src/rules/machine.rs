@@ -19,6 +19,8 @@ pub struct Routine {
     /// The registers and flags that its caller reads, and the temporaries.
     pub returned: Resources,
     pub result_slots: Vec<Slot>,
+    /// The blocks to which each `End::Dispatch` goes.
+    pub tables: Vec<Vec<BlockId>>,
 }
 
 #[derive(Clone, Debug)]
@@ -40,6 +42,8 @@ pub enum End {
     Return,
     /// Jumps to a function, which returns for this one.
     TailCall(FunctionId),
+    /// Goes to the block that X picks from this one of the routine's tables. It changes A and the flags.
+    Dispatch(usize),
     /// Control never gets here.
     Stop,
 }
@@ -262,6 +266,7 @@ impl Op {
 }
 
 impl End {
+    /// Apart from those in a table.
     pub fn successors(&self) -> impl DoubleEndedIterator<Item = BlockId> + use<> {
         let targets = match *self {
             Self::Jump(target) => [Some(target), None],
@@ -288,12 +293,18 @@ impl End {
 }
 
 impl Routine {
+    pub fn successors(&self, id: BlockId) -> impl DoubleEndedIterator<Item = BlockId> {
+        let end = self.blocks[id].end;
+        let table = if let End::Dispatch(table) = end { &self.tables[table][..] } else { &[] };
+        end.successors().chain(table.iter().copied())
+    }
+
     pub fn order(&self) -> Vec<BlockId> {
-        reverse_postorder(self.blocks.len(), |block| self.blocks[block].end.successors())
+        reverse_postorder(self.blocks.len(), |block| self.successors(block))
     }
 
     pub fn flow(&self) -> Flow {
-        Flow::new(self.blocks.len(), |block| self.blocks[block].end.successors())
+        Flow::new(self.blocks.len(), |block| self.successors(block))
     }
 
     pub fn ops(&self) -> impl Iterator<Item = &Op> {

@@ -12,6 +12,7 @@ mod call_graph;
 mod cells;
 mod data;
 mod dead;
+mod dispatch;
 mod flags;
 mod flow;
 mod frames;
@@ -50,7 +51,7 @@ use self::liveness::Temporaries;
 use self::machine::Routine;
 use self::set::Set;
 use self::signature::{Signature, Signatures};
-use self::surroundings::Surroundings;
+use self::surroundings::{Extent, Surroundings};
 
 /// Gives the program's constants, its variables and tables, and a procedure in the segment `RULES` for each
 /// function that an `entry` function reaches and that is not inlined. The linker knows their sizes.
@@ -60,18 +61,18 @@ use self::surroundings::Surroundings;
 pub fn compile(program: &Program, assembly: &[Source], zero_page_bytes: usize) -> Result<Source, Error> {
     let mut source = Source::named("the rules");
     data::declare_constants(&mut source, program);
-    let around = Surroundings::new(&source, assembly)?;
+    let around = Surroundings::new(program, &source, assembly)?;
     let mut compiler = Compiler::new(program, &around);
     let mut frames = Frames::default();
-    let reach = compiler.reach(&around);
+
     let mut routines = Vec::new();
     for id in compiler.graph.order.clone() {
         let body = compiler.lower(id);
-        let Compiler { graph, signatures, cells, .. } = &mut compiler;
+        let Compiler { graph, signatures, cells, reach, .. } = &mut compiler;
         let mut tuned = tune::tune(&body, &program.functions[id], &graph.nodes[id], signatures, cells);
         signatures[id] = tuned.signature;
         stack::keep_on_stack(&mut tuned.routine, &tuned.temporaries, signatures, cells);
-        frames.survey(&tuned.routine, &tuned.temporaries, signatures, &reach);
+        frames.survey(&tuned.routine, &tuned.temporaries, signatures, reach);
         routines.push(tuned.routine);
     }
     frames.settle(&mut routines, &mut compiler.cells);
@@ -86,6 +87,7 @@ pub fn compile(program: &Program, assembly: &[Source], zero_page_bytes: usize) -
         if !is_fast {
             roll::roll_loops(routine, &compiler.signatures, &compiler.cells);
         }
+        dispatch::use_tables(routine, &compiler.signatures);
         let code = Layout::new(routine, &compiler.cells, is_fast).code(program);
         if is_fast {
             source.procedure(name, code);
@@ -98,7 +100,7 @@ pub fn compile(program: &Program, assembly: &[Source], zero_page_bytes: usize) -
 
 /// The simplified byte IR of each function, for people who work on the back end.
 pub fn show_ir(program: &Program) -> Result<String, Error> {
-    let around = Surroundings::new(&Source::named("nothing"), &[])?;
+    let around = Surroundings::new(program, &Source::named("nothing"), &[])?;
     let mut compiler = Compiler::new(program, &around);
     let mut text = String::new();
     for id in compiler.graph.order.clone() {
@@ -116,6 +118,8 @@ struct Compiler<'a> {
     graph: CallGraph,
     cells: Cells,
     signatures: Signatures,
+    /// For each function, all that may run during a call of it.
+    reach: SecondaryMap<FunctionId, Set>,
 }
 
 impl<'a> Compiler<'a> {
@@ -135,39 +139,29 @@ impl<'a> Compiler<'a> {
             }
         }
         let mut signatures = Signatures::new();
+        let mut callees = SecondaryMap::<FunctionId, Set>::new();
         for (id, function) in &program.functions {
             if let Some(convention) = &function.convention {
                 signatures[id] = Signature::of_convention(function, convention, &cells);
             }
+            if function.kind == FunctionKind::Rule {
+                function.callees.iter().for_each(|callee| callees[id].insert(callee.index()));
+                continue;
+            }
+            let extent = around.extent_of(&function.name);
+            let callbacks = callbacks(program, extent.as_ref());
+            if let Some(extent) = extent.filter(|_| callbacks.members().next().is_none()) {
+                signatures[id].limit_to(&extent, &cells);
+            }
+            callees[id] = callbacks;
         }
-        Self { program, graph: CallGraph::new(program), cells, signatures }
+        Self { program, graph: CallGraph::new(program), cells, signatures, reach: closure(program, callees) }
     }
 
     fn lower(&mut self, id: FunctionId) -> ir::Body {
         let mut body = lower::lower(self.program, &self.graph, &mut self.signatures, &mut self.cells, id);
         simplify::simplify(&mut body, &self.signatures, &self.cells);
         body
-    }
-
-    /// For each function, all that may run during a call of it.
-    fn reach(&self, around: &Surroundings) -> SecondaryMap<FunctionId, Set> {
-        let mut reach = SecondaryMap::<FunctionId, Set>::new();
-        for (id, function) in &self.program.functions {
-            if function.kind == FunctionKind::Rule {
-                function.callees.iter().for_each(|callee| reach[id].insert(callee.index()));
-            } else {
-                reach[id] = around.callbacks(&function.name, self.program);
-            }
-            reach[id].insert(id.index());
-        }
-        for via in self.program.functions.keys() {
-            let further = reach[via].clone();
-            reach
-                .values_mut()
-                .filter(|set| set.contains(via.index()))
-                .for_each(|set| _ = set.absorb(&further));
-        }
-        reach
     }
 
     /// Puts each routine that is called once in place of that call, if the whole is then shorter.
@@ -209,4 +203,26 @@ impl<'a> Compiler<'a> {
             }
         }
     }
+}
+
+/// The compiled functions that a routine in assembly may call.
+fn callbacks(program: &Program, extent: Option<&Extent>) -> Set {
+    let mut callbacks = Set::default();
+    for (id, function) in &program.functions {
+        let is_entry = function.kind == FunctionKind::Rule && function.convention.is_some();
+        if is_entry && extent.is_none_or(|extent| extent.names.contains(function.name.as_str())) {
+            callbacks.insert(id.index());
+        }
+    }
+    callbacks
+}
+
+/// From what each function calls to all that it reaches, itself included.
+fn closure(program: &Program, mut reach: SecondaryMap<FunctionId, Set>) -> SecondaryMap<FunctionId, Set> {
+    program.functions.keys().for_each(|id| reach[id].insert(id.index()));
+    for via in program.functions.keys() {
+        let further = reach[via].clone();
+        reach.values_mut().filter(|set| set.contains(via.index())).for_each(|set| _ = set.absorb(&further));
+    }
+    reach
 }

@@ -131,14 +131,15 @@ fn swap_runs(order: &mut [BlockId], costs: &SecondaryMap<BlockId, EndCosts>) -> 
     for start in 1..order.len() {
         let furthest = order.len().min(start + LONGEST_SWAP);
         for middle in start + 1..furthest {
-            for end in middle + 1..=furthest {
-                // The cost of the block before one cut, if the block after another follows it.
-                let link = |from: usize, to: usize| costs[order[from - 1]].before(order.get(to));
-                let now = link(start, start) + link(middle, middle) + link(end, end);
-                if link(start, middle) + link(end, start) + link(middle, end) < now {
-                    order[start..end].rotate_left(middle - start);
-                    has_swapped = true;
-                }
+            // The cost of the block before one cut, if the block after another follows it.
+            let link = |from: usize, to: usize| costs[order[from - 1]].before(order.get(to));
+            let kept = link(start, start) + link(middle, middle);
+            let swapped = link(start, middle);
+            let pays =
+                |end: &usize| swapped + link(*end, start) + link(middle, *end) < kept + link(*end, *end);
+            if let Some(end) = (middle + 1..=furthest).find(pays) {
+                order[start..end].rotate_left(middle - start);
+                has_swapped = true;
             }
         }
     }

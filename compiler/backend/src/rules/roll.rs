@@ -17,6 +17,8 @@ use super::signature::Signatures;
 const LONGEST_ROUND: usize = 3;
 /// `ldx #`, `inx` and `bne`.
 const LOOP_BYTES: u32 = 5;
+/// For less, it is better to leave instructions that the linker can share with others like them.
+const LEAST_GAIN: u32 = 3;
 
 /// Instructions in a row that a loop can stand for.
 struct Run {
@@ -84,7 +86,7 @@ fn run_at(block: BlockId, ops: &[Op], start: usize, length: usize, cells: &Cells
     };
     let rounds = 1 + (1..128).zip(ops[start + length..].chunks_exact(length)).take_while(repeats).count();
     let saved = first.iter().map(|op| op.bytes(cells)).sum::<u32>() * (rounds as u32 - 1);
-    (saved > LOOP_BYTES + u32::from(needs_carry)).then(|| {
+    (saved >= LOOP_BYTES + u32::from(needs_carry) + LEAST_GAIN).then(|| {
         let round = first.iter().map(|op| Op::new(in_loop(op), op.operand)).collect();
         Run { block, start, round, rounds, needs_carry, index: Register::X }
     })

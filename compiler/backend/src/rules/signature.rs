@@ -11,6 +11,7 @@ use rpg64_language::rules::program::{
 use super::cells::{Byte, Cells, Role, Slot};
 use super::ir::Flag;
 use super::set::Set;
+use super::surroundings::Extent;
 
 pub const REGISTERS: [Register; 3] = [Register::A, Register::X, Register::Y];
 
@@ -97,6 +98,24 @@ impl Signature {
             writes: Writes::everything(),
             never_returns: false,
             flags_show_result: false,
+        }
+    }
+
+    /// Narrows what a routine in assembly is taken to change to what its code shows that it can.
+    pub fn limit_to(&mut self, extent: &Extent, cells: &Cells) {
+        for register in REGISTERS {
+            let is_result = self.result.contains(&Location::Register(register));
+            self.keeps[register as usize] |= !extent.changes[register as usize] && !is_result;
+        }
+        if extent.names.contains(cells.all[cells.saved].name.as_str()) {
+            return;
+        }
+        self.writes = Writes { any_aggregate: true, ..Writes::default() };
+        for (id, cell) in &cells.all {
+            // Assembly may know its own variables by other names too.
+            if cell.role == Role::Number && (cell.is_external || extent.names.contains(cell.name.as_str())) {
+                self.writes.cells.insert(id.index());
+            }
         }
     }
 

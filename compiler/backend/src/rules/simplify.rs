@@ -3,8 +3,8 @@
 
 use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 
-use super::cells::{Byte, Cells, Role, Slot};
-use super::ir::{BlockId, Body, Compute, Exit, Flag, Operation, Step, Test};
+use super::cells::{Byte, Cells, Role, Slot, ZERO};
+use super::ir::{Block, BlockId, Body, Compute, Exit, Flag, Operation, Step, Test};
 use super::liveness::Liveness;
 use super::propagate::propagate;
 use super::signature::Signatures;
@@ -47,6 +47,7 @@ fn join_blocks(body: &mut Body) {
             exit = Exit::Jump(yes);
         }
         body.blocks[id].exit = exit;
+        test_where_flags_are_set(body, id);
     }
     let order = body.order();
     let mut entrances = SecondaryMap::<BlockId, u32>::new();
@@ -59,6 +60,39 @@ fn join_blocks(body: &mut Body) {
             body.blocks[id].steps.extend(steps);
             body.blocks[id].exit = std::mem::replace(&mut body.blocks[next].exit, Exit::Unreachable);
         }
+    }
+}
+
+/// A block that has just computed a byte can test it at no cost, where the block that it jumps to would load it.
+fn test_where_flags_are_set(body: &mut Body, id: BlockId) {
+    let block = &body.blocks[id];
+    let (Exit::Jump(next), Some(Step::Compute(last))) = (block.exit, block.steps.last()) else { return };
+    let Block { steps, exit } = &body.blocks[next];
+    if let Exit::Branch { test: Test::Equal(byte, ZERO) | Test::Negative(byte), .. } = *exit
+        && steps.is_empty()
+        && last.to == Some(byte)
+        && !last.a.is_immediate()
+    {
+        body.blocks[id].exit = *exit;
+    }
+}
+
+/// The top byte of a sum of two narrower numbers is only their carry, so a test of it can test that.
+fn test_carry_itself(block: &mut Block, is_dead: impl Fn(Slot) -> bool) {
+    if let Exit::Branch { test: Test::Equal(tested @ Byte::Direct(slot), ZERO), yes, no } = block.exit
+        && let Some(Step::Compute(Compute {
+            operation: Operation::Add,
+            to,
+            a: ZERO,
+            b: ZERO,
+            takes_carry: true,
+            ..
+        })) = block.steps.last()
+        && *to == Some(tested)
+        && is_dead(slot)
+    {
+        block.steps.pop();
+        block.exit = Exit::Branch { test: Test::Flag(Flag::Carry), yes: no, no: yes };
     }
 }
 
@@ -79,6 +113,11 @@ fn drop_dead_steps(body: &mut Body, signatures: &Signatures, cells: &Cells) -> b
     let liveness = Liveness::of(body, &order, signatures, cells);
     let mut has_changed = false;
     for id in order {
+        let successors = Vec::from_iter(body.blocks[id].exit.successors());
+        test_carry_itself(&mut body.blocks[id], |slot| {
+            cells.is_temporary(slot)
+                && !successors.iter().any(|next| liveness.temporaries.is_in(&liveness.at_start[*next], slot))
+        });
         let mut live = liveness.before_exit(body, &body.blocks[id]);
         let mut is_carry_wanted = matches!(body.blocks[id].exit, Exit::Branch { test: Test::Flag(_), .. });
         let mut is_overflow_wanted =

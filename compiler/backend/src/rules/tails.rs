@@ -71,7 +71,7 @@ fn pair(routine: &Routine, blocks: [BlockId; 2], cells: &Cells, is_fast: bool) -
         End::Jump(_) | End::TailCall(_) => JUMP_BYTES,
         End::Branch { .. } => 2,
         End::Return => 1,
-        End::Stop => 0,
+        End::Stop | End::Dispatch(_) => 0,
     };
     // Where a whole block is shared, what led to it leads to the shared one at no cost.
     let is_whole = |id: BlockId| id != ENTRY && routine.blocks[id].ops.len() == length;

@@ -1,12 +1,13 @@
 //! Lowers sums, logic, shifts and products to chains of steps, from the lowest byte up.
 
 use rpg64_language::Range;
-use rpg64_language::rules::program::{Binary, Expr};
+use rpg64_language::rules::program::{Binary, Expr, Kind};
 
 use super::values::constant_of;
 use super::{Lowering, constant_bytes};
 use crate::rules::cells::{Byte, ZERO};
 use crate::rules::ir::{Compute, Flag, Operation, Step, Test};
+use crate::rules::walk::Part;
 
 impl Lowering<'_> {
     /// `range` is that of the result. It has at least as many bytes as `to`.
@@ -29,6 +30,21 @@ impl Lowering<'_> {
             Binary::ShiftRight => return self.shift_right(to, a, amount() as usize),
             Binary::Min | Binary::Max => unreachable!("these are choices"),
         };
+        if width > 2
+            && matches!(a.kind, Kind::Binary(..))
+            && matches!(b.kind, Kind::Load(_))
+            && !Part::Expr(a).has_call()
+            && !Part::Expr(b).has_call()
+        {
+            // A wide result builds up where it belongs, which loops can do, and which needs no room in the frame.
+            let b = self.value(b, width);
+            let is_apart = |byte: &Byte| {
+                !to.iter().any(|to| self.cells.disturbs(*to, *byte) || self.cells.is_volatile(*to))
+            };
+            let so_far = if b.iter().all(is_apart) { to.to_vec() } else { self.temporary(width) };
+            self.write(a, a.range, &so_far);
+            return self.chain(operation, to, &so_far, &b, never_wraps);
+        }
         let [a, b] = self.operands(a, width, b, width);
         if operation.sets_carry() {
             self.sum(operation, to, &a, &b, never_wraps);

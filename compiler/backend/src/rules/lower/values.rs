@@ -46,7 +46,16 @@ impl Lowering<'_> {
             Kind::Load(place) => self.place(place),
             Kind::Narrow(inner) => self.value_within(inner, narrowed(inner.range, range), own_width),
             Kind::Wrap(inner) => self.value(inner, own_width),
-            Kind::Call(call) if self.returns_bytes(call) => self.call_for_bytes(call),
+            Kind::Call(call) if self.returns_bytes(call) => {
+                let mut bytes = self.call_for_bytes(call);
+                // A variable that carries a result has all its bytes filled.
+                let is_in_memory = self.signatures[call.function].result_slots().count() >= width;
+                if is_in_memory {
+                    bytes.truncate(width);
+                    return bytes;
+                }
+                bytes
+            }
             _ => {
                 let to = self.temporary(own_width);
                 self.write(expr, range, &to);

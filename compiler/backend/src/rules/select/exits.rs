@@ -3,6 +3,7 @@
 use rpg64_assembler::Mnemonic::*;
 use rpg64_language::rules::program::Register::{self, A, X, Y};
 
+use super::knowledge::Content;
 use super::moves::{LOADS, Worth};
 use super::{Selector, Way};
 use crate::rules::cells::{Byte, Slot, ZERO};
@@ -42,6 +43,7 @@ impl Selector<'_> {
                 self.show(byte, false);
                 Flag::Zero
             }
+            Test::Equal(a, Byte::Constant(value)) if self.count_to_zero(a, value) => Flag::Zero,
             Test::Equal(a, b) => {
                 let is_swapped =
                     self.known.holder(a).is_none() && self.known.holder(b).is_some() && !b.is_immediate();
@@ -64,6 +66,22 @@ impl Selector<'_> {
             }
         };
         self.branch(flag, yes, no, Some(test));
+    }
+
+    /// Tests for a constant with `inx` or the like, if X or Y is one away from `a - value`. Says whether it did.
+    fn count_to_zero(&mut self, a: Byte, value: u8) -> bool {
+        let difference = Content { byte: a, plus: (value as i8).wrapping_neg() };
+        let steps_in =
+            |register: Register| Some((register, self.known.of(register).distance_to(difference)?));
+        let near = [X, Y].into_iter().filter_map(steps_in).find(|(_, steps)| steps.unsigned_abs() == 1);
+        let Some((register, steps)) = near.filter(|_| !a.is_immediate()) else { return false };
+        let is_wanted_whole = self.known.of(register).holds(a) && self.survey.is_read_after(self.site, a);
+        let usual = if is_wanted_whole { Way::Through(register) } else { Way::Counted };
+        let is_counted = self.choose(usual, &[Way::Counted, Way::Through(register)]) == Way::Counted;
+        if is_counted {
+            self.count(register, steps);
+        }
+        is_counted
     }
 
     fn has_compared(&self, a: Byte, b: Byte) -> bool {

@@ -64,6 +64,8 @@ pub enum Way {
     InMemory,
     /// Starting from the second operand, although the operation does not commute.
     Reversed,
+    /// Counting a register to 0, in place of comparing it.
+    Counted,
 }
 
 const THROUGH_ANY: [Way; 3] =
@@ -93,6 +95,7 @@ pub fn select(survey: &Survey, plan: &Plan) -> Selection {
         returned: resources(|register| survey.returns[register as usize])
             | plan.answer.map_or(0, |answer| flag_resource(answer.flag)),
         result_slots: body.result_slots.clone(),
+        tables: Vec::new(),
     };
     let mut selector = Selector {
         survey,

@@ -168,7 +168,9 @@ impl Selector<'_> {
         let counter =
             [X, Y].into_iter().find(is_near).or(self.favourite(to).filter(|register| *register != A));
         let usual = match counter {
-            Some(register) if to.is_simple() || !can_modify => Way::Through(register),
+            Some(register) if !can_modify || to.is_simple() && !self.holds_other_temporary(register, to) => {
+                Way::Through(register)
+            }
             _ if can_modify => Way::InMemory,
             _ if self.known.of(A).holds(from) || !is_short => Way::Through(A),
             _ => Way::Through(spare.filter(|_| to.is_simple() && self.favourite(to).is_none()).unwrap_or(A)),
@@ -203,6 +205,13 @@ impl Selector<'_> {
                 }
             }
         }
+    }
+
+    fn holds_other_temporary(&self, register: Register, than: Byte) -> bool {
+        self.known
+            .of(register)
+            .iter()
+            .any(|content| content.plus == 0 && content.byte != than && self.is_live(content.byte))
     }
 
     /// Of the last instruction's result.

@@ -248,6 +248,15 @@ impl Generator {
                 self.block(depth, |_| ()),
                 self.block(depth, |_| ())
             ),
+            16 if self.one_in(5) => {
+                let arm = |value| format!("{value} => {{ {} }}\n", self.call(|_| true, 1) + ";");
+                let arms = String::from_iter((0..22).filter(|value| *value != 20).map(arm));
+                format!(
+                    "match {} {{\n{arms} _ => {} }}",
+                    self.stated(Range::new(0, 23), 1),
+                    self.block(depth, |_| ())
+                )
+            }
             16 => {
                 let value = self.stated(Range::new(0, 4), 1);
                 let [a, b, c] = [(); 3].map(|()| self.block(depth, |_| ()));
