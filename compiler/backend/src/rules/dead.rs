@@ -27,7 +27,7 @@ impl<'a> Needs<'a> {
     ) -> Self {
         let at_start = SecondaryMap::with_capacity(routine.blocks.len());
         let mut needs = Self { signatures, temporaries, at_start };
-        let has_loop = routine.blocks.values().any(|block| block.depth > 0);
+
         loop {
             let mut has_grown = false;
             for &id in order.iter().rev() {
@@ -35,7 +35,7 @@ impl<'a> Needs<'a> {
                 routine.blocks[id].ops.iter().rev().for_each(|op| _ = needs.step_back(&mut needed, op));
                 has_grown |= needs.at_start[id].absorb(&needed);
             }
-            if !has_grown || !has_loop {
+            if !has_grown || !routine.may_loop {
                 return needs;
             }
         }

@@ -38,8 +38,8 @@ pub fn use_tables(routine: &mut Routine, signatures: &Signatures) {
         let arms = (0..count).map(|value| arm_for(value).map_or(chain.otherwise, |(_, arm)| *arm));
         let end = End::Dispatch(routine.tables.len());
         routine.tables.push(arms.collect());
-        let depth = routine.blocks[chain.first].depth;
-        let dispatch = routine.blocks.push(Block { ops: Vec::new(), end, depth });
+
+        let dispatch = routine.blocks.push(Block { ops: Vec::new(), end });
         let block = &mut routine.blocks[chain.first];
         block.ops.pop();
         let into_x = [&[Tax][..], &[], &[Tya, Tax]][chain.register as usize];

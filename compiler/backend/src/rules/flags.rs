@@ -52,7 +52,7 @@ fn at_starts(routine: &Routine) -> SecondaryMap<BlockId, Option<Flags>> {
 /// Also sends each jump past the blocks that would do nothing for it.
 pub fn use_known_flags(routine: &mut Routine) {
     let at_start = at_starts(routine);
-    let bare_return = routine.blocks.push(Block { ops: Vec::new(), end: End::Return, depth: 0 });
+    let bare_return = routine.blocks.push(Block { ops: Vec::new(), end: End::Return });
     for id in routine.order().into_iter().rev() {
         let mut flags = at_start[id].unwrap_or_default();
         routine.blocks[id].ops.retain(|op| {

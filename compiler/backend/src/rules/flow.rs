@@ -6,14 +6,19 @@ use cranelift_entity::{EntityRef, SecondaryMap};
 
 use super::ir::{BlockId, ENTRY};
 
+/// The frequency of what runs once in each call.
+pub const ONCE: u32 = 16;
+/// How many rounds a loop is taken to have.
+const ROUNDS: u32 = 4;
+
 pub struct Flow {
     /// The blocks that can be reached. Each comes after its predecessors, but for those that loop back to it.
     pub order: Vec<BlockId>,
     pub predecessors: SecondaryMap<BlockId, Vec<BlockId>>,
     /// For a block that something loops back to: the blocks of that loop.
     pub loops: SecondaryMap<BlockId, Vec<BlockId>>,
-    /// How many loops each block is in.
-    pub depth: SecondaryMap<BlockId, u32>,
+    /// A guess at how often each block runs.
+    pub frequency: SecondaryMap<BlockId, u32>,
 }
 
 impl Flow {
@@ -29,7 +34,7 @@ impl Flow {
             successors(block).for_each(|next| predecessors[next].push(block));
         }
         let mut loops = SecondaryMap::<BlockId, Vec<BlockId>>::new();
-        let mut depth = SecondaryMap::new();
+        let mut depth = SecondaryMap::<BlockId, u32>::new();
         for &header in &order {
             let is_inside = |block: &&BlockId| position[**block] >= position[header];
             let mut pending = Vec::from_iter(predecessors[header].iter().filter(is_inside).copied());
@@ -41,7 +46,20 @@ impl Flow {
                 }
             }
         }
-        Self { order, predecessors, loops, depth }
+        // Each branch within a loop is taken to go either way as often.
+        let mut chance = SecondaryMap::<BlockId, u32>::new();
+        let mut frequency = SecondaryMap::new();
+        chance[ENTRY] = ONCE * ONCE;
+        for &block in &order {
+            let own = chance[block].clamp(1, ONCE * ONCE);
+            let ways = successors(block).filter(|next| depth[*next] >= depth[block]).count().max(1) as u32;
+            successors(block)
+                .filter(|next| position[*next] > position[block])
+                .for_each(|next| chance[next] += own / ways);
+            // It is the longest turn that counts, so a rare block weighs more than its chance.
+            frequency[block] = own.isqrt() * ROUNDS.pow(depth[block].min(2));
+        }
+        Self { order, predecessors, loops, frequency }
     }
 }
 

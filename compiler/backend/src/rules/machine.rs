@@ -21,14 +21,14 @@ pub struct Routine {
     pub result_slots: Vec<Slot>,
     /// The blocks to which each `End::Dispatch` goes.
     pub tables: Vec<Vec<BlockId>>,
+    /// If not, one pass over its blocks finds all that they need.
+    pub may_loop: bool,
 }
 
 #[derive(Clone, Debug)]
 pub struct Block {
     pub ops: Vec<Op>,
     pub end: End,
-    /// How many loops it is in.
-    pub depth: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

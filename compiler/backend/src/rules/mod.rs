@@ -29,6 +29,7 @@ mod select;
 mod set;
 mod signature;
 mod simplify;
+mod sink;
 mod splice;
 mod stack;
 mod surroundings;
@@ -71,6 +72,7 @@ pub fn compile(program: &Program, assembly: &[Source], zero_page_bytes: usize) -
         let Compiler { graph, signatures, cells, reach, .. } = &mut compiler;
         let mut tuned = tune::tune(&body, &program.functions[id], &graph.nodes[id], signatures, cells);
         signatures[id] = tuned.signature;
+        sink::sink_stores(&mut tuned.routine, &tuned.temporaries, signatures);
         stack::keep_on_stack(&mut tuned.routine, &tuned.temporaries, signatures, cells);
         frames.survey(&tuned.routine, &tuned.temporaries, signatures, reach);
         routines.push(tuned.routine);

@@ -72,7 +72,7 @@ impl<'a> Placement<'a> {
         match next {
             Some(next) if next == set || next == clear => next == clear,
             _ if is_exit(set) != is_exit(clear) => is_exit(clear),
-            _ => self.flow.depth[set] >= self.flow.depth[clear],
+            _ => self.flow.frequency[set] >= self.flow.frequency[clear],
         }
     }
 
@@ -97,12 +97,12 @@ impl<'a> Placement<'a> {
     }
 
     fn end_cost(&self, id: BlockId, next: Option<BlockId>) -> u32 {
-        let depth = |to: BlockId| self.flow.depth[id].min(self.flow.depth[to]);
+        let frequency = |to: BlockId| self.flow.frequency[id].min(self.flow.frequency[to]);
         let go_to = |to: BlockId, is_flag_known: bool| match self.target(to) {
             _ if Some(to) == next => 0,
             Target::Return => self.weights.cost(1, 0, 0),
             Target::Function(_) => self.weights.cost(3, 0, 0),
-            Target::Block(_) => self.weights.cost(if is_flag_known { 2 } else { 3 }, 3, depth(to)),
+            Target::Block(_) => self.weights.cost(if is_flag_known { 2 } else { 3 }, 3, frequency(to)),
         };
         match self.end_before(id, next) {
             End::Jump(to) => go_to(to, FLAGS.iter().any(|flag| self.known[id].get(*flag).is_some())),
@@ -111,7 +111,7 @@ impl<'a> Placement<'a> {
                     if self.branches_when_set(set, clear, next) { (set, clear) } else { (clear, set) };
                 // Another function is seldom near enough for a branch.
                 let bytes = if matches!(self.target(taken), Target::Function(_)) { 5 } else { 2 };
-                self.weights.cost(bytes, 1, depth(taken)) + go_to(other, true)
+                self.weights.cost(bytes, 1, frequency(taken)) + go_to(other, true)
             }
             _ => 0,
         }

@@ -112,12 +112,12 @@ fn replace(routine: &mut Routine, run: &Run, cells: &Cells) {
     };
     let before = &mut routine.blocks[run.block];
     let rest = before.ops.drain(run.start..).skip(run.round.len() * run.rounds).collect();
-    let after = Block { ops: rest, end: before.end, depth: before.depth };
+    let after = Block { ops: rest, end: before.end };
     before.ops.extend(run.needs_carry.then(|| Op::implied(Sec)));
     before.ops.push(Op::new(load, Operand::Immediate(Byte::Constant(-rounds as u8))));
-    let depth = before.depth + 1;
+    routine.may_loop = true;
     let after = routine.blocks.push(after);
     let end = End::Branch { flag: Flag::Zero, set: after, clear: routine.blocks.next_key() };
     let ops = run.round.iter().map(indexed).chain([Op::implied(count)]).collect();
-    routine.blocks[run.block].end = End::Jump(routine.blocks.push(Block { ops, end, depth }));
+    routine.blocks[run.block].end = End::Jump(routine.blocks.push(Block { ops, end }));
 }

@@ -28,20 +28,20 @@ pub fn only_caller(routines: &[Routine], callee: FunctionId) -> Option<usize> {
 
 pub fn spliced(caller: &Routine, callee: &Routine, signatures: &Signatures) -> Routine {
     let mut whole = caller.clone();
+    whole.may_loop |= callee.may_loop;
     let has_call = |id: &BlockId| calls(&caller.blocks[*id], callee.function) > 0;
     let site = caller.order().into_iter().find(has_call).expect("the caller has the call");
     let before = &mut whole.blocks[site];
-    let depth = before.depth;
+
     let after = match before.ops.iter().position(|op| op.operand == Operand::Function(callee.function)) {
-        Some(call) => Block { ops: before.ops.drain(call..).skip(1).collect(), end: before.end, depth },
-        None => Block { ops: Vec::new(), end: End::Return, depth },
+        Some(call) => Block { ops: before.ops.drain(call..).skip(1).collect(), end: before.end },
+        None => Block { ops: Vec::new(), end: End::Return },
     };
     let start = whole.blocks.len();
     let moved = |id: BlockId| BlockId::new(start + id.index());
     let resumed = BlockId::new(start + callee.blocks.len());
     whole.blocks[site].end = End::Jump(BlockId::new(start));
     for mut block in callee.blocks.values().cloned() {
-        block.depth += depth;
         block.end.redirect(moved);
         if let End::TailCall(further) = block.end {
             block.ops.push(Op::call(further, &signatures[further]));

@@ -85,7 +85,6 @@ fn pair(routine: &Routine, blocks: [BlockId; 2], cells: &Cells, is_fast: bool) -
 }
 
 fn share(routine: &mut Routine, pair: &Pair) {
-    let [first, second] = pair.blocks;
     let [mut ops, twins] = pair.blocks.map(|id| {
         let ops = &mut routine.blocks[id].ops;
         ops.split_off(ops.len() - pair.length)
@@ -93,8 +92,8 @@ fn share(routine: &mut Routine, pair: &Pair) {
     for (op, twin) in ops.iter_mut().zip(twins) {
         op.leaves = op.leaves.meet(twin.leaves);
     }
-    let depth = routine.blocks[first].depth.max(routine.blocks[second].depth);
-    let shared = routine.blocks.push(Block { ops, end: routine.blocks[first].end, depth });
+
+    let shared = routine.blocks.push(Block { ops, end: routine.blocks[pair.blocks[0]].end });
     pair.blocks.into_iter().for_each(|id| routine.blocks[id].end = End::Jump(shared));
     let is_skipped = |id: &BlockId| routine.blocks[*id].ops.is_empty();
     let skipped = Vec::from_iter(pair.blocks.into_iter().filter(is_skipped));

@@ -12,7 +12,7 @@ use super::flags::known_flags;
 use super::ir::{Body, Exit, Flag, Step};
 use super::liveness::Temporaries;
 use super::machine::{self, ALL_REGISTERS, End, Resources, Routine, SIGN_AND_ZERO, resource};
-use super::select::{Alternative, Plan, Survey, select};
+use super::select::{Alternative, Plan, Selection, Survey, select};
 use super::set::Set;
 use super::signature::{Answer, Location, PerRegister, REGISTERS, Signature, Signatures, Writes};
 use super::weights::{BYTE, Weights};
@@ -73,7 +73,7 @@ impl Tuner<'_> {
             .iter()
             .filter(|slot| temporaries.is_in(&needed_on_entry, **slot));
         let stores_by_callers = (in_frame.count() * self.node.calls) as u32;
-        let cost = self.cost(&selection.routine) + stores_by_callers * 2 * BYTE;
+        let cost = self.cost(&selection) + stores_by_callers * 2 * BYTE;
         Trial {
             plan,
             routine: selection.routine,
@@ -83,10 +83,11 @@ impl Tuner<'_> {
         }
     }
 
-    fn cost(&self, routine: &Routine) -> u32 {
+    fn cost(&self, selection: &Selection) -> u32 {
+        let routine = &selection.routine;
         let cells = self.survey.cells;
         let mut cost = 0;
-        for block in routine.blocks.values() {
+        for (id, block) in &routine.blocks {
             let end_bytes = match block.end {
                 End::Branch { .. } => 2,
                 End::Jump(_) if !block.ops.is_empty() => 1,
@@ -94,7 +95,7 @@ impl Tuner<'_> {
             };
             let bytes = end_bytes + block.ops.iter().map(|op| op.bytes(cells)).sum::<u32>();
             let cycles = end_bytes + block.ops.iter().map(|op| op.cycles(cells)).sum::<u32>();
-            cost += Weights { is_fast: self.node.is_fast }.cost(bytes, cycles, block.depth);
+            cost += Weights { is_fast: self.node.is_fast }.cost(bytes, cycles, selection.frequencies[id]);
         }
         let changed = self.changed_registers(routine);
         let is_changed = |register: &Register| changed & resource(*register) != 0;

@@ -1,11 +1,11 @@
 //! How bytes and cycles are weighed against each other.
 
+use super::flow::ONCE;
+
 /// Costs are in these parts of a byte.
-pub const BYTE: u32 = 32;
-/// A cycle in a `fast` function, outside its loops.
-const FAST_CYCLE: u32 = 6;
-/// How many rounds a loop in a `fast` function is taken to have.
-const ROUNDS: u32 = 4;
+pub const BYTE: u32 = 32 * ONCE;
+/// A cycle that a `fast` function spends once.
+const FAST_CYCLE: u32 = 7;
 
 #[derive(Clone, Copy)]
 pub struct Weights {
@@ -14,9 +14,9 @@ pub struct Weights {
 }
 
 impl Weights {
-    /// `depth` is how many loops the code is in.
-    pub fn cost(self, bytes: u32, cycles: u32, depth: u32) -> u32 {
-        let per_cycle = if self.is_fast { FAST_CYCLE * ROUNDS.pow(depth.min(2)) } else { 1 + depth.min(1) };
+    /// `frequency` is how often the code runs in one call.
+    pub fn cost(self, bytes: u32, cycles: u32, frequency: u32) -> u32 {
+        let per_cycle = if self.is_fast { FAST_CYCLE * frequency } else { frequency.min(2 * ONCE) };
         bytes * BYTE + cycles * per_cycle
     }
 }

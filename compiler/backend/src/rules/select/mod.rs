@@ -11,7 +11,7 @@ mod moves;
 mod steps;
 mod survey;
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{PrimaryMap, SecondaryMap};
 use rpg64_assembler::Mnemonic;
 use rpg64_language::rules::program::Register;
 
@@ -81,13 +81,14 @@ pub enum Alternative {
 pub struct Selection {
     pub routine: Routine,
     pub alternatives: Vec<Alternative>,
+    pub frequencies: PrimaryMap<BlockId, u32>,
 }
 
 pub fn select(survey: &Survey, plan: &Plan) -> Selection {
     let body = survey.body;
     let empty_block = |id| {
         let ops = Vec::with_capacity(4 * body.blocks[id].steps.len() + 4);
-        machine::Block { ops, end: End::Stop, depth: survey.flow.depth[id] }
+        machine::Block { ops, end: End::Stop }
     };
     let routine = Routine {
         function: body.function,
@@ -96,12 +97,14 @@ pub fn select(survey: &Survey, plan: &Plan) -> Selection {
             | plan.answer.map_or(0, |answer| flag_resource(answer.flag)),
         result_slots: body.result_slots.clone(),
         tables: Vec::new(),
+        may_loop: survey.loops.values().any(Option::is_some),
     };
     let mut selector = Selector {
         survey,
         plan,
         routine,
         alternatives: Vec::new(),
+        frequencies: body.blocks.keys().map(|id| survey.flow.frequency[id]).collect(),
         current: ENTRY,
         site: 0,
         live: &survey.liveness.at_start[ENTRY],
@@ -112,7 +115,11 @@ pub fn select(survey: &Survey, plan: &Plan) -> Selection {
     for &id in &survey.flow.order {
         selector.block(id);
     }
-    Selection { routine: selector.routine, alternatives: selector.alternatives }
+    Selection {
+        routine: selector.routine,
+        alternatives: selector.alternatives,
+        frequencies: selector.frequencies,
+    }
 }
 
 struct Selector<'a> {
@@ -120,6 +127,7 @@ struct Selector<'a> {
     plan: &'a Plan,
     routine: Routine,
     alternatives: Vec<Alternative>,
+    frequencies: PrimaryMap<BlockId, u32>,
     /// The block that takes new instructions. Each block of the IR starts the one with its number.
     current: BlockId,
     site: usize,
@@ -208,7 +216,7 @@ impl Selector<'_> {
     }
 
     fn new_block(&mut self, end: End) -> BlockId {
-        let depth = self.routine.blocks[self.current].depth;
-        self.routine.blocks.push(machine::Block { ops: Vec::new(), end, depth })
+        self.frequencies.push(self.frequencies[self.current] * 3 / 4);
+        self.routine.blocks.push(machine::Block { ops: Vec::new(), end })
     }
 }
