@@ -9,8 +9,8 @@ use rpg64_language::rules::program::{
 
 use super::walk::Part;
 
-/// In parts of the checked tree. Inlining saves four bytes or so, but a longer function takes longer to tune,
-/// and its branches stop reaching.
+/// In parts of the checked tree. Inlining saves four bytes or so, but a longer function takes
+/// longer to tune, and its branches stop reaching.
 const LARGEST_AFTER_INLINING: usize = 160;
 
 pub struct CallGraph {
@@ -84,9 +84,11 @@ impl CallGraph {
         }
     }
 
-    /// The model of an `assembly` function shows what the assembly calls, so this looks into that too.
+    /// The model of an `assembly` function shows what the assembly calls, so this looks into that
+    /// too.
     fn make_fast(&mut self, program: &Program, id: FunctionId) {
-        if ends_the_game(program, id) || std::mem::replace(&mut self.nodes[id].is_fast, true) {
+        let is_rare = program.functions[id].is_rare || ends_the_game(program, id);
+        if is_rare || std::mem::replace(&mut self.nodes[id].is_fast, true) {
             return;
         }
         for &callee in &program.functions[id].callees {

@@ -1,4 +1,5 @@
-//! Memory as the back end sees it: named cells, the bytes in them, and which bytes may be the same one.
+//! Memory as the back end sees it: named cells, the bytes in them, and which bytes may be the same
+//! one.
 
 use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 use rpg64_language::rules::program::{FunctionId, Program, Storage, VariableId};
@@ -7,6 +8,9 @@ use rustc_hash::FxHashMap;
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct CellId(u32);
 entity_impl!(CellId, "cell");
+
+/// A longer variable is seldom used often enough to earn its room there.
+const LARGEST_IN_ZERO_PAGE: usize = 10;
 
 /// Bytes that lie together under one label.
 #[derive(Clone, Debug)]
@@ -75,7 +79,8 @@ pub enum Byte {
 
 pub const ZERO: Byte = Byte::Constant(0);
 
-/// The addresses of an array's entries, where multiplying the index would take longer and more bytes.
+/// The addresses of an array's entries, where multiplying the index would take longer and more
+/// bytes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct AddressTable {
     pub array: CellId,
@@ -165,7 +170,9 @@ impl Cells {
             };
             let zero_page = match variable.storage {
                 _ if variable.is_in_zero_page => ZeroPage::Always,
-                Storage::Scratch | Storage::Setting if role == Role::Number => ZeroPage::Possibly,
+                Storage::Scratch | Storage::Setting if variable.bytes <= LARGEST_IN_ZERO_PAGE => {
+                    ZeroPage::Possibly
+                }
                 _ => ZeroPage::Never,
             };
             for label in &variable.labels {
@@ -221,7 +228,8 @@ impl Cells {
     }
 
     pub fn can_be_pointer(&self, slot: Slot) -> bool {
-        self.all[slot.cell].zero_page != ZeroPage::Never
+        let cell = &self.all[slot.cell];
+        cell.zero_page != ZeroPage::Never && matches!(cell.role, Role::Temporary(_) | Role::Number)
     }
 
     pub fn is_volatile(&self, byte: Byte) -> bool {

@@ -1,4 +1,5 @@
-//! Shares out the zero page, and declares the constants, variables, tables and frames for the linker.
+//! Shares out the zero page, and declares the constants, variables, tables and frames for the
+//! linker.
 
 use cranelift_entity::SecondaryMap;
 use rpg64_assembler::Source;
@@ -42,7 +43,7 @@ pub fn share_zero_page(
             ZeroPage::Never => {}
         }
     }
-    hopefuls.sort_by_key(|id| std::cmp::Reverse(uses[*id] * 12 / cells.all[*id].bytes as u32));
+    hopefuls.sort_by_key(|id| std::cmp::Reverse(uses[*id] * 12 / cells.all[*id].bytes.max(1) as u32));
     for id in hopefuls {
         let cell = &mut cells.all[id];
         let is_chosen = uses[id] > 0 && cell.bytes <= room;

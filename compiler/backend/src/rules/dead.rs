@@ -1,4 +1,5 @@
-//! Finds what machine code still needs at each point, and drops the instructions that give nothing needed.
+//! Finds what machine code still needs at each point, and drops the instructions that give nothing
+//! needed.
 //!
 //! Selection stores every value in its temporary. This is where most of those stores go.
 
@@ -73,7 +74,8 @@ impl<'a> Needs<'a> {
         needed
     }
 
-    /// Turns what is needed after `op` into what is needed before it, and says whether `op` itself is.
+    /// Turns what is needed after `op` into what is needed before it, and says whether `op` itself
+    /// is.
     pub fn step_back(&self, needed: &mut Set, op: &Op) -> bool {
         let temporary =
             if let Operand::Direct(slot) = op.operand { self.temporaries.number(slot) } else { None };

@@ -1,7 +1,8 @@
 //! Replaces a long chain of tests for constants, as a `match` gives, by a table of addresses.
 //!
-//! An arm then costs two bytes in place of three or four, and one that only jumps to a function needs no code.
-//! This runs last before layout, since no other pass knows of a block with more than two successors.
+//! An arm then costs two bytes in place of three or four, and one that only jumps to a function
+//! needs no code. This runs last before layout, since no other pass knows of a block with more than
+//! two successors.
 
 use rpg64_assembler::Mnemonic::*;
 use rpg64_language::rules::program::Register;

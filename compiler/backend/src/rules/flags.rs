@@ -1,4 +1,5 @@
-//! Finds which flags are known in machine code, and drops the instructions and branches that this makes needless.
+//! Finds which flags are known in machine code, and drops the instructions and branches that this
+//! makes needless.
 
 use cranelift_entity::SecondaryMap;
 use rpg64_assembler::Mnemonic;
@@ -95,8 +96,8 @@ fn destination(routine: &Routine, mut id: BlockId, flags: Flags, bare_return: Bl
     id
 }
 
-/// Drops a transfer or a comparison with 0 that serves only to set flags which are that way already.
-/// Selection cannot see that at the start of a loop.
+/// Drops a transfer or a comparison with 0 that serves only to set flags which are that way
+/// already. Selection cannot see that at the start of a loop.
 pub fn drop_needless_tests(routine: &mut Routine, signatures: &Signatures) {
     let at_start = at_starts(routine);
     let order = routine.order();

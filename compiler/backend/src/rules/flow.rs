@@ -1,4 +1,5 @@
-//! The shape of a function's control flow: an order for its blocks, their predecessors, and its loops.
+//! The shape of a function's control flow: an order for its blocks, their predecessors, and its
+//! loops.
 //!
 //! It serves the byte IR and machine code alike, so it takes only each block's successors.
 
@@ -12,7 +13,8 @@ pub const ONCE: u32 = 16;
 const ROUNDS: u32 = 4;
 
 pub struct Flow {
-    /// The blocks that can be reached. Each comes after its predecessors, but for those that loop back to it.
+    /// The blocks that can be reached. Each comes after its predecessors, but for those that loop
+    /// back to it.
     pub order: Vec<BlockId>,
     pub predecessors: SecondaryMap<BlockId, Vec<BlockId>>,
     /// For a block that something loops back to: the blocks of that loop.

@@ -1,8 +1,9 @@
 //! Gives addresses to the temporaries that are left in memory.
 //!
-//! There is no recursion, so all functions share one run of bytes. Two temporaries may have the same byte unless
-//! one is needed while the other is written: in the same function, or in one that is called meanwhile.
-//! It takes the routines of the whole program, and rewrites them to name *frame* cells.
+//! There is no recursion, so all functions share one run of bytes. Two temporaries may have the
+//! same byte unless one is needed while the other is written: in the same function, or in one that
+//! is called meanwhile. It takes the routines of the whole program, and rewrites them to name
+//! *frame* cells.
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 use rpg64_assembler::Mnemonic;
@@ -117,7 +118,8 @@ impl Frames {
     /// Adds the frame cells, and puts them in place of all temporaries.
     pub fn settle(mut self, routines: &mut [Routine], cells: &mut Cells) {
         let mut occupants: Vec<Vec<Slot>> = Vec::new();
-        // For each position: whether it lies in one piece with the one before, and whether a pointer has it.
+        // For each position: whether it lies in one piece with the one before, and whether a
+        // pointer has it.
         let mut is_joined = Set::default();
         let mut is_pointer = Set::default();
         let mut pending = self.groups(cells);
@@ -169,7 +171,8 @@ impl Frames {
         }
     }
 
-    /// Pointers first, then wide numbers, which loops may work on, then single bytes from the most used down.
+    /// Pointers first, then wide numbers, which loops may work on, then single bytes from the most
+    /// used down.
     fn groups(&self, cells: &Cells) -> Vec<Group> {
         let mut slots = Vec::from_iter(self.tenants.keys().copied());
         let is_whole = |slot: &Slot| self.pointer_cells[slot.cell] || cells.all[slot.cell].bytes > 2;
@@ -185,7 +188,8 @@ impl Frames {
         together.map(group).collect()
     }
 
-    /// Groups are aligned, so that a piece of the frames is never longer than its longest group needs.
+    /// Groups are aligned, so that a piece of the frames is never longer than its longest group
+    /// needs.
     fn position_for(&self, group: &Group, occupants: &[Vec<Slot>]) -> usize {
         let alignment = group.bytes.next_power_of_two();
         let fits = |start: &usize| {

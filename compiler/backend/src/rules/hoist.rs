@@ -1,7 +1,7 @@
 //! Moves instructions from the arms of a choice to before its branch.
 //!
-//! Those with which both arms start are then needed once. An arm that only loads constants becomes empty, if the
-//! other does not mind, and the jump from one arm over the other goes.
+//! Those with which both arms start are then needed once. An arm that only loads constants becomes
+//! empty, if the other does not mind, and the jump from one arm over the other goes.
 
 use rpg64_assembler::Mnemonic;
 
@@ -75,7 +75,8 @@ fn hoist_common_start(routine: &mut Routine, id: BlockId, flag: Flag, arms: [Blo
     can_move
 }
 
-/// Where `ops` first change the register of `load` to a constant next to its own, they count instead.
+/// Where `ops` first change the register of `load` to a constant next to its own, they count
+/// instead.
 fn count_from(load: &Op, ops: &mut [Op]) {
     use Mnemonic::*;
     let Some(op) = ops.iter_mut().find(|op| op.writes & load.writes & ALL_REGISTERS != 0) else { return };

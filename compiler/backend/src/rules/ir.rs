@@ -1,7 +1,7 @@
 //! The byte IR: a function as blocks of steps, each of which works on one byte.
 //!
-//! Steps name memory, never registers. Every value has a cell, and selection drops the stores and loads that
-//! registers make needless.
+//! Steps name memory, never registers. Every value has a cell, and selection drops the stores and
+//! loads that registers make needless.
 
 use std::fmt::Write;
 
@@ -66,6 +66,8 @@ pub struct Compute {
     pub gives_overflow: bool,
     /// The ranges show that nothing is carried or borrowed out of it.
     pub never_wraps: bool,
+    /// It ends a difference of unsigned numbers that fits as a signed one.
+    pub borrow_is_sign: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -130,6 +132,7 @@ impl Compute {
             gives_carry: false,
             gives_overflow: false,
             never_wraps: false,
+            borrow_is_sign: false,
         }
     }
 

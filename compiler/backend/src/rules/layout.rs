@@ -1,4 +1,5 @@
-//! Writes a routine as the linker's instructions, with the branches and jumps that the order of its blocks needs.
+//! Writes a routine as the linker's instructions, with the branches and jumps that the order of its
+//! blocks needs.
 
 use cranelift_entity::SecondaryMap;
 use rpg64_assembler::code::{
@@ -111,7 +112,8 @@ impl<'a> Layout<'a> {
         }
     }
 
-    /// Where each line starts, and then where the last one ends, if `is_near` says which branches reach.
+    /// Where each line starts, and then where the last one ends, if `is_near` says which branches
+    /// reach.
     fn offsets(&self, is_near: impl Fn(usize) -> bool) -> Vec<u32> {
         let mut offsets = vec![0];
         for (number, line) in self.lines.iter().enumerate() {
@@ -148,7 +150,8 @@ impl<'a> Layout<'a> {
             _ => None,
         };
         let mut reaches = Vec::from_iter((0..self.lines.len()).map(|from| reach((from, destination(from)))));
-        // A branch that falls short can go by way of a line that is sure to go on to the same place.
+        // A branch that falls short can go by way of a line that is sure to go on to the same
+        // place.
         for from in 0..reaches.len() {
             let (Line::Branch { flag, is_set, .. }, Reach { to: Some(to), is_near: false }) =
                 (self.lines[from], reaches[from])

@@ -7,7 +7,8 @@ use super::ir::{Block, BlockId, Body, Step};
 use super::set::Set;
 use super::signature::Signatures;
 
-/// The lower numbers stand for the registers and flags, so that one `Set` can hold all that machine code needs.
+/// The lower numbers stand for the registers and flags, so that one `Set` can hold all that machine
+/// code needs.
 pub const FIRST_TEMPORARY: usize = 5;
 
 /// The temporaries that a function names: its own, and the parameters and results of its callees.

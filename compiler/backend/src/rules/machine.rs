@@ -42,7 +42,8 @@ pub enum End {
     Return,
     /// Jumps to a function, which returns for this one.
     TailCall(FunctionId),
-    /// Goes to the block that X picks from this one of the routine's tables. It changes A and the flags.
+    /// Goes to the block that X picks from this one of the routine's tables. It changes A and the
+    /// flags.
     Dispatch(usize),
     /// Control never gets here.
     Stop,
@@ -79,8 +80,8 @@ pub struct Flags {
     pub shows: Resources,
 }
 
-/// A set of registers and flags. The zero and negative flags always change together, so they count as one, and so do the carry
-/// and the overflow.
+/// A set of registers and flags. The zero and negative flags always change together, so they count
+/// as one, and so do the carry and the overflow.
 pub type Resources = u8;
 pub const A: Resources = resource(Register::A);
 pub const X: Resources = resource(Register::X);
@@ -180,7 +181,7 @@ impl Op {
             operand: Operand::Function(callee),
             reads: resources(|register| signature.takes(register)),
             writes: resources(|register| !signature.keeps[register as usize]) | ALL_FLAGS,
-            leaves: Flags { shows: if signature.flags_show_result { A } else { 0 }, ..Flags::default() },
+            leaves: Flags { shows: signature.flags_show.map_or(0, resource), ..Flags::default() },
         }
     }
 

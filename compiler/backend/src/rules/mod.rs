@@ -1,12 +1,18 @@
 //! Compiles a checked program in the rule language to 6502 code.
 //!
-//! Functions are compiled from the callees up, so that each call knows where its values go and what it changes:
+//! Functions are compiled from the callees up, so that each call knows where its values go and what
+//! it changes:
 //!
-//! 1. `call_graph` orders the functions, and picks those to inline.
-//! 2. `lower` turns a function into the byte IR of `ir`, which `simplify` and `propagate` improve.
-//! 3. `tune` has `select` choose instructions under several plans, and keeps the cheapest.
-//! 4. Once all are done, `frames` overlays their temporaries, and `data` shares out the zero page.
-//! 5. `flags`, `tails` and `layout` shorten the control flow, and write the linker's instructions.
+//! 1. `surroundings` learns from the assembly what each driver can touch.
+//! 2. `call_graph` orders the functions, and picks those to inline.
+//! 3. `lower` turns a function into the byte IR of `ir`, which `simplify` and `propagate` improve.
+//! 4. `tune` has `select` choose instructions under several plans, and keeps the cheapest.
+//! 5. `dead`, `sink` and `stack` remove or move the stores of temporaries.
+//! 6. Once all functions are done, `frames` overlays the temporaries that are left.
+//! 7. `flags`, `tails`, `hoist` and `splice` shorten the control flow.
+//! 8. `data` shares out the zero page.
+//! 9. `roll` and `dispatch` put loops and tables in place of repeats.
+//! 10. `placement` orders the blocks, and `layout` writes them as the linker's instructions.
 
 mod call_graph;
 mod cells;
@@ -42,10 +48,10 @@ mod weights;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 use rpg64_assembler::{Error, Source};
-use rpg64_language::rules::program::{FunctionId, FunctionKind, Program, Storage};
+use rpg64_language::rules::program::{FunctionId, FunctionKind, Program};
 
 use self::call_graph::CallGraph;
-use self::cells::{Cells, ZeroPage};
+use self::cells::Cells;
 use self::frames::Frames;
 use self::layout::Layout;
 use self::liveness::Temporaries;
@@ -53,50 +59,26 @@ use self::machine::Routine;
 use self::set::Set;
 use self::signature::{Signature, Signatures};
 use self::surroundings::{Extent, Surroundings};
+use self::tune::Tuned;
 
-/// Gives the program's constants, its variables and tables, and a procedure in the segment `RULES` for each
-/// function that an `entry` function reaches and that is not inlined. The linker knows their sizes.
+/// Gives the program's constants, its variables and tables, and a procedure in the segment `RULES`
+/// for each function that an `entry` function reaches and that is not inlined. The linker knows
+/// their sizes.
 ///
-/// `assembly` is all else that will be linked. From it the back end learns which functions a driver can call, and
-/// how many of the `zero_page_bytes` are left. It fails only if that cannot be read.
+/// `assembly` is all else that will be linked. From it the back end learns which functions a driver
+/// can call, and how many of the `zero_page_bytes` are left. It fails only if that cannot be read.
 pub fn compile(program: &Program, assembly: &[Source], zero_page_bytes: usize) -> Result<Source, Error> {
     let mut source = Source::named("the rules");
     data::declare_constants(&mut source, program);
     let around = Surroundings::new(program, &source, assembly)?;
     let mut compiler = Compiler::new(program, &around);
-    let mut frames = Frames::default();
-
-    let mut routines = Vec::new();
-    for id in compiler.graph.order.clone() {
-        let body = compiler.lower(id);
-        let Compiler { graph, signatures, cells, reach, .. } = &mut compiler;
-        let mut tuned = tune::tune(&body, &program.functions[id], &graph.nodes[id], signatures, cells);
-        signatures[id] = tuned.signature;
-        sink::sink_stores(&mut tuned.routine, &tuned.temporaries, signatures);
-        stack::keep_on_stack(&mut tuned.routine, &tuned.temporaries, signatures, cells);
-        frames.survey(&tuned.routine, &tuned.temporaries, signatures, reach);
-        routines.push(tuned.routine);
-    }
-    frames.settle(&mut routines, &mut compiler.cells);
+    let mut routines = compiler.routines();
     routines.iter_mut().for_each(|routine| compiler.shorten(routine));
     compiler.splice_single_calls(&mut routines);
     data::share_zero_page(&mut compiler.cells, program, &routines, &compiler.graph, &around, zero_page_bytes);
     data::declare_memory(&mut source, program, &compiler.cells);
     source.segment("RULES");
-    for routine in &mut routines {
-        let name = &program.functions[routine.function].name;
-        let is_fast = compiler.graph.nodes[routine.function].is_fast;
-        if !is_fast {
-            roll::roll_loops(routine, &compiler.signatures, &compiler.cells);
-        }
-        dispatch::use_tables(routine, &compiler.signatures);
-        let code = Layout::new(routine, &compiler.cells, is_fast).code(program);
-        if is_fast {
-            source.procedure(name, code);
-        } else {
-            source.cold_procedure(name, code);
-        }
-    }
+    routines.into_iter().for_each(|routine| compiler.write(routine, &mut source));
     Ok(source)
 }
 
@@ -107,10 +89,8 @@ pub fn show_ir(program: &Program) -> Result<String, Error> {
     let mut text = String::new();
     for id in compiler.graph.order.clone() {
         let body = compiler.lower(id);
-        let Compiler { graph, signatures, cells, .. } = &mut compiler;
-        text += &format!("fn {}\n{}", program.functions[id].name, body.show(program, cells));
-        signatures[id] =
-            tune::tune(&body, &program.functions[id], &graph.nodes[id], signatures, cells).signature;
+        text += &format!("fn {}\n{}", program.functions[id].name, body.show(program, &compiler.cells));
+        compiler.tune(&body);
     }
     Ok(text)
 }
@@ -127,19 +107,7 @@ struct Compiler<'a> {
 impl<'a> Compiler<'a> {
     fn new(program: &'a Program, around: &Surroundings) -> Self {
         let mut cells = Cells::new(program);
-        for (id, variable) in &program.variables {
-            if variable.storage == Storage::External {
-                for &cell in &cells.of_variable[id] {
-                    // Assembly names a chip's register with a constant, and its own variables with labels.
-                    let cell = &mut cells.all[cell];
-                    let segment = around.segment_of(&cell.name);
-                    cell.is_volatile = segment.is_none() && !variable.is_in_zero_page;
-                    if segment == Some("ZEROPAGE") {
-                        cell.zero_page = ZeroPage::Always;
-                    }
-                }
-            }
-        }
+        cells.all.values_mut().for_each(|cell| around.describe(cell));
         let mut signatures = Signatures::new();
         let mut callees = SecondaryMap::<FunctionId, Set>::new();
         for (id, function) in &program.functions {
@@ -164,6 +132,51 @@ impl<'a> Compiler<'a> {
         let mut body = lower::lower(self.program, &self.graph, &mut self.signatures, &mut self.cells, id);
         simplify::simplify(&mut body, &self.signatures, &self.cells);
         body
+    }
+
+    /// Also settles the function's signature, for its callers.
+    fn tune(&mut self, body: &ir::Body) -> Tuned {
+        let id = body.function;
+        let tuned = tune::tune(
+            body,
+            &self.program.functions[id],
+            &self.graph.nodes[id],
+            &self.signatures,
+            &self.cells,
+        );
+        self.signatures[id] = tuned.signature.clone();
+        tuned
+    }
+
+    /// Machine code for every function, with its temporaries in the frames.
+    fn routines(&mut self) -> Vec<Routine> {
+        let mut frames = Frames::default();
+        let mut routines = Vec::new();
+        for id in self.graph.order.clone() {
+            let body = self.lower(id);
+            let Tuned { mut routine, temporaries, .. } = self.tune(&body);
+            sink::sink_stores(&mut routine, &temporaries, &self.signatures);
+            stack::keep_on_stack(&mut routine, &temporaries, &self.signatures, &self.cells);
+            frames.survey(&routine, &temporaries, &self.signatures, &self.reach);
+            routines.push(routine);
+        }
+        frames.settle(&mut routines, &mut self.cells);
+        routines
+    }
+
+    fn write(&self, mut routine: Routine, source: &mut Source) {
+        let name = &self.program.functions[routine.function].name;
+        let is_fast = self.graph.nodes[routine.function].is_fast;
+        if !is_fast {
+            roll::roll_loops(&mut routine, &self.signatures, &self.cells);
+            dispatch::use_tables(&mut routine, &self.signatures);
+        }
+        let code = Layout::new(&routine, &self.cells, is_fast).code(self.program);
+        if is_fast {
+            source.procedure(name, code);
+        } else {
+            source.cold_procedure(name, code);
+        }
     }
 
     /// Puts each routine that is called once in place of that call, if the whole is then shorter.

@@ -1,6 +1,7 @@
 //! Puts a routine's blocks in an order that needs few jumps.
 //!
-//! It starts from the order of the source, and swaps neighbouring runs of blocks for as long as that pays.
+//! It starts from the order of the source, and swaps neighbouring runs of blocks for as long as
+//! that pays.
 
 use cranelift_entity::SecondaryMap;
 use rpg64_language::rules::program::FunctionId;

@@ -1,6 +1,8 @@
-//! Replaces a temporary by what it is known to hold: a constant, another byte, or a result worked out before.
+//! Replaces a temporary by what it is known to hold: a constant, another byte, or a result worked
+//! out before.
 //!
-//! It takes and gives the byte IR. What is known flows along the blocks, and a join keeps what all its ways agree on.
+//! It takes and gives the byte IR. What is known flows along the blocks, and a join keeps what all
+//! its ways agree on.
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -99,7 +101,8 @@ impl Propagation<'_> {
                 is_done[id] = true;
                 self.facts = at_start[id].clone().unwrap_or_default();
                 body.blocks[id].steps.iter().for_each(|step| self.learn(step));
-                // An indexed read is moved only within its block, where its index is likely still at hand.
+                // An indexed read is moved only within its block, where its index is likely still
+                // at hand.
                 self.facts.retain(|fact| fact.a.is_simple() || self.pointers.contains(&fact.slot));
                 for next in body.blocks[id].exit.successors() {
                     let known = at_start[next].get_or_insert_with(|| self.facts.clone());
@@ -116,7 +119,7 @@ impl Propagation<'_> {
         let cells = self.cells;
         step.for_each_target(self.signatures, |written| {
             let is_stale = |fact: &Fact| {
-                written == Byte::Direct(fact.slot)
+                cells.disturbs(written, Byte::Direct(fact.slot))
                     || cells.disturbs(written, fact.a)
                     || cells.disturbs(written, fact.b)
             };
@@ -132,8 +135,12 @@ impl Propagation<'_> {
                 ..
             }) => {
                 let lasts = |byte| !cells.is_volatile(byte) && !cells.disturbs(to, byte);
-                if cells.role(slot) == Role::Temporary(self.function) && !takes_carry && lasts(a) && lasts(b)
-                {
+                let is_own = cells.role(slot) == Role::Temporary(self.function);
+                let is_set_variable = operation == Operation::Copy
+                    && a.is_immediate()
+                    && cells.role(slot) == Role::Number
+                    && !cells.is_volatile(to);
+                if (is_own || is_set_variable) && !takes_carry && lasts(a) && lasts(b) {
                     self.facts.push(Fact { slot, operation, a, b });
                 }
             }
@@ -143,7 +150,9 @@ impl Propagation<'_> {
                 // After a call, only a plain copy is cheaper to read again than to keep.
                 let is_plain = |fact: &Fact| fact.operation == Operation::Copy && fact.a.is_simple();
                 let is_wanted = |fact: &Fact| is_plain(fact) || self.pointers.contains(&fact.slot);
-                self.facts.retain(|fact| is_wanted(fact) && lasts(fact.a) && lasts(fact.b));
+                self.facts.retain(|fact| {
+                    is_wanted(fact) && lasts(Byte::Direct(fact.slot)) && lasts(fact.a) && lasts(fact.b)
+                });
             }
             Step::Forget => self.facts.clear(),
             Step::Compute(_) | Step::CatchLeave => {}
@@ -192,7 +201,7 @@ impl Propagation<'_> {
                     [Byte::Direct(low), Byte::Direct(high)]
                         if high == low.plus(1) && self.cells.can_be_pointer(low) =>
                     {
-                        pointer = if self.cells.role(low) == Role::Aggregate { pointer } else { low };
+                        pointer = low;
                     }
                     [Byte::Address { of, is_high: false }, Byte::Address { of: other, is_high: true }]
                         if of == other =>

@@ -1,7 +1,7 @@
 //! Turns the same few instructions on one byte of a number after another into a loop.
 //!
-//! The index counts up to 0 from below, so no comparison spoils the carry. Such a loop is slower, and is only for
-//! code that is not `fast`. It takes a routine whose cells all have their places.
+//! The index counts up to 0 from below, so no comparison spoils the carry. Such a loop is slower,
+//! and is only for code that is not `fast`. It takes a routine whose cells all have their places.
 
 use rpg64_assembler::Mnemonic::{self, *};
 use rpg64_language::rules::program::Register;
@@ -17,8 +17,8 @@ use super::signature::Signatures;
 const LONGEST_ROUND: usize = 3;
 /// `ldx #`, `inx` and `bne`.
 const LOOP_BYTES: u32 = 5;
-/// For less, it is better to leave instructions that the linker can share with others like them.
-const LEAST_GAIN: u32 = 3;
+/// A caller's `stx` and `ldx`.
+const RELOADING_BYTES: u32 = 4;
 
 /// Instructions in a row that a loop can stand for.
 struct Run {
@@ -29,12 +29,29 @@ struct Run {
     rounds: usize,
     needs_carry: bool,
     index: Register,
+    saving: u32,
 }
 
 pub fn roll_loops(routine: &mut Routine, signatures: &Signatures, cells: &Cells) {
     while let Some(run) = find_run(routine, signatures, cells) {
         replace(routine, &run, cells);
     }
+}
+
+/// Whether loops would save more than it may cost the callers if the routine changed X.
+pub fn is_worth_an_index(routine: &Routine, cells: &Cells) -> bool {
+    let has_long_run = |(block, Block { ops, .. }): (BlockId, &Block)| {
+        shapes(ops)
+            .filter_map(|(start, length)| run_at(block, ops, start, length, cells))
+            .any(|run| run.saving > RELOADING_BYTES)
+    };
+    routine.blocks.iter().any(has_long_run)
+}
+
+/// Each start and length that a first round could have.
+fn shapes(ops: &[Op]) -> impl Iterator<Item = (usize, usize)> {
+    let lengths = |start: usize| 1..=LONGEST_ROUND.min((ops.len() - start) / 2);
+    (0..ops.len()).flat_map(move |start| lengths(start).map(move |length| (start, length)))
 }
 
 fn find_run(routine: &Routine, signatures: &Signatures, cells: &Cells) -> Option<Run> {
@@ -44,21 +61,19 @@ fn find_run(routine: &Routine, signatures: &Signatures, cells: &Cells) -> Option
     let keeps = signatures[routine.function].keeps;
     for block in order {
         let ops = &routine.blocks[block].ops;
-        for start in 0..ops.len() {
-            for length in 1..=LONGEST_ROUND.min((ops.len() - start) / 2) {
-                let Some(run) = run_at(block, ops, start, length, cells) else { continue };
-                let needed = needs.after_each(routine, block)[start + length * run.rounds - 1].low();
-                // Only `zp,x` wraps within the zero page.
-                let can_use_y = !run
-                    .round
-                    .iter()
-                    .any(|op| matches!(op.operand, Operand::Direct(slot) if is_in_zero_page(slot, cells)));
-                let is_free = |index: &Register| needed & resource(*index) == 0 && !keeps[*index as usize];
-                let index =
-                    [Register::X, Register::Y].into_iter().take(if can_use_y { 2 } else { 1 }).find(is_free);
-                if let Some(index) = index.filter(|_| needed & SIGN_AND_ZERO == 0) {
-                    return Some(Run { index, ..run });
-                }
+        for (start, length) in shapes(ops) {
+            let Some(run) = run_at(block, ops, start, length, cells) else { continue };
+            let needed = needs.after_each(routine, block)[start + length * run.rounds - 1].low();
+            // Only `zp,x` wraps within the zero page.
+            let can_use_y = !run
+                .round
+                .iter()
+                .any(|op| matches!(op.operand, Operand::Direct(slot) if is_in_zero_page(slot, cells)));
+            let is_free = |index: &Register| needed & resource(*index) == 0 && !keeps[*index as usize];
+            let index =
+                [Register::X, Register::Y].into_iter().take(if can_use_y { 2 } else { 1 }).find(is_free);
+            if let Some(index) = index.filter(|_| needed & SIGN_AND_ZERO == 0) {
+                return Some(Run { index, ..run });
             }
         }
     }
@@ -86,9 +101,10 @@ fn run_at(block: BlockId, ops: &[Op], start: usize, length: usize, cells: &Cells
     };
     let rounds = 1 + (1..128).zip(ops[start + length..].chunks_exact(length)).take_while(repeats).count();
     let saved = first.iter().map(|op| op.bytes(cells)).sum::<u32>() * (rounds as u32 - 1);
-    (saved >= LOOP_BYTES + u32::from(needs_carry) + LEAST_GAIN).then(|| {
+    let saving = saved.saturating_sub(LOOP_BYTES + u32::from(needs_carry));
+    (saving > 0).then(|| {
         let round = first.iter().map(|op| Op::new(in_loop(op), op.operand)).collect();
-        Run { block, start, round, rounds, needs_carry, index: Register::X }
+        Run { block, start, round, rounds, needs_carry, index: Register::X, saving }
     })
 }
 

@@ -1,7 +1,7 @@
 //! What a caller knows of a function: where its values are, and what it changes.
 //!
-//! A convention gives that for assembly. For a compiled function it is read off the finished code, which is why
-//! callees are compiled before their callers.
+//! A convention gives that for assembly. For a compiled function it is read off the finished code,
+//! which is why callees are compiled before their callers.
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 use rpg64_language::rules::program::{
@@ -31,8 +31,8 @@ pub struct Signature {
     pub writes: Writes,
     /// It always loops or leaves.
     pub never_returns: bool,
-    /// It leaves the sign and zero flags as its result in A would set them.
-    pub flags_show_result: bool,
+    /// It leaves the sign and zero flags as its result in this register would set them.
+    pub flags_show: Option<Register>,
 }
 
 /// Where one byte is passed.
@@ -97,7 +97,7 @@ impl Signature {
             keeps: REGISTERS.map(|register| convention.keeps.contains(&register)),
             writes: Writes::everything(),
             never_returns: false,
-            flags_show_result: false,
+            flags_show: None,
         }
     }
 
@@ -164,7 +164,8 @@ impl Writes {
         self.cells.absorb(&other.cells);
     }
 
-    /// Whether `read` may give something else after the call than before it, in the function `caller`.
+    /// Whether `read` may give something else after the call than before it, in the function
+    /// `caller`.
     pub fn disturb(&self, read: Byte, caller: FunctionId, cells: &Cells) -> bool {
         let reaches_any_aggregate = self.everything || self.any_aggregate;
         let changes = |slot: Slot| match cells.role(slot) {

@@ -1,5 +1,6 @@
-//! Simplifies the byte IR: joins blocks, drops steps whose results nothing reads, and computes a value straight
-//! into the place to which it was copied. It takes turns with `propagate` until neither finds more to do.
+//! Simplifies the byte IR: joins blocks, drops steps whose results nothing reads, and computes a
+//! value straight into the place to which it was copied. It takes turns with `propagate` until
+//! neither finds more to do.
 
 use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 
@@ -63,7 +64,8 @@ fn join_blocks(body: &mut Body) {
     }
 }
 
-/// A block that has just computed a byte can test it at no cost, where the block that it jumps to would load it.
+/// A block that has just computed a byte can test it at no cost, where the block that it jumps to
+/// would load it.
 fn test_where_flags_are_set(body: &mut Body, id: BlockId) {
     let block = &body.blocks[id];
     let (Exit::Jump(next), Some(Step::Compute(last))) = (block.exit, block.steps.last()) else { return };
@@ -77,7 +79,8 @@ fn test_where_flags_are_set(body: &mut Body, id: BlockId) {
     }
 }
 
-/// The top byte of a sum of two narrower numbers is only their carry, so a test of it can test that.
+/// The top byte of a sum of two narrower numbers is only their carry, so a test of it can test
+/// that.
 fn test_carry_itself(block: &mut Block, is_dead: impl Fn(Slot) -> bool) {
     if let Exit::Branch { test: Test::Equal(tested @ Byte::Direct(slot), ZERO), yes, no } = block.exit
         && let Some(Step::Compute(Compute {

@@ -10,7 +10,8 @@ use super::signature::Signatures;
 
 pub fn sink_stores(routine: &mut Routine, temporaries: &Temporaries, signatures: &Signatures) {
     let flow = routine.flow();
-    // A block that a store moves into comes later, and what its own successors need has not changed.
+    // A block that a store moves into comes later, and what its own successors need has not
+    // changed.
     let needs = Needs::of(routine, &flow.order, signatures, temporaries);
     for &id in &flow.order {
         let End::Branch { set, clear, .. } = routine.blocks[id].end else { continue };

@@ -1,4 +1,5 @@
-//! Keeps a temporary on the stack if every way from its store comes to exactly one load, and both use A.
+//! Keeps a temporary on the stack if every way from its store comes to exactly one load, and both
+//! use A.
 //!
 //! `pha` and `pla` are a byte shorter each, and leave the zero page to others.
 

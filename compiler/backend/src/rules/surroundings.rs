@@ -1,12 +1,14 @@
 //! What the back end must know of the assembly around the rules.
 //!
-//! It takes the assembly sources, and gives the zero page that they use and the variables that they name. For each
-//! driver it follows all references, to learn what that can call back, and what it is sure to leave alone.
+//! It takes the assembly sources, and gives the zero page that they use and the variables that they
+//! name. For each driver it follows all references, to learn what that can call back, and what it
+//! is sure to leave alone.
 
 use rpg64_assembler::{Error, Instruction, Mnemonic, Mode, Outline, Source, Statement, outline};
 use rpg64_language::rules::program::{Kind, Program, Register};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::cells::{Cell, Role, ZeroPage};
 use super::signature::PerRegister;
 use super::walk::Part;
 
@@ -61,9 +63,23 @@ impl Surroundings {
         outlines.filter(|outline| outline.segment == "ZEROPAGE").filter_map(|outline| outline.size).sum()
     }
 
-    /// The segment of a variable that assembly defines with a label of its own.
-    pub fn segment_of(&self, name: &str) -> Option<&str> {
-        self.pieces.get(name).map(|piece| piece.outline.segment.as_str())
+    /// Adds what the assembly shows about a variable.
+    pub fn describe(&self, cell: &mut Cell) {
+        if cell.is_external {
+            // Assembly names a chip's register with a constant, and its own variables with labels.
+            let segment = self.pieces.get(&cell.name).map(|piece| piece.outline.segment.as_str());
+            if segment == Some("ZEROPAGE") {
+                cell.zero_page = ZeroPage::Always;
+            }
+            cell.is_volatile = segment.is_none() && cell.zero_page != ZeroPage::Always;
+        }
+        // It may index an array from far enough below to make an address in the zero page negative.
+        if cell.role == Role::Aggregate
+            && cell.zero_page == ZeroPage::Possibly
+            && self.references_to(&cell.name) > 0
+        {
+            cell.zero_page = ZeroPage::Never;
+        }
     }
 
     pub fn references_to(&self, name: &str) -> u32 {
@@ -125,7 +141,8 @@ fn goes_to(statement: &Statement, name: &str) -> bool {
     statement.instruction().and_then(Instruction::target).is_some_and(|target| **target == *name)
 }
 
-/// Whether a piece of code has anything in it that could be the address of a routine that it also calls.
+/// Whether a piece of code has anything in it that could be the address of a routine that it also
+/// calls.
 fn takes_an_address(outline: &Outline) -> bool {
     outline.code.0.iter().any(|statement| match statement {
         Statement::Instruction(instruction) if instruction.mode == Mode::Immediate => {

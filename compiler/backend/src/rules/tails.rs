@@ -1,4 +1,5 @@
-//! Shortens the ends of blocks: a last call becomes a jump, and blocks that end alike share that end.
+//! Shortens the ends of blocks: a last call becomes a jump, and blocks that end alike share that
+//! end.
 
 use cranelift_entity::SecondaryMap;
 
@@ -8,7 +9,8 @@ use super::machine::{Block, End, Op, Operand, Routine};
 
 const JUMP_BYTES: u32 = 3;
 
-/// Copies each bare return, branch or tail call to where that helps, and joins blocks that only follow each other.
+/// Copies each bare return, branch or tail call to where that helps, and joins blocks that only
+/// follow each other.
 pub fn straighten(routine: &mut Routine) {
     let order = routine.order();
     let mut entrances = SecondaryMap::<BlockId, u32>::new();

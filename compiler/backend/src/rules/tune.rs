@@ -1,7 +1,8 @@
-//! Finds a good plan for one function, by changing one choice at a time and keeping each change that pays.
+//! Finds a good plan for one function, by changing one choice at a time and keeping each change
+//! that pays.
 //!
-//! It takes the byte IR, and gives machine code and the signature that callers then see. A trial selects the whole
-//! function again, so the number of trials is limited by its length.
+//! It takes the byte IR, and gives machine code and the signature that callers then see. A trial
+//! selects the whole function again, so the number of trials is limited by its length.
 
 use rpg64_language::rules::program::{Function, Register};
 
@@ -9,15 +10,17 @@ use super::call_graph::Node;
 use super::cells::{Cells, Slot};
 use super::dead::drop_dead;
 use super::flags::known_flags;
-use super::ir::{Body, Exit, Flag, Step};
+use super::ir::{Body, Exit, Step};
 use super::liveness::Temporaries;
-use super::machine::{self, ALL_REGISTERS, End, Resources, Routine, SIGN_AND_ZERO, resource};
+use super::machine::{ALL_REGISTERS, End, FLAGS, Resources, Routine, SIGN_AND_ZERO, resource};
+use super::roll::is_worth_an_index;
 use super::select::{Alternative, Plan, Selection, Survey, select};
 use super::set::Set;
 use super::signature::{Answer, Location, PerRegister, REGISTERS, Signature, Signatures, Writes};
 use super::weights::{BYTE, Weights};
 
-/// Changing a register may make a caller load it again. By custom X holds what lasts, and Y what passes.
+/// Changing a register may make a caller load it again. By custom X holds what lasts, and Y what
+/// passes.
 const CHANGE_COSTS: PerRegister<u32> = [0, BYTE, BYTE / 2];
 /// The sites that all the trials of one function may select between them.
 const MOST_SITES_TRIED: usize = 20_000;
@@ -54,8 +57,10 @@ pub fn tune(body: &Body, function: &Function, node: &Node, signatures: &Signatur
     tuner.try_signatures(&mut best);
     tuner.try_alternatives(&mut best);
     let mut signature = tuner.signature(&best, function);
-    if signature.result == [Location::Register(Register::A)] && returns_with_a_in_flags(&best.routine) {
-        signature.flags_show_result = true;
+    if let [Location::Register(register)] = signature.result[..]
+        && returns_with_flags_of(&best.routine, register)
+    {
+        signature.flags_show = Some(register);
         best.routine.returned |= SIGN_AND_ZERO;
     }
     Tuned { routine: best.routine, signature, temporaries: survey.liveness.temporaries }
@@ -165,10 +170,12 @@ impl Tuner<'_> {
             }
         }
         if self.is_free && best.plan.answer.is_some() {
-            for (flag, when_true) in
-                [(Flag::Carry, true), (Flag::Carry, false), (Flag::Zero, true), (Flag::Zero, false)]
+            for answer in FLAGS
+                .into_iter()
+                .flat_map(|flag| [true, false].map(|when_true| Answer { flag, when_true }))
+                .skip(1)
             {
-                self.attempt(best, |plan| plan.answer = Some(Answer { flag, when_true }));
+                self.attempt(best, |plan| plan.answer = Some(answer));
             }
         }
     }
@@ -200,7 +207,10 @@ impl Tuner<'_> {
                 Step::Compute(_) => {}
             }
         }
-        let changed = self.changed_registers(&best.routine);
+        let mut changed = self.changed_registers(&best.routine);
+        if !self.node.is_fast && is_worth_an_index(&best.routine, cells) {
+            changed |= resource(Register::X);
+        }
         for register in REGISTERS {
             let is_result = signature.result.contains(&Location::Register(register));
             let is_untouched = changed & resource(register) == 0 && !function.catches_leave;
@@ -239,8 +249,8 @@ fn pass_in(plan: &mut Plan, parameter: Slot, register: Option<Register>) {
     }
 }
 
-fn returns_with_a_in_flags(routine: &Routine) -> bool {
+fn returns_with_flags_of(routine: &Routine, register: Register) -> bool {
     let known = known_flags(routine);
     let mut returns = routine.order().into_iter().filter(|id| routine.blocks[*id].end == End::Return);
-    returns.all(|id| known[id].shows & machine::A != 0)
+    returns.all(|id| known[id].shows & resource(register) != 0)
 }

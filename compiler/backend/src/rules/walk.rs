@@ -1,4 +1,5 @@
-//! Visits every part of a checked statement or expression, for questions such as "does it call anything?".
+//! Visits every part of a checked statement or expression, for questions such as "does it call
+//! anything?".
 
 use rpg64_language::rules::program::{Action, Address, Base, Call, Expr, Kind, Place, Statement};
 

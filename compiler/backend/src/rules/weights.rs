@@ -5,7 +5,7 @@ use super::flow::ONCE;
 /// Costs are in these parts of a byte.
 pub const BYTE: u32 = 32 * ONCE;
 /// A cycle that a `fast` function spends once.
-const FAST_CYCLE: u32 = 7;
+const FAST_CYCLE: u32 = 12;
 
 #[derive(Clone, Copy)]
 pub struct Weights {

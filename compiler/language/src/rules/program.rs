@@ -85,6 +85,8 @@ pub struct Function {
     pub kind: FunctionKind,
     /// It is part of a turn, as is all that it calls, so cycles count as well as bytes.
     pub is_fast: bool,
+    /// It is not fast even if its callers are, and nor is what only it calls.
+    pub is_rare: bool,
     /// `leave` returns from this function, however deep the calls are. A program has at most one.
     pub catches_leave: bool,
     /// One for each call in the body.

@@ -55,6 +55,7 @@ pub struct Function<'a> {
     pub kind: FunctionKind,
     pub has_convention: bool,
     pub is_fast: bool,
+    pub is_rare: bool,
     pub catches_leave: bool,
     pub parameters: Vec<Parameter<'a>>,
     pub result: Option<Parameter<'a>>,

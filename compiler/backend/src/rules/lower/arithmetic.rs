@@ -36,7 +36,8 @@ impl Lowering<'_> {
             && !Part::Expr(a).has_call()
             && !Part::Expr(b).has_call()
         {
-            // A wide result builds up where it belongs, which loops can do, and which needs no room in the frame.
+            // A wide result builds up where it belongs, which loops can do, and which needs no room
+            // in the frame.
             let b = self.value(b, width);
             let is_apart = |byte: &Byte| {
                 !to.iter().any(|to| self.cells.disturbs(*to, *byte) || self.cells.is_volatile(*to))
@@ -45,8 +46,18 @@ impl Lowering<'_> {
             self.write(a, a.range, &so_far);
             return self.chain(operation, to, &so_far, &b, never_wraps);
         }
+        let is_signed_difference = operation == Operation::Subtract
+            && fits(a.range)
+            && fits(b.range)
+            && range.is_signed()
+            && range.bytes() == width;
         let [a, b] = self.operands(a, width, b, width);
-        if operation.sets_carry() {
+        if is_signed_difference {
+            self.chain(operation, to, &a, &b, false);
+            if let Some(Step::Compute(top)) = self.blocks[self.current].steps.last_mut() {
+                top.borrow_is_sign = true;
+            }
+        } else if operation.sets_carry() {
             self.sum(operation, to, &a, &b, never_wraps);
         } else {
             self.chain(operation, to, &a, &b, false);

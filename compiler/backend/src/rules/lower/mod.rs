@@ -1,7 +1,8 @@
 //! Turns one checked function into the byte IR, with the functions that it inlines.
 //!
-//! A value is computed in just the bytes that are wanted of it, and straight into the place that wants it.
-//! An operand is left in memory until its step reads it, so it is copied first if a call lies between.
+//! A value is computed in just the bytes that are wanted of it, and straight into the place that
+//! wants it. An operand is left in memory until its step reads it, so it is copied first if a call
+//! lies between.
 
 mod areas;
 mod arithmetic;
@@ -169,7 +170,8 @@ impl<'a> Lowering<'a> {
         })
     }
 
-    /// Makes the blocks that return from the owner, with `values` in the registers besides any result.
+    /// Makes the blocks that return from the owner, with `values` in the registers besides any
+    /// result.
     fn own_outcome(&mut self, mut values: PerRegister<Option<Byte>>) -> Outcome {
         let signature = &self.signatures[self.owner];
         if signature.answer.is_some() {

@@ -1,4 +1,5 @@
-//! Lowers addresses to the 6502's ways of reaching memory: directly, by an index, or through a pointer.
+//! Lowers addresses to the 6502's ways of reaching memory: directly, by an index, or through a
+//! pointer.
 
 use rpg64_language::Range;
 use rpg64_language::rules::program::{Address, Base, Expr, Kind, Place};
@@ -162,8 +163,14 @@ impl Lowering<'_> {
         }
     }
 
-    fn can_index(&self, label: Slot, offset: i64) -> bool {
-        self.cells.all[label.cell].zero_page != ZeroPage::Always || offset >= -ZERO_PAGE_MARGIN
+    /// A label too far before a variable in the zero page would be negative, so this keeps it out
+    /// of there if it can.
+    fn can_index(&mut self, label: Slot, offset: i64) -> bool {
+        let zero_page = &mut self.cells.all[label.cell].zero_page;
+        if offset < -ZERO_PAGE_MARGIN && *zero_page == ZeroPage::Possibly {
+            *zero_page = ZeroPage::Never;
+        }
+        offset >= -ZERO_PAGE_MARGIN || *zero_page == ZeroPage::Never
     }
 
     /// A pointer's value, safe from any call in the index that is worked out next.

@@ -40,7 +40,8 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    /// Lowers the two arms of a choice with `arm`, which is told whether the condition holds, and joins them.
+    /// Lowers the two arms of a choice with `arm`, which is told whether the condition holds, and
+    /// joins them.
     pub(super) fn either(&mut self, condition: &Expr, arm: impl FnMut(&mut Self, bool)) {
         let fork = self.new_fork();
         self.branch(condition, fork);
@@ -120,12 +121,14 @@ impl<'a> Lowering<'a> {
         let targets = LoopTargets { on_continue: self.new_block(), on_break: self.new_block() };
         let top = self.new_block();
 
-        // A loop that may run no round needs only one test, at its top, if the counter can hold a value too far.
+        // A loop that may run no round needs only one test, at its top, if the counter can hold a
+        // value too far.
         let is_unsigned_step = step.abs() == 1 && !reach.is_signed() && reach.bytes() == counter.len();
         let is_one_past_at_most =
             *step == 1 && first.known().is_some_and(|first| first == last.range.low + 1 && first > 0);
         if is_unsigned_step && is_one_past_at_most && split_constant(last).1 == 0 {
-            // Counting first and testing for the last value itself spares adding 1 to that in every round.
+            // Counting first and testing for the last value itself spares adding 1 to that in every
+            // round.
             self.copy(&counter, &constant_bytes(last.range.low, counter.len()));
             self.enter(targets.on_continue);
             let last = self.value(last, counter.len());
@@ -168,7 +171,8 @@ impl<'a> Lowering<'a> {
         self.current = targets.on_break;
     }
 
-    /// The counter may have wrapped on its way to `end`, but its bytes equal those of `end` only there.
+    /// The counter may have wrapped on its way to `end`, but its bytes equal those of `end` only
+    /// there.
     fn repeat_until(&mut self, counter: &[Byte], values: Range, end: &Expr, top: BlockId, done: BlockId) {
         let fork = Fork { yes: done, no: top };
         let is_small = Range::new(0, 128).contains(values.low) && values.high <= 128 && counter.len() == 1;

@@ -1,7 +1,7 @@
 //! Lowers expressions that give numbers.
 //!
-//! `value` gives bytes to read, and `write` puts them in a place. Either may ask for more bytes than the value
-//! has, which extends it, or for fewer, which gives the low ones.
+//! `value` gives bytes to read, and `write` puts them in a place. Either may ask for more bytes
+//! than the value has, which extends it, or for fewer, which gives the low ones.
 
 use rpg64_language::Range;
 use rpg64_language::rules::program::{Binary, Comparison, Expr, Kind};
@@ -84,7 +84,8 @@ impl Lowering<'_> {
         self.count_if(Operation::Subtract, |this, fork| this.test(Test::Negative(number.top()), fork))
     }
 
-    /// 0, counted up or down by one where `decide` takes its fork's `yes`. That needs no jump between two arms.
+    /// 0, counted up or down by one where `decide` takes its fork's `yes`. That needs no jump
+    /// between two arms.
     fn count_if(&mut self, operation: Operation, decide: impl FnOnce(&mut Self, Fork)) -> Byte {
         let byte = Byte::Direct(self.temporary_slot());
         let next = self.new_block();
@@ -154,7 +155,8 @@ impl Lowering<'_> {
 
     fn extreme(&mut self, binary: Binary, a: &Expr, b: &Expr, to: &[Byte]) {
         let [a, b] = self.numbers(a, b);
-        // Where the two are equal either will do, so `Less` serves for both, and it is the cheapest test.
+        // Where the two are equal either will do, so `Less` serves for both, and it is the cheapest
+        // test.
         let fork = self.new_fork();
         self.compare(Comparison::Less, &a, &b, fork);
         self.arms(fork, |this, a_is_less| {
@@ -241,7 +243,8 @@ impl Number {
     }
 }
 
-/// For a sum or difference whose carry or borrow puts it beyond `limits`: its range where there is none.
+/// For a sum or difference whose carry or borrow puts it beyond `limits`: its range where there is
+/// none.
 fn range_without_carry(binary: Binary, a: &Expr, b: &Expr, limits: Range) -> Option<Range> {
     let width = a.range.bytes().max(b.range.bytes());
     if a.range.is_signed() || b.range.is_signed() || width > 4 {

@@ -35,6 +35,9 @@ impl Selector<'_> {
     fn test(&mut self, test: Test, yes: BlockId, no: BlockId) {
         let flag = match test {
             Test::Flag(flag) => flag,
+            Test::Negative(byte) if self.known.borrow_is_sign_of == Some(byte) => {
+                return self.branch(Flag::Carry, no, yes, None);
+            }
             Test::Negative(byte) => {
                 self.show(byte, true);
                 Flag::Negative
@@ -53,6 +56,13 @@ impl Selector<'_> {
                 Flag::Zero
             }
             Test::AtLeast(a, b) if self.known.carry_of == Some([a, b]) => Flag::Carry,
+            // `b - a - 1` borrows unless `b` is greater.
+            Test::AtLeast(a, b) if self.can_spend_accumulator(a, b, [yes, no]) => {
+                self.set_carry(false);
+                let operand = self.operand(a);
+                self.emit(Op::new(Sbc, operand));
+                return self.branch(Flag::Carry, no, yes, None);
+            }
             Test::AtLeast(a, b) if self.is_better_reversed(a, b) => return self.at_most(b, a, yes, no),
             // After `a >= n` has been tested, `a >= n + 1` needs no second comparison.
             Test::AtLeast(a, Byte::Constant(limit @ 1..))
@@ -68,7 +78,8 @@ impl Selector<'_> {
         self.branch(flag, yes, no, Some(test));
     }
 
-    /// Tests for a constant with `inx` or the like, if X or Y is one away from `a - value`. Says whether it did.
+    /// Tests for a constant with `inx` or the like, if X or Y is one away from `a - value`. Says
+    /// whether it did.
     fn count_to_zero(&mut self, a: Byte, value: u8) -> bool {
         let difference = Content { byte: a, plus: (value as i8).wrapping_neg() };
         let steps_in =
@@ -88,12 +99,22 @@ impl Selector<'_> {
         self.known.carry_of == Some([a, b]) && self.known.zero_of == Some([a, b])
     }
 
+    /// Whether `b` is a temporary that only A holds, and that nothing reads after this test.
+    fn can_spend_accumulator(&self, a: Byte, b: Byte, successors: [BlockId; 2]) -> bool {
+        let liveness = &self.survey.liveness;
+        let is_read_later =
+            |slot| successors.iter().any(|next| liveness.temporaries.is_in(&liveness.at_start[*next], slot));
+        let is_spent = self.is_live(b) && !b.slot().is_some_and(is_read_later);
+        is_spent && self.known.of(A).holds(b) && self.known.holder(a).is_none() && !self.has_compared(b, a)
+    }
+
     fn is_better_reversed(&mut self, a: Byte, b: Byte) -> bool {
         let Some(holder) = self.known.holder(b).filter(|_| !b.is_immediate()) else { return false };
         if self.has_compared(b, a) {
             return true;
         }
-        // The second branch costs as much as a load, so it pays only by sparing a store or a register.
+        // The second branch costs as much as a load, so it pays only by sparing a store or a
+        // register.
         let is_possible = self.known.holder(a).is_none() && (holder == A || a.is_simple());
         let usual = if self.is_live(b) { Way::Reversed } else { Way::Through(A) };
         is_possible && self.choose(usual, &[Way::Reversed, Way::Through(A)]) == Way::Reversed

@@ -1,7 +1,8 @@
 //! Carries what is known from one block to the next.
 //!
-//! Where ways meet, only what all of them know is kept. A block may also *pin* a value to a register: every way
-//! into it must then load that. The start of a loop knows nothing else, since its last way in is yet to come.
+//! Where ways meet, only what all of them know is kept. A block may also *pin* a value to a
+//! register: every way into it must then load that. The start of a loop knows nothing else, since
+//! its last way in is yet to come.
 
 use rpg64_language::rules::program::Register;
 
@@ -77,6 +78,10 @@ impl Selector<'_> {
             return held.find(|byte| self.is_live(*byte)).map(|byte| Candidate { byte, is_usual: false });
         };
         let is_kept = !looped.calls_change[register as usize];
+        let constant = looped.constant.filter(|_| register == Register::A);
+        if let Some(byte) = constant.filter(|_| !looped.computes) {
+            return Some(Candidate { byte, is_usual: true });
+        }
         let is_favoured = |byte: Byte| self.favourite(byte) == Some(register) && is_safe(byte);
         if let Some(slot) = looped.reads.iter().find(|slot| is_favoured(Byte::Direct(**slot))) {
             return Some(Candidate {
@@ -92,7 +97,7 @@ impl Selector<'_> {
             Some(byte) => {
                 Some(Candidate { byte, is_usual: is_kept && register != Register::A && self.is_live(byte) })
             }
-            None => looped.constants[register as usize].map(|byte| Candidate { byte, is_usual: false }),
+            None => constant.map(|byte| Candidate { byte, is_usual: false }),
         }
     }
 

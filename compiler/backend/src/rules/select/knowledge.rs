@@ -28,6 +28,8 @@ pub struct Knowledge {
     pub shows_byte: Option<Byte>,
     /// The carry is that of comparing these two.
     pub carry_of: Option<[Byte; 2]>,
+    /// The carry is clear just if this is negative.
+    pub borrow_is_sign_of: Option<Byte>,
     /// The zero flag is that of comparing these two.
     pub zero_of: Option<[Byte; 2]>,
 }
@@ -110,6 +112,7 @@ impl Knowledge {
     pub fn forget(&mut self, has_changed: impl Fn(Byte) -> bool) {
         self.registers.iter_mut().for_each(|contents| contents.retain(|content| !has_changed(content.byte)));
         self.shows_byte.take_if(|byte| has_changed(*byte));
+        self.borrow_is_sign_of.take_if(|byte| has_changed(*byte));
         self.carry_of.take_if(|pair| pair.iter().any(|byte| has_changed(*byte)));
         self.zero_of.take_if(|pair| pair.iter().any(|byte| has_changed(*byte)));
     }
@@ -121,6 +124,7 @@ impl Knowledge {
         }
         self.flags = self.flags.meet(other.flags);
         self.shows_byte.take_if(|byte| other.shows_byte != Some(*byte));
+        self.borrow_is_sign_of.take_if(|byte| other.borrow_is_sign_of != Some(*byte));
         self.carry_of.take_if(|pair| other.carry_of != Some(*pair));
         self.zero_of.take_if(|pair| other.zero_of != Some(*pair));
     }

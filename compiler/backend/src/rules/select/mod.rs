@@ -1,8 +1,10 @@
-//! Selects instructions for the byte IR in one pass, keeping track of what the registers and flags hold.
+//! Selects instructions for the byte IR in one pass, keeping track of what the registers and flags
+//! hold.
 //!
-//! Every result is stored to its place, so any value can always be loaded again, and no choice of register can
-//! be wrong. `dead` then drops the stores that nothing loads. Where there are several ways to do a step, a rule
-//! of thumb picks one unless the `Plan` says otherwise. `tune` finds the plan.
+//! Every result is stored to its place, so any value can always be loaded again, and no choice of
+//! register can be wrong. `dead` then drops the stores that nothing loads. Where there are several
+//! ways to do a step, a rule of thumb picks one unless the `Plan` says otherwise. `tune` finds the
+//! plan.
 
 mod exits;
 mod joins;
@@ -179,7 +181,8 @@ impl Selector<'_> {
         }
     }
 
-    /// Another register can do better only if the usual one holds something that is read again, or will.
+    /// Another register can do better only if the usual one holds something that is read again, or
+    /// will.
     fn has_choice(&self, usual: Register, bytes: &[Byte]) -> bool {
         let is_read_again = |byte: Byte| self.survey.is_read_after(self.site, byte);
         let mut held = self.known.of(usual).iter().map(|content| content.byte);
@@ -207,6 +210,7 @@ impl Selector<'_> {
         }
         if writes & CARRY != 0 {
             self.known.carry_of = None;
+            self.known.borrow_is_sign_of = None;
         }
         self.routine.blocks[self.current].ops.push(op);
     }

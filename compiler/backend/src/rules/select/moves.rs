@@ -44,7 +44,8 @@ impl Selector<'_> {
         registers.iter().copied().min_by_key(|register| self.worth(*register)).unwrap_or(A)
     }
 
-    /// Puts any byte in a register. It may change the other two, but leaves them alone for a simple byte.
+    /// Puts any byte in a register. It may change the other two, but leaves them alone for a simple
+    /// byte.
     pub(super) fn load(&mut self, register: Register, byte: Byte) {
         if self.known.of(register).holds(byte) {
             return;

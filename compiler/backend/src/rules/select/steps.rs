@@ -76,6 +76,12 @@ impl Selector<'_> {
             _ => {
                 self.accumulate(compute);
                 self.finish(compute.to);
+                let is_steady = |to: &Byte| to.is_simple() && !self.survey.cells.is_volatile(*to);
+                self.known.borrow_is_sign_of = compute
+                    .to
+                    .filter(is_steady)
+                    .filter(|_| compute.borrow_is_sign)
+                    .or(self.known.borrow_is_sign_of);
             }
         }
     }
@@ -113,7 +119,8 @@ impl Selector<'_> {
             _ if byte.is_immediate() => 3,
             _ => 2,
         };
-        // `a - b` is `a + !b` with the same carries, which spares a temporary that is already in A its store.
+        // `a - b` is `a + !b` with the same carries, which spares a temporary that is already in A
+        // its store.
         let is_reversed = operation == Operation::Subtract && rank(b) == 0 && rank(a) > 0 && self.is_live(b);
         if is_reversed || operation.commutes() && rank(b) < rank(a) {
             std::mem::swap(&mut a, &mut b);
@@ -126,6 +133,9 @@ impl Selector<'_> {
                 // That carry stands for a 1 of the constant. The overflow would tell only for $80.
                 Byte::Constant(value @ 1..) if value != 0x80 && is_carry_wrong && !is_reversed => {
                     b = Byte::Constant(value - 1)
+                }
+                Byte::Constant(value @ 0..0x7F) if is_carry_wrong && is_reversed => {
+                    b = Byte::Constant(value + 1)
                 }
                 _ => self.set_carry(subtracts),
             }

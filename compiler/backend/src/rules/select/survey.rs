@@ -1,4 +1,5 @@
-//! What selection needs to know about a function, worked out once for all the plans that are tried on it.
+//! What selection needs to know about a function, worked out once for all the plans that are tried
+//! on it.
 
 use cranelift_entity::SecondaryMap;
 use rpg64_language::rules::program::Register;
@@ -8,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::Plan;
 use crate::rules::cells::{Byte, Cells, Slot};
 use crate::rules::flow::Flow;
-use crate::rules::ir::{BlockId, Body, Compute, Exit, Step};
+use crate::rules::ir::{BlockId, Body, Compute, Exit, Operation, Step};
 use crate::rules::liveness::Liveness;
 use crate::rules::set::Set;
 use crate::rules::signature::{PerRegister, REGISTERS, Signatures};
@@ -29,7 +30,8 @@ pub struct Survey<'a> {
     pub loops: SecondaryMap<BlockId, Option<Loop>>,
     /// The registers in which it returns something.
     pub returns: PerRegister<bool>,
-    /// The slots for which a favourite register is worth trying: indexes, and temporaries that outlive a step.
+    /// The slots for which a favourite register is worth trying: indexes, and temporaries that
+    /// outlive a step.
     pub candidates: Vec<Slot>,
     /// The sites that read each slot, in rising order.
     readers: FxHashMap<Slot, Vec<usize>>,
@@ -42,8 +44,10 @@ pub struct Loop {
     pub reads: Vec<Slot>,
     pub writes: Vec<Slot>,
     pub calls_change: PerRegister<bool>,
-    /// A constant that it would load into each register in every round.
-    pub constants: PerRegister<Option<Byte>>,
+    /// One that it stores by an index, and so would load into A in every round.
+    pub constant: Option<Byte>,
+    /// It has other work for A.
+    pub computes: bool,
 }
 
 impl<'a> Survey<'a> {
@@ -134,10 +138,14 @@ impl<'a> Survey<'a> {
             for step in &block.steps {
                 step.for_each_slot_read(self.signatures, |slot| add_once(&mut found.reads, slot));
                 step.for_each_target(self.signatures, |target| found.writes.extend(target.slot()));
-                if let Step::Compute(Compute { to: Some(to), a: a @ Byte::Constant(_), .. }) = step
-                    && !to.is_simple()
-                {
-                    found.constants[Register::A as usize] = Some(*a);
+                match *step {
+                    Step::Compute(Compute { operation: Operation::Copy, to: Some(to), a, .. })
+                        if a.is_immediate() && !to.is_simple() =>
+                    {
+                        found.computes |= found.constant.replace(a).is_some_and(|other| other != a);
+                    }
+                    Step::Compute(Compute { to, a, b: Byte::Constant(1), .. }) if to == Some(a) => {}
+                    _ => found.computes = true,
                 }
                 if let Step::Call { callee, .. } = step {
                     let keeps = self.signatures[*callee].keeps;

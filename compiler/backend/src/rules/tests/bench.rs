@@ -1,4 +1,5 @@
-//! Links a program with a few drivers, and calls its `entry` functions both in the emulator and the interpreter.
+//! Links a program with a few drivers, and calls its `entry` functions both in the emulator and the
+//! interpreter.
 
 use fastrand::Rng;
 use rpg64_assembler::{Image, Region, Source, link};
@@ -130,7 +131,8 @@ impl Bench {
         Self { program, rules, image }
     }
 
-    /// Calls each entry function this often, on random values, and gives how many calls could be compared.
+    /// Calls each entry function this often, on random values, and gives how many calls could be
+    /// compared.
     pub fn compare(&self, seed: u64, rounds: usize) -> usize {
         let addresses = Addresses::new(&self.program, |name| self.image.value(name));
         let prg = self.image.prg();

@@ -1,4 +1,5 @@
-//! Writes random programs in the rule language, most of whose calls run to their end with every value in range.
+//! Writes random programs in the rule language, most of whose calls run to their end with every
+//! value in range.
 
 use fastrand::Rng;
 use rpg64_language::Range;
@@ -15,7 +16,7 @@ scratch pointer: &Hero;  scratch my: Hero;  saved heroes: [Hero; 30];  scratch f
 saved row: [u8; 10];  zeropage scratch near: [i8; 5..9];  scratch words: [u16; 10];
 saved bag: split [u16; 10];  scratch sums: split [i32; 3..9];  scratch many: split [i16; 300];
 scratch binds: [u16; Bind];  scratch grid: [[u8; 4]; 5];  scratch giants: [Giant; 2];  scratch giant: Giant;
-scratch page: [u8; 200];  scratch other_page: [u8; 200];
+scratch pair: [u8; 2];  scratch page: [u8; 200];  scratch other_page: [u8; 200];
 table steps: [i8; 4] = [0, 1, -1, 100];  table powers: split [u16; 4] = [1, 256, 4000, 65535];
 ";
 
@@ -143,7 +144,7 @@ impl Generator {
         };
         free.retain(|place| is_entry && place.len() == 1 && self.dice.bool());
         let keeps = if free.is_empty() { String::new() } else { format!("keeps {}", free.join(", ")) };
-        let words = if is_entry { "entry" } else { self.pick(&["", "", "fast"]) };
+        let words = if is_entry { "entry" } else { self.pick(&["", "", "fast", "fast", "rare"]) };
         let text = format!(
             "{words} fn {name}({}) {result} {keeps} {}\n",
             written.join(", "),
@@ -343,6 +344,7 @@ impl Generator {
     fn place(&mut self, depth: u32) -> Named {
         let (text, range) = match self.dice.u8(..22) {
             0..=6 if !self.scope.assignable.is_empty() => return self.pick(&self.scope.assignable.clone()),
+            7 if self.dice.bool() => (format!("pair[{}]", self.index(0, 1, depth)), U8),
             7 | 8 => (format!("row[{}]", self.index(0, 9, depth)), U8),
             9 => (format!("words[{}]", self.index(0, 9, depth)), U16),
             10 => (format!("bag[{}]", self.index(0, 9, depth)), U16),

@@ -1,4 +1,5 @@
-//! The code for the idioms that matter most. Each file in `listings/` holds rules, a line of dashes, and their code.
+//! The code for the idioms that matter most. Each file in `listings/` holds rules, a line of
+//! dashes, and their code.
 //!
 //! The rules are also run. With `BLESS=1`, the code in the files is brought up to date.
 
@@ -36,4 +37,22 @@ fn each_idiom_compiles_to_its_listing_and_runs_as_it_is_interpreted() {
             pretty_assertions::assert_eq!(expected, code_of(&bench), "{}", path.display());
         }
     }
+}
+
+#[test]
+fn the_byte_ir_prints_a_step_for_each_byte() {
+    let bench = Bench::new("saved gold: u16; entry fn earn(gain: u16 in ax) { gold = clamp(gold + gain); }");
+    let expected = "fn earn
+block0:
+    gold = Add gold, gain
+    gold+1 = Add gold+1, gain+1, carry
+    if Carry() block2 else block1
+block2:
+    gold = Copy 255
+    gold+1 = Copy 255
+    Jump(block1)
+block1:
+    Return()
+";
+    pretty_assertions::assert_eq!(expected, crate::rules::show_ir(&bench.program).unwrap());
 }

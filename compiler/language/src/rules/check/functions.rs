@@ -110,6 +110,7 @@ impl<'a> Checker<'a> {
             convention,
             kind: written.kind,
             is_fast: written.is_fast,
+            is_rare: written.is_rare,
             catches_leave: written.catches_leave,
             callees: Vec::new(),
             body: Vec::new(),

@@ -4,7 +4,7 @@ use super::{Parsed, Parser};
 use crate::rules::program::{FunctionKind, Storage};
 use crate::rules::syntax::{Definition, Field, Function, Item, Parameter, Type, Variable};
 
-const MODIFIERS: [&str; 6] = ["given", "zeropage", "fast", "entry", "driver", "assembly"];
+const MODIFIERS: [&str; 7] = ["given", "zeropage", "fast", "rare", "entry", "driver", "assembly"];
 const KEYWORDS: [&str; 13] = [
     "const", "address", "type", "id", "enum", "record", "table", "saved", "setting", "scratch", "external",
     "fn", "event",
@@ -36,9 +36,13 @@ impl<'a> Parser<'a> {
             ([] | ["zeropage"], "setting") => self.variable(Storage::Setting, &modifiers)?,
             ([] | ["zeropage"], "scratch") => self.variable(Storage::Scratch, &modifiers)?,
             ([] | ["zeropage"], "external") => self.variable(Storage::External, &modifiers)?,
-            ([] | ["fast"] | ["fast", "entry" | "assembly"] | ["entry" | "assembly" | "driver"], "fn") => {
-                Definition::Function(self.function(&modifiers)?)
-            }
+            (
+                []
+                | ["fast" | "rare"]
+                | ["fast" | "rare", "entry" | "assembly"]
+                | ["entry" | "assembly" | "driver"],
+                "fn",
+            ) => Definition::Function(self.function(&modifiers)?),
             _ => return Err(site.error(format!("`{} {keyword}` declares nothing", modifiers.join(" ")))),
         };
         if !matches!(keyword, "enum" | "record" | "fn") {
@@ -98,6 +102,7 @@ impl<'a> Parser<'a> {
             kind,
             has_convention: kind != FunctionKind::Rule || modifiers.contains(&"entry"),
             is_fast: modifiers.contains(&"fast"),
+            is_rare: modifiers.contains(&"rare"),
             catches_leave,
             parameters,
             result,
