@@ -108,7 +108,11 @@ impl Surroundings {
 impl Piece {
     fn new(outline: Outline) -> Self {
         let instructions = || outline.code.0.iter().filter_map(Statement::instruction);
-        let jumps_through_pointer = instructions().any(|instruction| instruction.mode == Mode::Indirect);
+        let mut pairs = instructions().zip(instructions().skip(1));
+        let returns_to_pushed_address =
+            pairs.any(|(first, next)| first.mnemonic == Mnemonic::Pha && next.mnemonic == Mnemonic::Rts);
+        let jumps_through_pointer =
+            returns_to_pushed_address || instructions().any(|instruction| instruction.mode == Mode::Indirect);
         let is_known = |target: &str| {
             let is_own = |statement: &Statement| statement.label().is_some_and(|label| **label == *target);
             target == outline.name || outline.refers_to.contains(target) || outline.code.0.iter().any(is_own)

@@ -74,10 +74,22 @@ const DRIVERS: &str = "
     rts
 .endproc
 .proc call_back
-    jmp hook
+    pha
+    lda hook_address
+    sta called
+    lda hook_address+1
+    sta called+1
+    pla
+    jmp call_by_pointer
 .endproc
+.proc call_by_pointer
+    jmp (called)
+.endproc
+hook_address: .word hook
 pairs: .byte 3, 1, 2, 0, 255, 255, 200, 7, 0, 255
 bytes: .byte 9, 0, 254, 128, 255
+.segment \"ZEROPAGE\"
+called: .res 2
 ";
 
 struct Drivers;
