@@ -70,6 +70,7 @@ pub struct Interpreter<'a> {
 impl<'a> Interpreter<'a> {
     /// `memory` has the tables that the compiler gives.
     pub fn new(addresses: &'a Addresses<'a>, mut memory: Memory) -> Self {
+        addresses.fill_dropped_tables(&mut memory);
         for (id, variable) in &addresses.program.variables {
             if let Storage::Table(planes) = &variable.storage {
                 for (address, bytes) in addresses.labels[id].iter().zip(planes) {

@@ -4,12 +4,13 @@ use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
 use super::Memory;
-use super::program::{Program, Storage, Variable, VariableId};
-use super::types::Type;
+use super::program::{NONE, Program, Storage, Variable, VariableId};
+use super::types::{Class, Type};
 use crate::Range;
 
 /// Variables that the linker dropped lie here for the interpreter. A game keeps nothing under the KERNAL.
 const FIRST_SPARE_ADDRESS: usize = 0xE000;
+const EMPTY_LIST: u16 = 0xFFFF;
 
 type Symbols<'a> = Box<dyn Fn(&str) -> Option<u16> + Sync + 'a>;
 
@@ -18,7 +19,7 @@ pub struct Addresses<'a> {
     pub program: &'a Program,
     symbols: Symbols<'a>,
     by_name: FxHashMap<&'a str, VariableId>,
-    /// One for each of a variable's labels. A table or a driver's variable that was dropped has none.
+    /// One for each of a variable's labels. A driver's variable that was dropped has none.
     pub(super) labels: SecondaryMap<VariableId, Vec<u16>>,
     is_linked: SecondaryMap<VariableId, bool>,
 }
@@ -30,7 +31,7 @@ impl<'a> Addresses<'a> {
         let mut is_linked = SecondaryMap::new();
         let mut spare = FIRST_SPARE_ADDRESS;
         for (id, variable) in &program.variables {
-            let is_ours = !matches!(variable.storage, Storage::GivenTable | Storage::External);
+            let is_ours = variable.storage != Storage::External;
             let mut spare_address = || {
                 spare += variable.bytes;
                 u16::try_from(spare).ok().map(|end| end - variable.bytes as u16)
@@ -47,6 +48,17 @@ impl<'a> Addresses<'a> {
     pub fn of(&self, name: &str) -> Option<u16> {
         let declared = self.by_name.get(name).and_then(|id| self.labels[*id].first().copied());
         declared.or_else(|| (self.symbols)(name))
+    }
+
+    /// Fills the given tables that the linker dropped. The machine never reads one, so its values cannot matter,
+    /// but the interpreter may read where the back end has seen that.
+    pub(super) fn fill_dropped_tables(&self, memory: &mut Memory) {
+        memory.write_byte(EMPTY_LIST, NONE as u8);
+        for (id, variable) in &self.program.variables {
+            if variable.storage == Storage::GivenTable && !self.is_linked[id] && !self.labels[id].is_empty() {
+                self.in_ram(&[]).view(id).fill_spare_bytes(memory);
+            }
+        }
     }
 
     /// The rules declare it, and the game has it.
@@ -240,6 +252,26 @@ impl<'a> View<'a> {
     pub fn spot(self) -> Spot {
         let Type::Scalar(scalar) = self.holds else { panic!("this is not one number") };
         Spot::new(self.labels, self.offset as u16, scalar.range())
+    }
+
+    /// Gives each number within this some value of its type.
+    fn fill_spare_bytes(self, memory: &mut Memory) {
+        match self.holds {
+            Type::Array(_) => self.entries().for_each(|entry| entry.fill_spare_bytes(memory)),
+            Type::Record(record) => {
+                record.fields.iter().for_each(|field| self.field(&field.name).fill_spare_bytes(memory));
+            }
+            Type::Scalar(scalar) => {
+                let Range { low, high } = scalar.range();
+                let is_a_list = matches!(scalar.class, Class::List(_));
+                let value = if is_a_list { EMPTY_LIST.into() } else { 0.clamp(low, high) };
+                for (address, byte) in self.spot().bytes_of(value) {
+                    if usize::from(address) >= FIRST_SPARE_ADDRESS {
+                        memory.write_byte(address, byte);
+                    }
+                }
+            }
+        }
     }
 
     pub fn get(self) -> i64 {

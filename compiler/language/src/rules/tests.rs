@@ -91,6 +91,12 @@ fn records_arrays_and_addresses_reach_the_same_bytes() {
 }
 
 #[test]
+fn a_table_that_the_linker_dropped_holds_some_value_of_its_type() {
+    let declarations = "given table levels: [3..9; 2]; given table skills: split [list u8; 2];";
+    assert_eq!(main_gives(declarations, "for skill in skills[1] { return 0; } return levels[1];"), Ok(3));
+}
+
+#[test]
 fn leave_returns_from_the_function_that_catches_it() {
     let declarations = "scratch steps: u8; fn inner() { steps += 1; leave; }
         fn play() catches leave { inner(); steps += 10; }";
