@@ -10,19 +10,17 @@ const LISTED_OWNERS: usize = 12;
 const RUNTIME: &str = "rpg64's own code and variables";
 
 /// The owners of pieces that belong to no one item, by how their labels start. The first match counts.
-const BY_LABEL: [(&str, &str); 23] = [
+const BY_LABEL: [(&str, &str); 21] = [
     ("phrase", "names, and the words of the sheet"),
     ("symbol_", "the table that unpacks all texts"),
     ("pair_", "the table that unpacks all texts"),
     ("condition", "the conditions of scenarios"),
-    ("story_state", "flags, variables and the marks of played scenarios"),
+    (SAVED_STATE, "the sheets of all characters, the bag and the flags"),
     ("scene", "the lists of scenes"),
     ("line_", "the title and the `ui/` lines"),
     ("name", "names, and the words of the sheet"),
     ("sheet_", "the tables of stats"),
     ("stat", "the tables of stats"),
-    ("records", SHEETS),
-    ("my", SHEETS),
     ("person_", "characters"),
     ("loot", "characters"),
     ("archetype_", "archetypes"),
@@ -35,9 +33,8 @@ const BY_LABEL: [(&str, &str); 23] = [
     ("metatile", "rooms and drawn floors"),
     ("floor", "floors and their spawns"),
 ];
-const SHEETS: &str = "the sheets of all characters, which grow with stats, slots and skills";
-/// The runtime declares these, but the pack decides their size.
-const SIZED_BY_THE_PACK: [&str; 3] = ["my", "records", "story_state"];
+/// The rules declare this piece, but the pack decides its size.
+const SAVED_STATE: &str = "saved_state";
 
 /// What an author calls the things that pieces were made from.
 #[derive(Default)]
@@ -54,7 +51,7 @@ impl Owners {
 
     fn of<'a>(&'a self, piece: &'a Placed) -> &'a str {
         let is_ours = piece.source.ends_with(".s") || piece.source == "the rules";
-        if is_ours && !SIZED_BY_THE_PACK.contains(&piece.name.as_str()) {
+        if is_ours && piece.name != SAVED_STATE {
             return RUNTIME;
         }
         let stem = piece.name.split('_').next().unwrap_or_default();
