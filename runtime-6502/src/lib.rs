@@ -26,11 +26,11 @@ pub enum Part {
     Shell,
     /// The steps of a sheet, rounding, and the copies that formulas read.
     Stats,
-    /// Dialogue and the character sheet. It needs `Stats`.
+    /// The drivers of dialogue and the character sheet. It needs `Stats`.
     Story,
     /// A dungeon of several floors, with sight, fights and scenes. It needs `Story`.
     Crawl,
-    /// A game that is only a story.
+    /// The keys of a game that is only a story.
     Novel,
     /// The routines that other programs call in an exported library. It needs `Stats`.
     Library,
@@ -46,9 +46,7 @@ impl Part {
             Self::Stats => {
                 sources!("stats": "sheet.s", "amounts.s", "fighters.s", "legacy.s")
             }
-            Self::Story => {
-                sources!("story": "print.s", "dialogue.s", "picture.s", "choice.s", "check.s", "sheet_screen.s", "bag_screen.s")
-            }
+            Self::Story => sources!("story": "print.s", "drivers.s"),
             Self::Crawl => {
                 sources!("crawl": "state.s", "map.s", "sight.s", "minds.s", "floor.s", "report.s", "fight.s", "game.s", "joystick.s")
             }

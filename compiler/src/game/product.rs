@@ -75,7 +75,7 @@ impl Product {
     }
 
     pub fn is_interpreted(&self) -> bool {
-        matches!(self.mode, Mode::Dungeon(_))
+        matches!(self.mode, Mode::Dungeon(_) | Mode::Story(_))
     }
 
     pub fn shell(&self) -> &Shell {

@@ -18,5 +18,4 @@ mod random_formulas;
 mod random_packs;
 mod recordings;
 mod saved_state;
-mod stories;
 pub mod support;

@@ -152,7 +152,8 @@ impl<'a, 'w> Games<'a, 'w> {
         rules.refuel();
         self.catch_up(rules)?;
         bench::compare(rules, &self.machine)?;
-        let mut prompt = Prompt { rules, c64: &mut self.machine.c64, rng: &mut self.rng };
+        let build = self.drivers.build;
+        let mut prompt = Prompt { rules, c64: &mut self.machine.c64, rng: &mut self.rng, build };
         if let Err(law) = self.witnesses.iter_mut().try_for_each(|witness| witness.laws(&prompt)) {
             return Err(self.machine.failure("a law of the game", &law, "it does not hold"));
         }

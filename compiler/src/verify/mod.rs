@@ -5,7 +5,6 @@ pub mod crawl;
 mod games;
 mod layout;
 mod library;
-mod meddle;
 mod menu;
 mod oracle;
 mod pages;
@@ -23,23 +22,16 @@ use rpg64_runtime::memory::{FIX_FLAG, FIXED};
 
 use crate::features::bench::{Build, Machine, formula};
 pub use crate::features::bench::{Check, Program, Report};
-use crate::features::story::Novel;
 use crate::features::{Feature, Witness};
 use crate::game::options;
 use crate::game::product::{Mode as GameMode, Product};
 pub use games::{Games, Step};
 pub use library::verify_library;
-use menu::Mode;
-use party::Party;
-use reader::{Break, Reader};
-use session::Session;
 pub use session::Sessions;
-use walk::{Memory, Taken, Walk};
 
 pub const DEFAULT_SEED: u32 = Build::DEFAULT_SEED;
 /// On each start of the machine, for as long as a branch has not been taken.
 const MAX_WALKS: usize = 6;
-const MIN_KEYS_IN_A_WALK: usize = 60;
 
 pub fn verify_formula(
     routine: &Routine,
@@ -65,9 +57,8 @@ pub fn verify_game(product: &Product, program: Program, fixed_seed: Option<u32>)
     let (rules, play) = rayon::join(
         || product.engine().map(|engine| engine.check(&build, &mut rules_rng, &mut direct)),
         || match &product.mode {
-            GameMode::Dungeon(_) => Ok(()),
+            GameMode::Dungeon(_) | GameMode::Story(_) => Ok(()),
             GameMode::Crawl(crawl) => crawl::verify(crawl, &sessions, &mut report, &mut rng),
-            GameMode::Story(novel) => verify_novel(novel, &sessions, &mut report, &mut rng),
         },
     );
     // A fault in the rules shows in play too, but is plainer here.
@@ -140,48 +131,6 @@ fn play_on_each_machine(product: &Product, build: &Build, rng: &mut Rng) -> Chec
         witness.report(&mut report);
     }
     Ok(report)
-}
-
-fn verify_novel<'a>(
-    novel: &'a Novel,
-    sessions: &Sessions<'a>,
-    report: &mut Report,
-    rng: &mut Rng,
-) -> Checked<()> {
-    let (story, mut taken, mut walks) = (&novel.story, Taken::new(), 0);
-    let (mut party, branches) =
-        (Party::new(&story.engine, sessions.spare_machine(rng)?), walk::branches(story));
-    let keys_left = MIN_KEYS_IN_A_WALK + 2 * story.step_texts.len();
-    let mut walk = |session: &mut Session<'a>, rng: &mut Rng, taken: &mut Taken| {
-        (party.dice, session.menu.mode, walks) = (session.dice, Mode::Playing, walks + 1);
-        party.reset()?;
-        // A story that never waits for a key is named by the walk, so this may run out of time.
-        let start = session.type_key(b' ');
-        let reader = Reader {
-            story,
-            session,
-            party: &mut party,
-            rng,
-            page: Default::default(),
-            is_unread: false,
-            keys_left,
-            is_curious: true,
-        };
-        let mut walk = Walk { reader, memory: &mut Memory::default(), taken, meddles: walks > 4 };
-        let mut end = walk.scenes(novel.entry);
-        while end.is_ok() {
-            walk.reader.keys_left = walk.reader.keys_left.min(8);
-            end = walk.reader.sheet("final_keys");
-        }
-        if let Err(Break::Failure(failure)) = end { Err(failure) } else { start }
-    };
-    sessions.run(report, rng, &mut |session, rng| {
-        walk(session, rng, &mut taken)?;
-        (1..MAX_WALKS)
-            .try_for_each(|_| if taken.len() < branches { walk(session, rng, &mut taken) } else { Ok(()) })
-    })?;
-    report.checks.push(Check::coverage("branches", taken.len(), branches));
-    Ok(())
 }
 
 impl options::Game {

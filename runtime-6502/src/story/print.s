@@ -3,18 +3,6 @@
 ; A text is symbols, ended by 0. From 1 come number variables, then keys, then text variables, then glyphs,
 ; then pairs of earlier symbols. symbol_first holds the low byte of the address, the glyph, or the first of the pair.
 
-AREA_HEAD   = 0
-AREA_BODY   = 1
-AREA_FOOT   = 2
-BODY_LINES  = 21
-
-WHITE       = 1
-LIGHT_RED   = 10
-CYAN        = 3
-GREEN       = 5
-YELLOW      = 7
-GREY        = 12
-
 .segment "BSS"
 line:           .res SCREEN_COLUMNS + 1
 line_inks:      .res SCREEN_COLUMNS + 1
@@ -24,7 +12,7 @@ ink:            .res 1
 area:           .res 1
 lines_printed:  .res 1
 lines_skipped:  .res 1          ; the lines before the page that is shown
-area_pauses:    .res 1          ; if not 0, a full area waits for a key; otherwise it drops further lines
+area_pauses:    .res 1          ; if not 0, a full area calls page_turn; otherwise it drops further lines
 
 .segment "RODATA"
 area_top:   .byte 0, 2, 2 + BODY_LINES
@@ -76,12 +64,6 @@ area_lines: .byte 2, BODY_LINES, 2
     eor #>(SCREEN ^ COLOUR_RAM)
     sta colour_row+1
     rts
-.endproc
-
-; In: A and X = a text.
-.proc print_line ; cold
-    jsr print
-    jmp print_newline
 .endproc
 
 ; In: A and X = a text. It may be called from within a text.
@@ -140,20 +122,26 @@ area_lines: .byte 2, BODY_LINES, 2
     sta pointer
     lda variable_high-1,x
     sta pointer+1
+    ldy #0
+    lda (pointer),y
+    cpx #FIRST_TEXT_SYMBOL
+    bcs @text
+    cpx #FIRST_KEY_SYMBOL
+    bcs print_key
     ldy #3
 @load:
     lda (pointer),y
     sta amount,y
     dey
     bpl @load
-    cpx #FIRST_TEXT_SYMBOL
-    bcs @text
-    cpx #FIRST_KEY_SYMBOL
-    bcs print_key
     jmp print_amount
 @text:
-    ldx amount+1
+    sta amount
+    iny
+    lda (pointer),y
     beq @unset
+    tax
+    lda amount
     jmp print
 @unset:
     lda #'?'
@@ -161,7 +149,7 @@ area_lines: .byte 2, BODY_LINES, 2
 .endproc
 
 ; In: A = a key.  Prints what the title screen calls it.
-.proc print_key
+.proc print_key ; cold
     jsr key_name
     bpl @named
     jsr key_glyph
@@ -186,7 +174,7 @@ area_lines: .byte 2, BODY_LINES, 2
 .endproc
 
 ; Prints `amount` in decimal.
-.proc print_amount
+.proc print_amount ; cold
     lda #0                  ; below the digits on the stack
     pha
     lda amount+3
@@ -214,7 +202,10 @@ area_lines: .byte 2, BODY_LINES, 2
     pha
     tya
     pha
-    jsr amount_test
+    lda amount
+    ora amount+1
+    ora amount+2
+    ora amount+3
     bne @next_digit
     plp
     bpl @next_glyph
@@ -230,18 +221,14 @@ area_lines: .byte 2, BODY_LINES, 2
 ; In: A = a column.  Prints one space, and more until that column is reached.
 .proc print_tab ; cold
     pha
-    jsr print_space
+    lda #' '
+    jsr print_glyph
     pla
     cmp line_length
     beq @done
     bcs print_tab
 @done:
     rts
-.endproc
-
-.proc print_space
-    lda #' '
-    jmp print_glyph
 .endproc
 
 ; In: A = a screen code.
@@ -301,10 +288,7 @@ area_lines: .byte 2, BODY_LINES, 2
     lda lines_printed
     cmp #BODY_LINES
     bcc @place
-@wait:
-    jsr story_key
-    bne @wait
-    jsr area_clear
+    jsr page_turn
 @place:
     pla
     tay

@@ -118,6 +118,11 @@ impl<'a> Interpreter<'a> {
         self.fuel = FUEL;
     }
 
+    /// How often loops have gone round since [`Self::refuel`].
+    pub fn rounds(&self) -> u32 {
+        FUEL - self.fuel
+    }
+
     /// A fault at the line that is being run.
     pub fn fault<E>(&self, message: impl Into<String>) -> Stop<E> {
         let site = self.frames.last().map_or(Site { file: "the host", line: 0 }, |frame| Site {

@@ -29,7 +29,7 @@ pub struct Called {
 }
 
 /// A host with no keyboard.
-struct Direct<'a>(Drivers<'a>);
+pub(super) struct Direct<'a>(pub Drivers<'a>);
 
 impl Host for Direct<'_> {
     type Error = Diagnostic;

@@ -95,6 +95,7 @@ pub struct Prompt<'p, 'a> {
     pub rules: &'p mut Interpreter<'a>,
     pub c64: &'p mut C64,
     pub rng: &'p mut Rng,
+    pub build: &'p Build<'p>,
 }
 
 impl Prompt<'_, '_> {
@@ -111,6 +112,22 @@ impl Prompt<'_, '_> {
     /// Changes the game from outside, to reach what play would take too long for.
     pub fn set(&mut self, spot: Spot, value: i64) {
         set_in_both(self.rules, self.c64, spot, value);
+    }
+
+    /// The same by a rule that waits for no key. It runs in the interpreter alone, and the machine is then given
+    /// all `saved` state.
+    pub fn call(&mut self, function: &str, arguments: &[i64]) -> Checked<i64> {
+        let mut host = direct::Direct(Drivers::new(self.build));
+        let result = self.rules.call_named(&mut host, function, arguments).map_err(|stop| match stop {
+            Stop::Host(failure) => failure,
+            Stop::Fault(fault) => Diagnostic::error(fault.to_string()),
+            Stop::Leave => Diagnostic::error(format!("`{function}` leaves the game")),
+        })?;
+        let addresses = self.state().saved_addresses();
+        for (address, byte) in addresses.into_iter().zip(self.rules.state().saved()) {
+            self.c64.poke(address, byte);
+        }
+        Ok(result)
     }
 }
 

@@ -9,6 +9,7 @@ use crate::features::bench::{Driven, DriverCall, screen, set_model_dice};
 use rpg64_language::reference::Dice;
 
 const NUMBERS: Range = Range::new(i16::MIN as i64, i16::MAX as i64);
+const ADDRESSES: Range = Range::new(0, u16::MAX as i64);
 
 impl Shell {
     /// Says whether the driver is one of the menu's.
@@ -62,23 +63,34 @@ impl Shell {
                 Some(name) => name.clone(),
                 None => return call.fail(&format!("`{label}` is no name's number")),
             },
-            Part::Phrase => return call.fail("only a story has phrases"),
+            Part::Phrase => phrase(call)?,
             Part::Key(action) => {
-                self.key_codes(call.rules.state().variable("key_table").entry(action as i64).get() as u8)
+                let key = call.rules.state().variable("key_table").entry(action as i64).get();
+                key_codes(key as u8, &self.key_names)
             }
             Part::Number { label, signed: true } => format!("{:+}", call.read(label, NUMBERS)?).into_bytes(),
             Part::Number { label, signed: false } => call.read(label, NUMBERS)?.to_string().into_bytes(),
         })
     }
+}
 
-    /// What the title screen calls a key, in screen codes.
-    pub fn key_codes(&self, key: u8) -> Vec<u8> {
-        match (NAMED_KEYS.iter().position(|(_, code)| *code == key), key) {
-            (Some(named), _) => self.key_names[named].clone(),
-            (None, b'@' | b'['..=b'_') => vec![key - b'@'],
-            (None, _) => vec![key],
-        }
+/// What the title screen calls a key, in screen codes. `names` are those of `NAMED_KEYS`.
+pub fn key_codes(key: u8, names: &[Vec<u8>]) -> Vec<u8> {
+    match (NAMED_KEYS.iter().position(|(_, code)| *code == key), key) {
+        (Some(named), _) => names[named].clone(),
+        (None, b'@' | b'['..=b'_') => vec![key - b'@'],
+        (None, _) => vec![key],
     }
+}
+
+/// The story's driver unpacks it into a line that is never ended.
+fn phrase(call: &mut DriverCall) -> Driven<Vec<u8>> {
+    let text = call.read("phrase", ADDRESSES)?;
+    call.write("line_length", Range::BYTE, 0)?;
+    call.write("ink", Range::BYTE, 0)?;
+    call.call("print", &[text])?;
+    let length = call.read("line_length", Range::BYTE)? as usize;
+    Ok(call.rules.memory.bytes()[call.address("line")?.into()..][..length].to_vec())
 }
 
 /// Blanks what is left of the text that was there, which in a crawl may have run on into the next row.

@@ -17,6 +17,7 @@ use crate::pack::looks::colour;
 use crate::pack::{Catalogue, Json, Source};
 use lines::Text;
 
+pub use host::key_codes;
 pub use tables::{SEED_STIRS, seed_settings};
 
 pub const WHITE: u8 = 1;
@@ -69,7 +70,11 @@ impl Feature for Shell {
     fn constants(&self) -> Vec<Constant> {
         let numbered = self.texts.iter().zip(0..);
         let mut constants = Vec::from_iter(numbered.map(|(line, number)| (line.constant_name(), number)));
-        constants.extend(super::constants([("ACTIONS", self.keys.len()), ("LINES", self.texts.len())]));
+        constants.extend(super::constants([
+            ("ACTIONS", self.keys.len()),
+            ("LINES", self.texts.len()),
+            ("INK_COLOUR", self.ink.into()),
+        ]));
         constants
     }
 
@@ -119,6 +124,11 @@ impl<'a> Context<'a> {
         self.font.encode(text, self.catalogue, at)
     }
 
+    /// In screen codes, in the order of `NAMED_KEYS`. `at` is blamed if the font lacks one of their glyphs.
+    pub fn key_names(&mut self, at: &Location) -> Checked<Vec<Vec<u8>>> {
+        keys::NAMED_KEYS.iter().map(|(name, _)| self.encode(name, at)).collect()
+    }
+
     pub fn source(&mut self) -> Source<'_> {
         Source { catalogue: self.catalogue, warnings: self.warnings }
     }
@@ -143,8 +153,7 @@ impl<'a> Context<'a> {
     ) -> Checked<Shell> {
         let mut texts = self.menu_lines(title)?;
         texts.extend(lines);
-        let key_names =
-            keys::NAMED_KEYS.iter().map(|(name, _)| self.encode(name, &title.at)).collect::<Checked<_>>()?;
+        let key_names = self.key_names(&title.at)?;
         let item = game.and_then(|game| game.get("Keys")).map(|id| self.catalogue.named_by("keys", id));
         let keys = keys::read(item.transpose()?, self.actions)?;
         self.font.check_complete()?;

@@ -75,7 +75,6 @@ impl Shell {
             ("FIRST_KEY_NAME", self.names.len()),
             ("BORDER_COLOUR", self.border.into()),
             ("BACKGROUND_COLOUR", self.background.into()),
-            ("INK_COLOUR", self.ink.into()),
             ("FRAME_GLYPH", self.frame.glyph.into()),
             ("FRAME_COLOUR", self.frame.colour.into()),
             ("SEED_STIRS", SEED_STIRS),

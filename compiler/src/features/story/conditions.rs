@@ -1,27 +1,40 @@
-//! Compiles a scenario's conditions and dice as formulas.
+//! Compiles a scenario's conditions and dice as formulas, which its steps name by their addresses.
 
+use rpg64_assembler::code::{imm, jmp};
 use rpg64_backend::codegen::Labels;
-use rpg64_language::diagnostics::{Checked, Diagnostic, Location};
-use rpg64_language::formula::Expr;
+use rpg64_language::diagnostics::{Checked, Diagnostic};
 use rpg64_language::formula::Operator::*;
-
-use rpg64_assembler::code::imm;
+use rpg64_language::formula::{Expr, Kind, Pool};
 
 use super::Story;
-use super::scenario::Probe;
+use super::scenario::{Probe, Roll};
+use crate::features::stats::Field;
 use crate::features::stats::engine::fetch::Fetch;
-use crate::features::stats::engine::record::Field;
+
+/// Where the inputs that a condition reads of sheets and the bag are gathered.
+pub(super) const ARGUMENTS: &str = "condition_arguments";
+const FLAG_BYTES: usize = 2;
+
+/// Most checks roll the same dice, which are compiled only once.
+pub(super) struct DiceRoutine {
+    pool: Pool,
+    label: String,
+}
 
 impl Story {
-    /// Code that leaves A at 1 if the condition holds, and at 0 with Z set if not.
-    pub(super) fn test(&mut self, number: usize, warnings: &mut Vec<Diagnostic>) -> Checked<String> {
+    /// The label of a routine that sets `condition`.
+    pub(super) fn condition_routine(
+        &mut self,
+        number: usize,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Checked<String> {
         let condition = &self.script.conditions[number];
-        let mut fetch = Fetch { storage: "condition_arguments", ..Fetch::default() };
+        let mut fetch = Fetch { storage: ARGUMENTS, ..Fetch::default() };
         let values: Vec<Expr> = condition.probes.iter().map(|probe| self.probe(*probe, &mut fetch)).collect();
         let expr = condition.expr.substituted(&mut |place| {
             place.parse().map_or(Expr::whole(0), |place: usize| values[place].clone())
         });
-        self.condition_bytes = self.condition_bytes.max(fetch.bytes());
+        self.argument_bytes = self.argument_bytes.max(fetch.bytes());
         let labels = Labels {
             segment: "STORY",
             routine: format!("condition{number}"),
@@ -29,27 +42,33 @@ impl Story {
             result: "condition".to_owned(),
             result_bytes: 1,
         };
-        let routine = self.engine.add_routine(
-            Expr::of(Unequal, [expr, Expr::whole(0)]),
-            fetch.inputs,
-            labels,
-            &condition.at,
-        )?;
-        self.engine.warn_if_approximate(&routine, &condition.at, warnings);
-        Ok(format!("{}    jsr {routine}\n    lda condition\n", fetch.code))
+        let holds = Expr::of(Unequal, [expr, Expr::whole(0)]);
+        let formula = self.engine.add_routine(holds, fetch.inputs, labels, &condition.at)?;
+        self.engine.warn_if_approximate(&formula, &condition.at, warnings);
+        if fetch.code.0.is_empty() {
+            return Ok(formula);
+        }
+        let routine = format!("condition{number}_gather");
+        self.gatherers.cold_procedure(&routine, fetch.code + jmp(formula));
+        Ok(routine)
     }
 
-    /// The label of a routine that leaves the roll in `amount`.
-    pub(super) fn dice_routine(&mut self, step: usize, dice: &Expr, at: &Location) -> Checked<String> {
-        self.has_dice_formulas = true;
+    /// The label of a routine that sets `check_roll`.
+    pub(super) fn dice_routine(&mut self, step: usize, roll: &Roll) -> Checked<String> {
+        let pool = if let Kind::Dice(pool) = roll.dice.kind { Some(pool) } else { None };
+        if let Some(known) = self.dice_routines.iter().find(|known| Some(known.pool) == pool) {
+            return Ok(known.label.clone());
+        }
         let labels = Labels {
             segment: "STORY",
             routine: format!("check_dice{step}"),
             inputs: Vec::new(),
-            result: "amount".to_owned(),
+            result: "check_roll".to_owned(),
             result_bytes: 4,
         };
-        self.engine.add_routine(dice.clone(), Vec::new(), labels, at)
+        let label = self.engine.add_routine(roll.dice.clone(), Vec::new(), labels, &roll.at)?;
+        self.dice_routines.extend(pool.map(|pool| DiceRoutine { pool, label: label.clone() }));
+        Ok(label)
     }
 
     fn probe(&self, probe: Probe, fetch: &mut Fetch) -> Expr {
@@ -64,8 +83,9 @@ impl Story {
                     engine.book.items[item].slots.iter().map(|slot| is(person, Field::Worn(*slot), item));
                 in_slots.reduce(|a, b| Expr::of(Or, [a, b])).unwrap_or(Expr::whole(0))
             }
-            Probe::Flag(flag) => fetch
-                .direct(format!("story_state+{}", self.flag_offset(flag)), self.script.flags[flag].range()),
+            Probe::Flag(flag) => {
+                fetch.direct(format!("flags+{}", FLAG_BYTES * flag), self.script.flags[flag].range())
+            }
             Probe::Count { item } => fetch.count(item),
             Probe::Stat { person, stat } => fetch.rounded_stat(engine, imm(person), stat),
             Probe::Level { person } => fetch.field(engine, imm(person), Field::Level),

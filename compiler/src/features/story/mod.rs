@@ -1,11 +1,31 @@
-//! Compiles scenarios, and the words of the character sheet, for the runtime's `story` part.
+//! Scenes, dialogue, and the screens of the sheet and the bag.
+//!
+//! It takes the script that `scenario` has read, and gives the tables of steps and the packed texts that the files
+//! in `rules` play and show. A [`Novel`] is a game of nothing else.
+//!
+//! | Modules | Job |
+//! |---|---|
+//! | `steps`, `table`, `conditions`, `picture` | Scenarios as tables, and their formulas |
+//! | `texts`, `packing`, `wrapping`, `view` | Texts, and what the sheet lists |
+//! | `host`, `printer`, `locator` | The host's work for the drivers |
+//! | `route`, `laws`, `bot`, `meddle` | Verification in play |
 
-mod code;
+pub mod bot;
 mod conditions;
+mod host;
+mod laws;
+mod locator;
+mod meddle;
 mod novel;
 mod packing;
 mod picture;
+mod printer;
+mod route;
 pub mod scenario;
+mod steps;
+mod table;
+#[cfg(test)]
+mod tests;
 pub mod texts;
 pub mod view;
 pub mod wrapping;
@@ -13,20 +33,24 @@ pub mod wrapping;
 use std::collections::{BTreeMap, BTreeSet};
 
 use rpg64_assembler::Source;
-use rpg64_language::diagnostics::Checked;
-use rpg64_runtime::Part;
+use rpg64_language::diagnostics::{Checked, Diagnostic};
+use rpg64_language::rules::{File, Interpreter};
+use rpg64_runtime::{Helper, Part};
 
-use crate::emit::assembly::constants;
-use crate::features::menu::Context;
-use crate::features::stats::engine::Engine;
+use super::bench::{Driven, DriverCall};
+use super::menu::Context;
+use super::stats::engine::Engine;
+use super::{Constant, Feature, Witness, constants, rule_files};
+use crate::layout::link::Owners;
 use crate::pack::Json;
+use locator::{Locator, Piece};
 pub use novel::Novel;
-use picture::Picture;
 use scenario::Script;
+use table::{Kind, Table};
 use texts::{Atom, TextId, Texts};
 use view::View;
 
-/// The texts that the runtime names `word_` and this, with their locale keys.
+/// The texts that the rules name `word_` and this, with their locale keys.
 const WORDS: [(&str, &str); 13] = [
     ("dialogue_keys", "ui/dialogue_keys"),
     ("sheet_keys", "ui/sheet_keys"),
@@ -52,12 +76,19 @@ pub struct Story {
     pub words: BTreeMap<&'static str, TextId>,
     /// The texts of each step, in the order in which they are written.
     pub step_texts: BTreeMap<usize, Vec<TextId>>,
-    /// By step.
-    pub pictures: BTreeMap<usize, Picture>,
     pub view: View,
-    condition_bytes: usize,
-    has_dice_formulas: bool,
-    code: String,
+    /// Verification may then play it for as long as it likes, and change what it must to reach a branch.
+    is_the_whole_game: bool,
+    /// In order, the scenarios that play once or that another waits for.
+    marked_scenarios: Vec<usize>,
+    tables: Vec<Table>,
+    table_locator: Locator,
+    /// The routines that gather a condition's inputs, and the most bytes that those take.
+    gatherers: Source,
+    argument_bytes: usize,
+    dice_routines: Vec<conditions::DiceRoutine>,
+    /// In screen codes, in the order of `NAMED_KEYS`.
+    key_names: Vec<Vec<u8>>,
 }
 
 impl Story {
@@ -74,21 +105,31 @@ impl Story {
         for (name, key) in WORDS {
             words.insert(name, texts.interface(key, context)?);
         }
+        let mut gatherers = Source::named("the story's conditions");
+        gatherers.segment("STORY");
         let mut story = Self {
             view: View::read(&engine.book, context)?.map(|name| texts.plain(name, context))?,
             scenes: script.scenes_from(entries),
+            marked_scenarios: marked_scenarios(&script),
             engine,
             script,
             texts,
             words,
             step_texts: BTreeMap::new(),
-            pictures: BTreeMap::new(),
-            condition_bytes: 0,
-            has_dice_formulas: false,
-            code: String::new(),
+            is_the_whole_game: false,
+            tables: Vec::new(),
+            table_locator: Locator::default(),
+            gatherers,
+            argument_bytes: 0,
+            dice_routines: Vec::new(),
+            key_names: Vec::new(),
         };
         story.compile_script(context)?;
         story.texts.pack(&title.at)?;
+        story.key_names = context.key_names(&title.at)?;
+        let pieces =
+            story.tables.iter().map(|table| Piece { label: table.label.clone(), bytes: table.bytes });
+        story.table_locator = Locator::new(pieces);
         Ok(story)
     }
 
@@ -106,58 +147,73 @@ impl Story {
         self.scenes.iter().flat_map(|scene| &self.script.scenes[*scene].scenarios).copied().collect()
     }
 
-    /// `story_state` starts with the flags, then which scenarios have been played, then the variables.
-    pub fn flag_offset(&self, flag: usize) -> usize {
-        2 * flag
-    }
-
-    fn played_offset(&self, scenario: usize) -> usize {
-        self.flag_offset(self.script.flags.len()) + scenario
-    }
-
-    fn variable_offset(&self, variable: usize) -> usize {
-        self.played_offset(self.script.scenarios.len()) + 2 * variable
-    }
-
-    /// These follow the shell's and the engine's.
-    pub fn sources(&self) -> Vec<Source> {
-        let declarations = constants(&[
-            ("SCRIPT_STATE_BYTES", self.variable_offset(self.script.variables.len())),
-            ("SCRIPT_VARIABLES", self.variable_offset(0)),
-            ("CONDITION_BYTES", self.condition_bytes),
-            ("HAS_DICE_FORMULAS", self.has_dice_formulas.into()),
-            ("DICE_BY_FORMULA", code::DICE_BY_FORMULA.into()),
-            ("HAS_LINE_BREAKS", self.texts.has_line_breaks().into()),
-            ("LINE_BREAK", wrapping::LINE_BREAK.into()),
-            ("HAS_LEVELS", self.view.has_levels.into()),
-            ("SHEET_ROWS", self.view.rows.len()),
-        ]);
-        let words: String = self.words.iter().map(|(name, text)| format!("word_{name} = {text}\n")).collect();
-        let data = format!(
-            ".segment \"STORY\"\n{}{}{}{words}",
-            self.code,
-            self.view.tables(&self.engine),
-            self.texts.tables()
-        );
-        [
-            vec![Source::new("the story's constants", declarations)],
-            Part::Story.sources(),
-            vec![Source::new("the story", data)],
-        ]
-        .concat()
+    fn data(&self) -> Source {
+        let mut source = Source::named("the story");
+        source.segment("BSS").variable(conditions::ARGUMENTS, self.argument_bytes);
+        source.segment("STORY");
+        for table in &self.tables {
+            source.data(&table.label, &table.data);
+        }
+        self.view.add_tables(&self.engine, &mut source);
+        self.texts.add_tables(&mut source);
+        source.constants(self.words.iter().map(|(name, text)| (format!("word_{name}"), text)));
+        source
     }
 }
 
-impl crate::features::Feature for Story {
-    fn rule_files(&self) -> Vec<rpg64_language::rules::File<'static>> {
-        super::rule_files!["unported.rules"]
+fn marked_scenarios(script: &Script) -> Vec<usize> {
+    let awaited = script.scenarios.iter().filter_map(|scenario| scenario.after);
+    let played_once = (0..script.scenarios.len()).filter(|number| script.scenarios[*number].is_one_run);
+    Vec::from_iter(BTreeSet::from_iter(awaited.chain(played_once)))
+}
+
+impl Feature for Story {
+    fn rule_files(&self) -> Vec<File<'static>> {
+        rule_files![
+            "rules/print.rules",
+            "rules/dialogue.rules",
+            "rules/step_kinds.rules",
+            "rules/steps.rules",
+            "rules/choice.rules",
+            "rules/check.rules",
+            "rules/picture.rules",
+            "rules/sheet_screen.rules",
+            "rules/bag_screen.rules"
+        ]
+    }
+
+    fn constants(&self) -> Vec<Constant> {
+        let mut given = constants([
+            ("FLAGS", self.script.flags.len()),
+            ("MARKED_SCENARIOS", self.marked_scenarios.len()),
+            ("VARIABLES", self.script.variables.len()),
+            ("HAS_LEVELS", self.view.has_levels.into()),
+            ("SHEET_ROWS", self.view.rows.len()),
+        ]);
+        let used = BTreeSet::from_iter(self.tables.iter().flat_map(|table| &table.rows).map(|row| row.kind));
+        given.extend(
+            Kind::ALL.iter().map(|kind| (format!("USES_{}", kind.name()), used.contains(kind).into())),
+        );
+        given
     }
 
     fn sources(&self) -> Vec<Source> {
-        Story::sources(self)
+        let mut settings = Source::named("the story's constants");
+        settings.constant("HAS_LINE_BREAKS", self.texts.has_line_breaks());
+        settings.constant("LINE_BREAK", wrapping::LINE_BREAK);
+        [vec![settings], Part::Story.sources(), vec![self.data(), self.gatherers.clone()]].concat()
     }
 
-    fn charge(&self, owners: &mut crate::layout::link::Owners) {
+    fn helpers(&self) -> Vec<Helper> {
+        vec![Helper::new("divide", 4, 2)]
+    }
+
+    /// With only one stat the compiled rules need not read this table, but the interpreter does.
+    fn roots(&self) -> Vec<&'static str> {
+        vec!["sheet_row_stat"]
+    }
+
+    fn charge(&self, owners: &mut Owners) {
         for (number, scenario) in self.script.scenarios.iter().enumerate() {
             let owner = format!("the text and commands of scenario `{}`", scenario.name);
             owners.charge(format!("scenario{number}"), &owner);
@@ -165,5 +221,21 @@ impl crate::features::Feature for Story {
                 owners.charge(text.to_string(), &owner);
             }
         }
+    }
+
+    fn drive(&self, call: &mut DriverCall) -> Option<Driven> {
+        match call.name {
+            "condition_holds" => Some(self.condition_holds(call)),
+            "check_dice_roll" => Some(self.roll_check(call)),
+            _ => self.print(call).map(|printed| printed.map(|()| 0)),
+        }
+    }
+
+    fn blame(&self, rules: &Interpreter) -> Option<Diagnostic> {
+        self.silent_loop(rules)
+    }
+
+    fn witness(&self) -> Option<Box<dyn Witness + '_>> {
+        Some(Box::new(bot::Reader::new(self)))
     }
 }

@@ -2,14 +2,17 @@
 
 use rpg64_assembler::Source;
 use rpg64_language::diagnostics::{Checked, Diagnostic, Location};
+use rpg64_language::rules;
 use rpg64_runtime::Part;
 
 use super::Story;
 use super::scenario::{self, File, Script};
+use super::steps::NO_SCENE;
 use crate::assets::font::Look;
 use crate::features::menu::{Context, Shell};
 use crate::features::stats::book::Book;
 use crate::features::stats::engine::Engine;
+use crate::features::{Constant, Feature, constants, rule_files};
 use crate::pack::{Catalogue, Json};
 
 const FRAME: Look = Look { glyph: b'=', colour: 14 };
@@ -52,19 +55,27 @@ impl Novel {
             .or_else(|| catalogue.setting("title"))
             .unwrap_or(&untitled);
         let engine = Engine::compile(book, context.warnings)?;
-        let story = Story::compile(engine, script, entry.as_slice(), title, &mut context)?;
+        let mut story = Story::compile(engine, script, entry.as_slice(), title, &mut context)?;
+        story.is_the_whole_game = true;
         Ok(Self { shell: context.into_shell(catalogue.game(), title, FRAME, Vec::new())?, story, entry })
     }
 }
 
-impl crate::features::Feature for Novel {
-    fn rule_files(&self) -> Vec<rpg64_language::rules::File<'static>> {
-        Vec::new()
+impl Feature for Novel {
+    fn rule_files(&self) -> Vec<rules::File<'static>> {
+        rule_files!["rules/novel.rules"]
+    }
+
+    fn constants(&self) -> Vec<Constant> {
+        constants([("HAS_SCENES", self.entry.is_some().into())])
     }
 
     fn sources(&self) -> Vec<Source> {
         let mut start = Source::named("the first scene");
-        start.constant("first_scene", self.story.scene_label(self.entry));
+        start.constant(
+            "first_scene",
+            self.entry.map_or(NO_SCENE.into(), |scene| self.story.scene_label(scene)),
+        );
         [Part::Novel.sources(), vec![start]].concat()
     }
 

@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
+use rpg64_assembler::code::{Expr, Source, at};
+
 use super::texts::Atom;
-use crate::emit::assembly::{byte_table, constants};
 
 /// A pair takes two bytes of table, so fewer uses gain nothing.
 const LEAST_USES: usize = 3;
@@ -45,29 +46,30 @@ impl Packed {
         (most >= LEAST_USES).then_some(pair.to_be_bytes())
     }
 
-    pub fn symbol_tables(&self) -> String {
-        let address = |atom: &Atom| match atom {
-            Atom::Number(label) | Atom::Key(label) | Atom::Text(label) => Err((*label).to_owned()),
-            Atom::Variable(number) => Err(format!("(script_variables+{})", 2 * number)),
-            Atom::Glyph(code) => Ok(*code),
-        };
-        let first = self
-            .atoms
-            .iter()
-            .map(|atom| address(atom).map_or_else(|label| format!("<{label}"), |code| code.to_string()));
-        let first_of =
-            |is_later: fn(&Atom) -> bool| 1 + self.atoms.iter().take_while(|atom| !is_later(atom)).count();
-        constants(&[
+    /// As `print.s` reads them.
+    pub fn add_symbol_tables(&self, source: &mut Source) {
+        let first_of = |is_later: fn(&Atom) -> bool| 1 + self.atoms.partition_point(|atom| !is_later(atom));
+        source.constants([
             ("FIRST_KEY_SYMBOL", first_of(|atom| !matches!(atom, Atom::Number(_)))),
             ("FIRST_TEXT_SYMBOL", first_of(|atom| !matches!(atom, Atom::Number(_) | Atom::Key(_)))),
             ("FIRST_GLYPH_SYMBOL", first_of(|atom| matches!(atom, Atom::Glyph(_)))),
             ("LAST_GLYPH_SYMBOL", self.atoms.len()),
-        ]) + &byte_table("symbol_first", first.chain(self.pairs.iter().map(|pair| pair[0].to_string())))
-            + &byte_table(
-                "variable_high",
-                self.atoms.iter().filter_map(|atom| Some(format!(">{}", address(atom).err()?))),
-            )
-            + &byte_table("pair_second", self.pairs.iter().map(|pair| pair[1]))
+        ]);
+        let low_bytes = self.atoms.iter().map(|atom| meaning(*atom).low());
+        let variables = self.atoms.iter().filter(|atom| !matches!(atom, Atom::Glyph(_)));
+        source
+            .byte_table("symbol_first", low_bytes.chain(self.pairs.iter().map(|pair| pair[0].into())))
+            .byte_table("variable_high", variables.map(|atom| meaning(*atom).high()))
+            .byte_table("pair_second", self.pairs.iter().map(|pair| pair[1]));
+    }
+}
+
+/// A variable's address, or a glyph's code.
+fn meaning(atom: Atom) -> Expr {
+    match atom {
+        Atom::Number(label) | Atom::Key(label) | Atom::Text(label) => label.into(),
+        Atom::Variable(number) => at("script_variables") + 2 * number,
+        Atom::Glyph(code) => code.into(),
     }
 }
 

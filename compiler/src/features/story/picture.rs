@@ -18,7 +18,7 @@ const GREY: u8 = 12;
 const BLANK: Look = Look { glyph: b' ', colour: 0 };
 
 /// Each row starts at the screen's left edge, and ends at its last tile.
-pub struct Picture(pub Vec<Vec<Look>>);
+pub struct Picture(Vec<Vec<Look>>);
 
 impl Picture {
     /// Centres the metatile on the screen.

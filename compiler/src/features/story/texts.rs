@@ -3,14 +3,19 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use rpg64_assembler::code::{Expr, Source};
 use rpg64_language::diagnostics::{Checked, Location, did_you_mean};
+use rpg64_language::rules::Addresses;
 
+use super::locator::{Locator, Piece};
 use super::packing::Packed;
 use super::scenario::Words;
 use super::wrapping::LINE_BREAK;
-use crate::emit::assembly::byte_table;
 use crate::features::menu::Context;
 use crate::pack::Json;
+
+/// In place of a text's address.
+pub const NO_TEXT: i64 = 0;
 
 const CHECK_NUMBERS: [&str; 5] = ["check_value", "check_roll", "check_bonus", "check_dc", "check_total"];
 const CHECK_TEXTS: [&str; 2] = ["check_stat", "check_result"];
@@ -38,11 +43,18 @@ impl fmt::Display for TextId {
     }
 }
 
+impl From<TextId> for Expr {
+    fn from(text: TextId) -> Self {
+        text.to_string().into()
+    }
+}
+
 #[derive(Default)]
 pub struct Texts {
     list: Vec<Vec<Atom>>,
     places: BTreeMap<Vec<Atom>, usize>,
     packed: Packed,
+    locator: Locator,
 }
 
 fn glyphs(text: &str, at: &Location, context: &mut Context) -> Checked<Vec<Atom>> {
@@ -131,16 +143,20 @@ impl Texts {
     pub fn pack(&mut self, at: &Location) -> Checked<()> {
         self.packed = Packed::of(&self.list)
             .ok_or_else(|| at.error("the texts may use 255 different glyphs and variables at most"))?;
+        let first_byte = |number| Piece { label: TextId(number).to_string(), bytes: 1 };
+        self.locator = Locator::new((0..self.list.len()).map(first_byte));
         Ok(())
     }
 
-    pub fn tables(&self) -> String {
-        let texts = self
-            .packed
-            .texts
-            .iter()
-            .enumerate()
-            .map(|(number, symbols)| byte_table(&TextId(number).to_string(), symbols.iter().chain([&0])));
-        self.packed.symbol_tables() + &String::from_iter(texts)
+    /// The text that starts at this address.
+    pub fn at(&self, addresses: &Addresses, address: u16) -> Option<TextId> {
+        self.locator.find(addresses, address).map(|found| TextId(found.piece))
+    }
+
+    pub fn add_tables(&self, source: &mut Source) {
+        self.packed.add_symbol_tables(source);
+        for (number, symbols) in self.packed.texts.iter().enumerate() {
+            source.byte_table(TextId(number).to_string(), symbols.iter().chain([&0]));
+        }
     }
 }

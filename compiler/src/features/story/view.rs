@@ -1,9 +1,9 @@
 //! What the character sheet lists, and what it calls each thing.
 
+use rpg64_assembler::code::{Expr, Source};
 use rpg64_language::diagnostics::{Checked, Location};
 
-use super::texts::TextId;
-use crate::emit::assembly::{byte_table, split_table};
+use super::texts::{NO_TEXT, TextId};
 use crate::features::menu::Context;
 use crate::features::stats::book::{Book, HEALTH};
 use crate::features::stats::engine::Engine;
@@ -12,7 +12,7 @@ use crate::pack::Json;
 /// A text in the chosen language, and where it is written.
 pub type Name = (String, Location);
 
-/// The runtime has the same numbers.
+/// In the order of the rules' `RowKind`.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     Plain,
@@ -140,21 +140,18 @@ impl View<Name> {
 }
 
 impl View {
-    pub(super) fn tables(&self, engine: &Engine) -> String {
-        [
-            split_table("sheet_row_name", self.rows.iter().map(|row| row.name)),
-            byte_table("sheet_row_kind", self.rows.iter().map(|row| row.kind as u8)),
-            byte_table("sheet_row_stat", self.rows.iter().map(|row| engine.record.stat(row.stat))),
-            split_table("person_name", self.people.iter()),
-            split_table("archetype_name", self.archetypes.iter()),
-            split_table(
-                "archetype_description",
-                self.descriptions.iter().map(|text| text.map_or("0".to_owned(), |text| text.to_string())),
-            ),
-            split_table("slot_name", self.slots.iter()),
-            split_table("item_name", self.items.iter()),
-            split_table("skill_name", self.skills.iter()),
-        ]
-        .concat()
+    /// As `sheet_screen.rules` declares them.
+    pub(super) fn add_tables(&self, engine: &Engine, source: &mut Source) {
+        let descriptions = self.descriptions.iter().map(|text| text.map_or(NO_TEXT.into(), Expr::from));
+        source
+            .split_table("sheet_row_name", self.rows.iter().map(|row| row.name))
+            .byte_table("sheet_row_kind", self.rows.iter().map(|row| row.kind as u8))
+            .byte_table("sheet_row_stat", self.rows.iter().map(|row| engine.stat_id(row.stat)))
+            .split_table("person_name", &self.people)
+            .split_table("archetype_name", &self.archetypes)
+            .split_table("archetype_description", descriptions)
+            .split_table("slot_name", &self.slots)
+            .split_table("item_name", &self.items)
+            .split_table("skill_name", &self.skills);
     }
 }

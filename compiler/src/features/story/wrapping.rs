@@ -1,19 +1,30 @@
-//! Breaks a text into lines, as `print.s` does.
+//! Breaks a text into lines, as the manual says and `print.s` does.
+
+use std::ops::Range;
 
 use crate::features::menu::lines::COLUMNS;
 
 /// Among screen codes, this ends a line. The font gives no glyph a code as high.
 pub const LINE_BREAK: u8 = 0xFE;
 pub const HEADING_LINES: usize = 2;
+pub const BODY_LINES: usize = 21;
 
-/// Breaks at the last space that lets a line fit, and within a word only if that fills the line.
+/// The last space that lets the first line fit, or an empty gap within a word that fills the line.
+/// `None` if all fits.
+pub fn first_break(text: &[u8]) -> Option<Range<usize>> {
+    if text.len() <= COLUMNS {
+        return None;
+    }
+    let space = (1..=COLUMNS).rfind(|column| text[*column] == b' ');
+    Some(space.map_or(COLUMNS..COLUMNS, |space| space..space + 1))
+}
+
 pub fn wrap(text: &[u8]) -> Vec<Vec<u8>> {
     let mut lines = Vec::new();
     for mut text in text.split(|code| *code == LINE_BREAK) {
-        while text.len() > COLUMNS {
-            let space = (1..=COLUMNS).rfind(|column| text[*column] == b' ');
-            lines.push(text[..space.unwrap_or(COLUMNS)].to_vec());
-            text = &text[space.map_or(COLUMNS, |space| space + 1)..];
+        while let Some(gap) = first_break(text) {
+            lines.push(text[..gap.start].to_vec());
+            text = &text[gap.end..];
         }
         lines.push(text.to_vec());
     }

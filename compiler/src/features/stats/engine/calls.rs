@@ -3,7 +3,6 @@
 use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::ToPrimitive;
-use rpg64_assembler::code::{Code, at, code, imm, jsr, lda, ldx, sta};
 
 use super::{Engine, counted};
 use crate::features::stats::book::Act;
@@ -18,27 +17,6 @@ pub struct Call {
     pub arguments: Vec<i64>,
     /// The rule says whether it was carried out.
     pub can_be_refused: bool,
-    width: usize,
-}
-
-impl Call {
-    pub fn code(&self) -> Code {
-        let amount = |value: i64, count: usize| {
-            let bytes = value.to_le_bytes().into_iter().take(count).enumerate();
-            Code::from_iter(bytes.map(|(offset, byte)| code![lda(imm(byte)), sta(at("amount") + offset)]))
-        };
-        let arguments = match (self.routine, self.arguments.as_slice()) {
-            ("stat_add", &[stat, step]) => code![amount(step, self.width), ldx(imm(stat))],
-            ("archetype_set", &[archetype]) => code![lda(imm(archetype))],
-            ("exp_add", &[gain]) => amount(gain, 3),
-            ("skill_use", &[skill, target]) => code![lda(imm(skill)), ldx(imm(target))],
-            (_, &[item, slot, is_given]) => code![amount(is_given, 1), lda(imm(item)), ldx(imm(slot))],
-            (_, &[item, count]) => code![amount(count, 2), ldx(imm(item))],
-            (_, &[only]) => code![ldx(imm(only))],
-            _ => Code::default(),
-        };
-        arguments + jsr(self.routine)
-    }
 }
 
 impl Engine {
@@ -58,7 +36,6 @@ impl Engine {
             routine,
             arguments: arguments.to_vec(),
             can_be_refused: false,
-            width: self.width,
         };
         let unsure = |routine, arguments: &[i64]| Call { can_be_refused: true, ..sure(routine, arguments) };
         match *act {

@@ -15,7 +15,7 @@ use rpg64_assembler::Source;
 
 use super::book::Book;
 use crate::emit::standalone::approximation_notice;
-pub use calls::NONE;
+pub use calls::{Call, NONE};
 pub use fields::{BIND_STEP, Cell, Field};
 use rpg64_backend::codegen::{self, Labels, Routine};
 use rpg64_backend::lower::Input;

@@ -4,7 +4,7 @@ use num_traits::ToPrimitive;
 use rpg64_backend::lower;
 use rpg64_language::Range;
 use rpg64_language::diagnostics::{Checked, Location};
-use rpg64_language::formula::{self, Expr, Kind, Operator};
+use rpg64_language::formula::{self, Expr, Kind, Operator, Pool};
 
 use super::unread::Unread;
 use super::{Check, Reader, values};
@@ -13,14 +13,13 @@ use crate::pack::Json;
 /// These two keep a check's total far within 32 bits.
 const NUMBERS: std::ops::RangeInclusive<i64> = -1_000_000..=1_000_000;
 const ROLLS: Range = Range::new(-10_000_000, 10_000_000);
-const DEFAULT_ROLL: Roll = Roll::Sum { count: 1, faces: 20 };
-const NO_ROLL: Roll = Roll::Sum { count: 0, faces: 2 };
+const DEFAULT_DICE: Pool = Pool { count: 1, faces: 20, kept: 1, keeps_highest: true };
 
-pub enum Roll {
-    /// Equal dice, which the runtime rolls in a loop.
-    Sum { count: u8, faces: u16 },
-    /// Any other dice, which get a routine of their own. It reads no names.
-    Formula(Expr, Location),
+/// A check's dice.
+pub struct Roll {
+    /// It reads no names.
+    pub dice: Expr,
+    pub at: Location,
 }
 
 /// Splits `2d6 + 1` into the dice and what they add to a check's bonus.
@@ -36,12 +35,13 @@ fn split_bonus(expr: Expr) -> (Expr, i64) {
 
 impl Reader<'_, '_> {
     pub(super) fn check(&mut self, parts: &mut Unread) -> Checked<Check> {
-        let (roll, added) = match parts.argument(&["dice"])?.or(self.source.catalogue.setting("checks.dice"))
-        {
-            None => (DEFAULT_ROLL, 0),
-            Some(written) => self.roll(written)?,
+        let written_dice = parts.argument(&["dice"])?.or(self.source.catalogue.setting("checks.dice"));
+        let (dice, added) = match written_dice {
+            None => (Expr { kind: Kind::Dice(DEFAULT_DICE), ..Expr::whole(0) }, 0),
+            Some(written) => self.dice(written)?,
         };
         let written_stat = parts.word("a stat")?.clone();
+        let roll = Roll { dice, at: written_dice.unwrap_or(&written_stat).at.clone() };
         let difficulty = parts.word("a difficulty")?;
         let bonus =
             parts.argument(&["bonus"])?.map_or(Ok(0), |bonus| values::whole_number(bonus, NUMBERS))?;
@@ -57,12 +57,12 @@ impl Reader<'_, '_> {
     }
 
     /// Gives what the dice add to the bonus, too.
-    fn roll(&mut self, written: &Json) -> Checked<(Roll, i64)> {
+    fn dice(&mut self, written: &Json) -> Checked<(Expr, i64)> {
         if written.one_of("dice", &["none", "0"]).is_ok() {
-            return Ok((NO_ROLL, 0));
+            return Ok((Expr::whole(0), 0));
         }
         let problem = match formula::parse(&written.text()?.replace(char::is_whitespace, "")) {
-            Ok(expr) if expr.rolls_dice() && expr.names().is_empty() => return roll_of(expr, &written.at),
+            Ok(expr) if expr.rolls_dice() && expr.names().is_empty() => return exact_dice(expr, &written.at),
             Ok(_) => String::new(),
             Err(fault) => format!(" ({})", fault.message),
         };
@@ -70,20 +70,15 @@ impl Reader<'_, '_> {
             &written.at,
             format!("these dice roll 0{problem}; write them as `d20`, `2d6+1`, `4d6kh3` or `none`"),
         );
-        Ok((NO_ROLL, 0))
+        Ok((Expr::whole(0), 0))
     }
 }
 
-fn roll_of(expr: Expr, at: &Location) -> Checked<(Roll, i64)> {
+fn exact_dice(expr: Expr, at: &Location) -> Checked<(Expr, i64)> {
     let (dice, added) = split_bonus(expr);
-    if let Kind::Dice(pool) = dice.kind
-        && pool.kept == pool.count
-    {
-        return Ok((Roll::Sum { count: pool.count, faces: pool.faces }, added));
-    }
     let (function, approximation) = lower::lower(&dice, &[]).map_err(|fault| at.error(fault.message))?;
     if approximation.is_some() || !function.graph.range(function.result).within(ROLLS) {
         return Err(at.error(format!("a check's dice must give exact numbers within {ROLLS}")));
     }
-    Ok((Roll::Formula(dice, at.clone()), added))
+    Ok((dice, added))
 }

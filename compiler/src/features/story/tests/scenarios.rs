@@ -1,22 +1,9 @@
-//! Scenarios and the sheet, stated as screens. These do not use the model that verification uses.
+//! What the commands of a scenario do.
 
 use pretty_assertions::assert_eq;
-use rpg64_emu::C64;
-use rpg64_runtime::memory::PROGRAM;
 
-use super::support::{Built, checked};
-
-const GREEN: u8 = 5;
-
-fn body(c64: &C64) -> String {
-    let screen = c64.screen_text();
-    let rows = screen[2..23].iter().map(|row| Vec::from_iter(row.split_whitespace()).join(" "));
-    Vec::from_iter(rows.filter(|row| !row.is_empty())).join("|")
-}
-
-fn story(scenario: &str) -> Built {
-    Built::upon("classic", &[("a.scenario", scenario)])
-}
+use super::{GREEN, body, story};
+use crate::tests::support::{Built, checked};
 
 #[test]
 fn conditions_mean_what_their_author_meant() {
@@ -111,36 +98,6 @@ fn text_wraps_at_spaces_and_pages_when_long() {
 }
 
 #[test]
-fn the_sheet_shows_the_party_and_takes_gear_off() {
-    let built = Built::upon(
-        "classic",
-        &[
-            ("character", r#"{"Id": "player", "Archetype": "classic/warrior"}"#),
-            (
-                "a.scenario",
-                "action equip.put item=classic/wood_sword give=1\naction party.add id=ann\naction stat.archetype who=ann id=classic/mage\n\
-        action equip.put who=ann item=classic/oak_staff give=1",
-            ),
-        ],
-    );
-    let sheet = built.after(" ");
-    assert_eq!(sheet.screen_text()[0].trim(), "player 1  ann 1");
-    assert_eq!(
-        body(&sheet),
-        "Warrior Level 1 Exp 0/20|Hits hard and stays standing.|Attributes|Strength 9|Agility 5|Intelligence 2|Vitality 8|Charisma 4|\
-        Luck 4|Combat|Health 42/42 (+4)|Mana 6/6|Attack 12 (+2)|Defence 4|Magic 3|Equipment|1 Weapon Wooden sword|2 Body -|\
-        3 Accessory -|Skills: Power strike"
-    );
-    assert_eq!(sheet.peek(0xD800 + 12 * 40 + 27) & 15, GREEN);
-    assert!(
-        body(&built.after(" p")).contains("Health 29/29|Mana 34/34 (+12)|Attack 4|Defence 2|Magic 15 (+4)")
-    );
-    assert!(body(&built.after(" 1")).contains("Attack 10|"));
-    assert_eq!(body(&built.after(" 1b")), "Bag|1 Wooden sword 1");
-    assert!(body(&built.after(" 1b1")).contains("Attack 12 (+2)|"));
-}
-
-#[test]
 fn faults_in_a_scenario_are_named() {
     for (scenario, message) in [
         ("goto -> :nowhere", "this scenario has no label `nowhere`"),
@@ -164,41 +121,6 @@ fn faults_in_a_scenario_are_named() {
         });
         assert_eq!(first.unwrap_or_else(|error| error.message), message);
     }
-}
-
-#[test]
-fn verification_takes_every_branch_of_the_novel_and_notices_a_wrong_one() {
-    let built = Built::upon("ferry", &[]);
-    assert!(
-        built
-            .verified()
-            .checks
-            .iter()
-            .any(|check| check.name == "branches" && check.cases > 10 && check.exhaustive)
-    );
-    for piece in built
-        .image
-        .pieces()
-        .iter()
-        .filter(|piece| piece.name.starts_with("condition") && piece.segment == "STORY")
-    {
-        let mut prg = built.image.prg();
-        // LDA #0, STA condition, RTS.
-        let never = [0xA9, 0, 0x85, built.image.address("condition").unwrap() as u8, 0x60];
-        prg[usize::from(piece.address - PROGRAM) + 2..][..never.len()].copy_from_slice(&never);
-        assert!(built.verify(&prg).is_err(), "{}", piece.name);
-    }
-}
-
-#[test]
-fn verification_notices_a_wrong_branch_that_only_sets_a_flag() {
-    let built = story("flag poor 1\nwhen \"level() > 1\" -> :end\nflag poor 0\n:end\ntext Done");
-    let mut prg = built.image.prg();
-    let routine = built.image.address("condition0").unwrap();
-    // LDA #1, STA condition, RTS.
-    let always = [0xA9, 1, 0x85, built.image.address("condition").unwrap() as u8, 0x60];
-    prg[usize::from(routine - PROGRAM) + 2..][..always.len()].copy_from_slice(&always);
-    assert!(built.verify(&prg).err().unwrap().message.starts_with("verification failed on a flag"));
 }
 
 #[test]
@@ -226,4 +148,37 @@ fn a_picture_is_centred_in_its_colours_above_the_next_paragraph() {
     assert_eq!(refusal(&["x"; 22]), "a picture has at most 21 rows of 40 tiles");
     assert_eq!(refusal(&[&(plain + "x")]), "a picture has at most 21 rows of 40 tiles");
     assert!(refusal(&["q"]).starts_with("unknown tile `q`"));
+}
+
+#[test]
+fn each_action_is_done_for_whom_it_names() {
+    let built = story(
+        "action party.add id=ann\naction stat.add who=bob stat=str value=9\naction stat.add who=party stat=str value=2\n\
+        action stat.archetype who=ann id=classic/warrior\naction stat.exp who=ann value=20\n\
+        action item.add id=classic/dagger count=300\naction item.remove id=classic/dagger count=2\n\
+        action equip.put who=party item=classic/dagger\naction equip.remove slot=weapon\n\
+        action stat.restore\naction stat.restore stat=hp\naction stat.restore stat=mp",
+    );
+    assert!(built.warnings.is_empty(), "{:?}", built.warnings);
+    let [player, ann] = [" ", " p"].map(|keys| body(&built.after(keys)));
+    assert!(player.contains("Strength 7|") && player.contains("1 Weapon -|"), "{player}");
+    assert!(ann.starts_with("Warrior Level 2 Exp 20/") && ann.contains("1 Weapon Dagger|"), "{ann}");
+    assert_eq!(body(&built.after(" b")), "Bag|1 Dagger 297");
+    built.verified();
+}
+
+#[test]
+fn a_story_may_have_more_flags_than_a_byte_can_number() {
+    let flags = String::from_iter((0..300).map(|number| format!("flag f{number} -{number}\n")));
+    let built = story(&format!("{flags}when \"f299 == -299 && f43 == -43\" else=end\ntext right\n:end"));
+    assert_eq!(body(&built.after(" ")), "right");
+    built.verified();
+}
+
+#[test]
+fn a_kind_of_step_that_no_scenario_has_costs_no_byte() {
+    let has = |scenario: &str, label: &str| story(scenario).image.address(label).is_some();
+    assert!(has("check cha 5 else=end\n:end", "condition_holds"));
+    assert!(!has("text Hello", "condition_holds"));
+    assert!(Built::upon("classic", &[]).image.address("screen_copy").is_none());
 }

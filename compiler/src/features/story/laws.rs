@@ -1,0 +1,137 @@
+//! What the manual says of flags, checks, dialogue, the sheet and the bag, checked on the machine's own state.
+
+use rpg64_runtime::memory::SCREEN;
+
+use super::Story;
+use super::bot::Screen;
+use super::route::{MadeCheck, Route};
+use super::scenario::Command;
+use super::texts::{Atom, TextId};
+use super::view::{Kind, Row};
+use super::wrapping::{BODY_LINES, HEADING_LINES, wrap};
+use crate::features::bench::Prompt;
+use crate::features::bench::screen::COLUMNS;
+use crate::features::stats::book::HEALTH;
+use crate::features::stats::{Sheet, bag_count, rounded};
+use crate::features::{Laws, require};
+
+const VALUE_COLUMN: usize = 20;
+const BAG_PAGE: usize = 9;
+
+pub(super) fn of_a_prompt(story: &Story, route: &Route, screen: Screen, prompt: &Prompt) -> Laws {
+    route.verdict()?;
+    of_flags(story, route, prompt)?;
+    route.latest_check.iter().try_for_each(|made| of_a_check(made, prompt))?;
+    match screen {
+        Screen::Paragraph | Screen::Choice => of_a_dialogue(story, route, prompt),
+        Screen::Sheet => of_the_sheet(story, prompt),
+        Screen::Bag => of_the_bag(story, prompt),
+        Screen::FullPage => {
+            require(prompt.state().get("lines_printed") == BODY_LINES as i64, "a page has 21 lines")
+        }
+    }
+}
+
+fn of_flags(story: &Story, route: &Route, prompt: &Prompt) -> Laws {
+    if story.script.flags.is_empty() {
+        return Ok(());
+    }
+    let mut flags = prompt.state().variable("flags").entries().enumerate();
+    let are_as_set = flags.all(|(flag, stored)| stored.get() == route.flags.get(&flag).copied().unwrap_or(0));
+    require(are_as_set, "a flag is 0 until a line sets it, and then keeps that value")
+}
+
+fn of_a_check(made: &MadeCheck, prompt: &Prompt) -> Laws {
+    let state = prompt.state();
+    let total = made.value + state.get("check_roll") + made.check.bonus;
+    require(state.get("check_total") == total, "a check adds its dice, its stat and its bonus")?;
+    let succeeds = total >= made.check.difficulty;
+    require(made.succeeded.is_none_or(|did| did == succeeds), "a check succeeds if it reaches the difficulty")
+}
+
+/// The rows between the heading and the list of keys.
+fn body<'p>(prompt: &'p Prompt) -> impl DoubleEndedIterator<Item = &'p [u8]> + ExactSizeIterator {
+    prompt.c64.ram()[usize::from(SCREEN) + HEADING_LINES * COLUMNS..][..BODY_LINES * COLUMNS].chunks(COLUMNS)
+}
+
+/// `None` if the text shows a variable.
+fn plain(story: &Story, text: TextId) -> Option<Vec<u8>> {
+    let has_only_glyphs = story.texts.atoms(text).iter().all(|atom| matches!(atom, Atom::Glyph(_)));
+    has_only_glyphs.then(|| story.codes(text))
+}
+
+fn of_a_dialogue(story: &Story, route: &Route, prompt: &Prompt) -> Laws {
+    let Some(texts) = route.step.and_then(|step| story.step_texts.get(&step)) else { return Ok(()) };
+    let paragraphs: Option<Vec<Vec<u8>>> = match route.command() {
+        Some(Command::Say { .. }) => plain(story, texts[0]).map(|paragraph| vec![paragraph]),
+        Some(Command::Choose { choices, .. }) => {
+            let options = &texts[texts.len() - choices.len()..];
+            let numbered = |(digit, option): (u8, &usize)| {
+                Some([vec![digit, b' '], plain(story, options[*option])?].concat())
+            };
+            (b'1'..).zip(&route.listed).map(numbered).collect()
+        }
+        _ => None,
+    };
+    let lines = Vec::from_iter(paragraphs.iter().flatten().flat_map(|paragraph| wrap(paragraph)));
+    let printed = body(prompt).take(prompt.state().get("lines_printed") as usize);
+    let mut from_the_end = printed.rev().zip(lines.iter().rev());
+    let are_shown = from_the_end.all(|(row, line)| without_blanks(row) == without_blanks(line));
+    require(are_shown, "a page ends with its paragraph, or with the options that hold, numbered from 1")
+}
+
+fn without_blanks(line: &[u8]) -> &[u8] {
+    &line[..line.iter().rposition(|code| *code != b' ').map_or(0, |last| last + 1)]
+}
+
+fn of_the_sheet(story: &Story, prompt: &Prompt) -> Laws {
+    let sheet = story.engine.selected_sheet(prompt.state());
+    require(sheet.is_in_party(), "the sheet is that of a member of the party")?;
+    let rows = &story.view.rows;
+    let has_own_name = |row: &&Row<TextId>| rows.iter().filter(|other| other.name == row.name).count() == 1;
+    for row in rows.iter().filter(|row| row.kind != Kind::Caption).filter(has_own_name) {
+        let mut label = [vec![b' '], story.codes(row.name), vec![b' ']].concat();
+        label.resize(label.len().max(VALUE_COLUMN), b' ');
+        let Some(shown) = body(prompt).find_map(|line| line.strip_prefix(&label[..])) else { continue };
+        let value = value_of(row, &sheet);
+        let is_right = value.len() > shown.len() || without_blanks(shown) == value.as_bytes();
+        require(
+            is_right || label.len() > VALUE_COLUMN,
+            "the sheet shows each stat, and what traits add to it",
+        )?;
+    }
+    Ok(())
+}
+
+fn value_of(row: &Row<TextId>, sheet: &Sheet) -> String {
+    let value = sheet.value(row.stat);
+    let shown = match row.kind {
+        Kind::Health => format!("{}/{}", sheet.current(HEALTH), sheet.maximum(HEALTH)),
+        Kind::Pool => format!("{}/{}", rounded(&sheet.pool(row.stat)), rounded(&value)),
+        Kind::Plain | Kind::Caption => rounded(&value).to_string(),
+    };
+    match rounded(&(value - sheet.base(row.stat))) {
+        0 => shown,
+        gain => format!("{shown} ({gain:+})"),
+    }
+}
+
+/// The items on the bag's page, by their places in the book.
+pub(super) fn listed_items(prompt: &Prompt) -> Vec<usize> {
+    let state = prompt.state();
+    let listed = state.variable("bag_listed").entries().take(state.get("bag_listed_count") as usize);
+    listed.map(|item| item.get() as usize - 1).collect()
+}
+
+fn of_the_bag(story: &Story, prompt: &Prompt) -> Laws {
+    let items = 0..story.engine.book.items.len();
+    let held = Vec::from_iter(items.filter(|item| bag_count(prompt.state(), *item) > 0));
+    if held.is_empty() {
+        return Ok(());
+    }
+    let listed = listed_items(prompt);
+    require(
+        held.chunks(BAG_PAGE).any(|page| page == listed),
+        "the bag lists what it holds, nine items to a page",
+    )
+}
