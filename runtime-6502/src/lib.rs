@@ -28,8 +28,6 @@ pub enum Part {
     Stats,
     /// The drivers of dialogue and the character sheet. It needs `Stats`.
     Story,
-    /// A dungeon of several floors, with sight, fights and scenes. It needs `Story`.
-    Crawl,
     /// The keys of a game that is only a story.
     Novel,
     /// The routines that other programs call in an exported library. It needs `Stats`.
@@ -44,12 +42,9 @@ impl Part {
                 [vec![memory::constants()], files].concat()
             }
             Self::Stats => {
-                sources!("stats": "sheet.s", "amounts.s", "fighters.s", "legacy.s")
+                sources!("stats": "sheet.s", "amounts.s", "fighters.s")
             }
             Self::Story => sources!("story": "print.s", "drivers.s"),
-            Self::Crawl => {
-                sources!("crawl": "state.s", "map.s", "sight.s", "minds.s", "floor.s", "report.s", "fight.s", "game.s", "joystick.s")
-            }
             Self::Novel => sources!("story": "novel.s"),
             Self::Library => sources!("library": "gate.s", "routines.s"),
         }

@@ -13,13 +13,14 @@ use serde_json::json;
 use super::Answer;
 use super::default_pack::Packs;
 use super::output::{Kind, Outputs};
+use crate::features::bench::Build;
 use crate::features::dungeon::crawl::Crawl;
+use crate::features::dungeon::crawl::verification::record::Played;
 use crate::game::packs::{self, PackOptions};
 use crate::game::product::{Mode, Product};
 use crate::layout::link::Layout;
 use crate::pack::{Catalogue, Source};
-use crate::simulation::{self, chart, growth, setup, table};
-use crate::verify::crawl::record::{Played, play_one};
+use crate::simulation::{self, chart, growth, play, setup, table};
 use crate::verify::{DEFAULT_SEED, Program};
 
 #[derive(Args)]
@@ -78,7 +79,8 @@ impl Simulate {
         let (mut parts, mut classes, mut highest_level) = (Vec::new(), Vec::new(), 1);
         if let Some(product @ Product { mode: Mode::Crawl(crawl), .. }) = &product {
             let image = product.link(None, Layout::Extended)?;
-            let played = self.play(crawl, Program { prg: &image.prg(), image: &image })?;
+            let program = Program { prg: &image.prg(), image: &image };
+            let played = self.play(crawl, &product.build(program, None))?;
             classes = simulation::by_class(&played, &crawl.story.engine.book, &catalogue);
             highest_level = played.iter().map(|game| game.level as usize).fold(1, usize::max);
             let what = if self.duel.is_some() { "duels" } else { "games" };
@@ -113,7 +115,7 @@ impl Simulate {
     }
 
     /// Each game has a seed of its own, so the results do not depend on the number of cores.
-    fn play(&self, crawl: &Crawl, program: Program) -> Checked<Vec<Played>> {
+    fn play(&self, crawl: &Crawl, build: &Build) -> Checked<Vec<Played>> {
         let mut rng = Rng::with_seed(self.seed.into());
         let seeds = Vec::from_iter((0..self.games).map(|_| rng.u32(..)));
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len}, {eta} left");
@@ -123,7 +125,7 @@ impl Simulate {
         let threads = self.jobs.map_or(0, |jobs| jobs.get().min(seeds.len()));
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(8 << 20).build();
         let pool = pool.map_err(|error| Diagnostic::error(format!("cannot start the games: {error}")))?;
-        let play = |seed: &u32| play_one(crawl, program, *seed).inspect(|_| progress.inc(1));
+        let play = |seed: &u32| play::one_game(crawl, build, *seed).inspect(|_| progress.inc(1));
         pool.install(|| seeds.par_iter().map(play).collect())
     }
 }

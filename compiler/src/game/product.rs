@@ -74,10 +74,6 @@ impl Product {
         Ok(Self { mode, assembled })
     }
 
-    pub fn is_interpreted(&self) -> bool {
-        matches!(self.mode, Mode::Dungeon(_) | Mode::Story(_))
-    }
-
     pub fn shell(&self) -> &Shell {
         match &self.mode {
             Mode::Dungeon(game) => &game.shell,

@@ -2,6 +2,7 @@
 
 pub mod chart;
 pub mod growth;
+pub mod play;
 pub mod setup;
 pub mod table;
 
@@ -9,10 +10,9 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use crate::features::dungeon::crawl::verification::record::{Blows, Ending, Played, Stay};
 use crate::features::stats::book::Book;
 use crate::pack::Catalogue;
-use crate::verify::crawl::Ending;
-use crate::verify::crawl::record::{Blows, Played, Stay};
 
 /// The normal deviate for 95% confidence.
 const Z: f64 = 1.96;
@@ -87,8 +87,8 @@ pub fn by_class(played: &[Played], book: &Book, catalogue: &Catalogue) -> Vec<Cl
     let of_class = |archetype: Option<usize>| {
         let games = Vec::from_iter(played.iter().filter(|game| game.archetype == archetype));
         let count = |ending: Ending| games.iter().filter(|game| game.ending == ending).count();
-        let deepest = games.iter().map(|game| game.record.stays.len()).max()?;
-        let stays = Vec::from_iter(games.iter().flat_map(|game| game.record.stays.iter().copied()));
+        let deepest = games.iter().map(|game| game.stays.len()).max()?;
+        let stays = Vec::from_iter(games.iter().flat_map(|game| game.stays.iter().copied()));
         Some(Class {
             class: archetype.map(|archetype| catalogue.all("archetype")[archetype].id.clone()),
             games: games.len(),
@@ -98,7 +98,7 @@ pub fn by_class(played: &[Played], book: &Book, catalogue: &Catalogue) -> Vec<Cl
             win_rate: share(count(Ending::Won), games.len()),
             win_rate_interval: interval(count(Ending::Won), games.len()),
             mean_level: share(games.iter().map(|game| game.level as usize).sum(), games.len()),
-            fights: Fights::of(&stays, games.len(), games.iter().filter_map(|game| game.record.killer), book),
+            fights: Fights::of(&stays, games.len(), games.iter().filter_map(|game| game.killer), book),
             floors: (1..=deepest).map(|floor| on_floor(floor, &games, book)).collect(),
         })
     };
@@ -106,10 +106,9 @@ pub fn by_class(played: &[Played], book: &Book, catalogue: &Catalogue) -> Vec<Cl
 }
 
 fn on_floor(floor: usize, games: &[&Played], book: &Book) -> Floor {
-    let stays = Vec::from_iter(games.iter().filter_map(|game| game.record.stays.get(floor - 1).copied()));
-    let deaths =
-        || games.iter().filter(|game| game.ending == Ending::Died && game.record.stays.len() == floor);
-    let fights = Fights::of(&stays, stays.len(), deaths().filter_map(|game| game.record.killer), book);
+    let stays = Vec::from_iter(games.iter().filter_map(|game| game.stays.get(floor - 1).copied()));
+    let deaths = || games.iter().filter(|game| game.ending == Ending::Died && game.stays.len() == floor);
+    let fights = Fights::of(&stays, stays.len(), deaths().filter_map(|game| game.killer), book);
     Floor { floor, reached: stays.len(), died: deaths().count(), fights }
 }
 

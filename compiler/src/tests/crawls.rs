@@ -5,55 +5,58 @@ use std::collections::BTreeMap;
 use fastrand::Rng;
 use pretty_assertions::assert_eq;
 
-use super::support::{Built, checked};
+use rpg64_emu::{Ram, Video};
+
+use crate::features::bench::{Build, Program};
 use crate::features::dungeon::crawl::Crawl;
+use crate::features::dungeon::crawl::verification::player::{Manner, Player};
+use crate::features::dungeon::crawl::verification::record::Ending;
+use crate::features::story::bot::Reader;
 use crate::game::product::Mode;
-use crate::verify::crawl::{Ending, Player};
-use crate::verify::{Program, Sessions};
+use crate::tests::support::{Built, checked};
+use crate::verify::{Games, Step};
 
 const NTSC_FRAME: u64 = 17_095;
 const NTSC_SECOND: u64 = 1_022_727;
 const MAX_GAMES: usize = 90;
 
-fn with_sessions<T>(built: &Built, test: impl for<'a> FnOnce(&'a Crawl, &Sessions<'a>) -> T) -> T {
-    let (Mode::Crawl(crawl), prg) = (&built.game.mode, built.image.prg()) else { panic!("no crawl") };
-    test(
-        crawl,
-        &Sessions {
-            shell: &crawl.shell,
-            program: Program { prg: &prg, image: &built.image },
-            seed: 1,
-            fixed_seed: built.seed,
-        },
-    )
+fn with_the_sample<T>(test: impl FnOnce(&Crawl, &Build) -> T) -> T {
+    let built = Built::upon("crawl", &[]);
+    let Mode::Crawl(crawl) = &built.game.mode else { panic!("no crawl") };
+    let program = Program { prg: &built.image.prg(), image: &built.image };
+    test(crawl, &built.game.build(program, built.seed))
 }
 
 #[test]
 fn every_floor_is_in_one_piece_and_ready_within_a_second_on_a_thousand_seeds() {
-    let cycles = with_sessions(&Built::upon("crawl", &[]), |crawl, sessions| {
-        let mut rng = Rng::with_seed(1);
-        checked(checked(Player::new(crawl, sessions, &mut rng)).check_floors(sessions, 1000, &mut rng))
-    });
+    let cycles =
+        checked(with_the_sample(|crawl, build| crawl.check_floors(build, 1000, &mut Rng::with_seed(1))));
     println!("the slowest floor took {cycles} cycles");
     assert!((1..NTSC_SECOND).contains(&cycles));
 }
 
 /// Plays at least `games`, and goes on until each class has won and died. Each game has other dice.
 fn play_games(games: usize) {
-    let (mut endings, mut turns) = (BTreeMap::new(), Vec::new());
-    with_sessions(&Built::upon("crawl", &[]), |crawl, sessions| {
+    let mut endings = BTreeMap::new();
+    let mut turns = Vec::new();
+    with_the_sample(|crawl, build| {
         let mut rng = Rng::with_seed(1);
-        let (mut session, mut player) =
-            (checked(sessions.started(&mut rng)), checked(Player::new(crawl, sessions, &mut rng)));
+        let mut reader = Reader::steady(&crawl.story);
         for game in 0..games.max(MAX_GAMES) {
             if game >= games && endings.len() >= 6 {
                 break;
             }
-            let ending = checked(player.game(&mut session, 5000, 0, &mut rng));
-            let class = player.world.party.people[0].build.archetype;
-            endings.entry((class, ending)).or_insert_with(Vec::new).push(player.world.depth);
+            let mut player = Player::new(crawl, |_| Manner { keys: 5000, strays: 0 });
+            let machine = (Video::Ntsc, Ram::Junk(rng.u64(..)));
+            let started = Games::new(build, &crawl.shell, machine, vec![&mut reader, &mut player], &mut rng);
+            checked(checked(started).run(&[Step::Reseed, Step::Play]));
+            let played = &player.games[0];
+            endings
+                .entry((played.archetype, played.ending))
+                .or_insert_with(Vec::new)
+                .push(played.stays.len());
+            turns.extend(player.turns);
         }
-        turns = session.turns;
     });
     turns.sort();
     let [usual, most, longest] =

@@ -2,7 +2,6 @@
 
 mod ca65;
 mod corruption;
-mod crawl_rules;
 mod crawls;
 mod fitting;
 mod formulas;

@@ -14,11 +14,12 @@ use rpg64_emu::{C64, Key, Ram, Video};
 use rpg64_runtime::memory::{FONT, SCREEN};
 
 use super::support::checked;
+use crate::features::dungeon::crawl::verification::player::{Manner, Player};
+use crate::features::story::bot::Reader;
 use crate::game::product::{Mode, Product};
 use crate::layout::link::Layout;
 use crate::pack::Catalogue;
-use crate::verify::crawl::Player;
-use crate::verify::{Games, Program, Sessions, Step};
+use crate::verify::{Games, Program, Step};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/recordings");
 const KEYS_IN_A_ROW: usize = 16;
@@ -143,22 +144,19 @@ fn first_words(c64: &C64) -> String {
 fn keys_of_a_game(product: &Product, image: &Image, seed: u32) -> Vec<u8> {
     let rng = &mut Rng::with_seed(seed.into());
     let program = Program { prg: &image.prg(), image };
-    let sessions = Sessions { shell: product.shell(), program, seed, fixed_seed: Some(seed) };
-    let mut session = checked(sessions.started(rng));
+    let build = product.build(program, Some(seed));
+    let machine = (Video::Ntsc, Ram::Junk(1));
     match &product.mode {
         Mode::Crawl(crawl) => {
-            let mut player = checked(Player::new(crawl, &sessions, rng));
-            // The bot answers the prologue differently each time, so false starts lead to the other classes.
-            for _ in 0..seed % 3 {
-                checked(player.game(&mut session, 0, STRAYS, rng));
-            }
-            checked(player.game(&mut session, MOST_KEYS_OF_THE_BOT, STRAYS, rng));
-            session.keys_pressed
+            let mut reader = Reader::steady(&crawl.story);
+            let mut bot = Player::new(crawl, |_| Manner { keys: MOST_KEYS_OF_THE_BOT, strays: STRAYS });
+            let mut games =
+                checked(Games::new(&build, &crawl.shell, machine, vec![&mut reader, &mut bot], rng));
+            checked(games.run(&[Step::Play]));
+            games.keys_pressed
         }
         Mode::Dungeon(game) => {
-            let build = product.build(program, Some(seed));
             let mut bot = crate::features::dungeon::arena::bot::Hunter::new(game);
-            let machine = (Video::Ntsc, Ram::Junk(1));
             let mut games = checked(Games::new(&build, &game.shell, machine, vec![&mut bot], rng));
             checked(games.run(&[Step::Play; GAMES_IN_A_DUNGEON]));
             games.keys_pressed

@@ -1,18 +1,8 @@
-//! Runs the bytes that are about to be shipped, and compares them with the reference and the models.
+//! Runs the bytes that are about to be shipped, and compares them with the reference and the interpreted rules.
 
-mod cells;
-pub mod crawl;
 mod games;
 mod layout;
 mod library;
-mod menu;
-mod oracle;
-mod pages;
-pub mod party;
-mod reader;
-mod records;
-mod session;
-mod walk;
 
 use fastrand::Rng;
 use rpg64_backend::codegen::Routine;
@@ -20,14 +10,13 @@ use rpg64_emu::{Ram, Video};
 use rpg64_language::diagnostics::Checked;
 use rpg64_runtime::memory::{FIX_FLAG, FIXED};
 
+use crate::features::Witness;
 use crate::features::bench::{Build, Machine, formula};
 pub use crate::features::bench::{Check, Program, Report};
-use crate::features::{Feature, Witness};
 use crate::game::options;
-use crate::game::product::{Mode as GameMode, Product};
+use crate::game::product::Product;
 pub use games::{Games, Step};
 pub use library::verify_library;
-pub use session::Sessions;
 
 pub const DEFAULT_SEED: u32 = Build::DEFAULT_SEED;
 /// On each start of the machine, for as long as a branch has not been taken.
@@ -44,32 +33,7 @@ pub fn verify_formula(
 
 /// `fixed_seed` is the one built into the game, if any.
 pub fn verify_game(product: &Product, program: Program, fixed_seed: Option<u32>) -> Checked<Report> {
-    if product.is_interpreted() {
-        return verify_interpreted(product, &product.build(program, fixed_seed));
-    }
-    let seed = fixed_seed.unwrap_or(DEFAULT_SEED);
-    let (mut rng, sessions) =
-        (Rng::with_seed(seed.into()), Sessions { shell: product.shell(), program, seed, fixed_seed });
-    let mut report = Report { seed, ..Report::default() };
-    let mut rules_rng = rng.fork();
-    let build = product.build(program, fixed_seed);
-    let mut direct = Report::default();
-    let (rules, play) = rayon::join(
-        || product.engine().map(|engine| engine.check(&build, &mut rules_rng, &mut direct)),
-        || match &product.mode {
-            GameMode::Dungeon(_) | GameMode::Story(_) => Ok(()),
-            GameMode::Crawl(crawl) => crawl::verify(crawl, &sessions, &mut report, &mut rng),
-        },
-    );
-    // A fault in the rules shows in play too, but is plainer here.
-    rules.transpose()?;
-    play?;
-    report.checks.splice(..0, direct.checks);
-    report.longest_sheet_cycles = direct.longest_sheet_cycles;
-    Ok(report)
-}
-
-fn verify_interpreted(product: &Product, build: &Build) -> Checked<Report> {
+    let build = &product.build(program, fixed_seed);
     let mut rng = Rng::with_seed(build.seed.into());
     let mut direct_rng = rng.fork();
     let mut report = Report { seed: build.seed, ..Report::default() };

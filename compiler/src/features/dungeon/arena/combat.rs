@@ -13,8 +13,8 @@ use super::Reader;
 use super::cast::{Character, PLAYER};
 use crate::emit::assembly::label_for;
 use crate::emit::standalone::{approximation_notice, unknown_names};
+use crate::features::stats::engine::Field;
 use crate::features::stats::engine::fetch::Fetch;
-use crate::features::stats::engine::record::Field;
 use crate::pack::Json;
 
 /// The runtime takes every result as 16 bits with a sign.

@@ -25,7 +25,6 @@ const RULES: [(&str, &str, &str); 7] = [
 pub struct Rule {
     pub name: &'static str,
     pub cell: &'static str,
-    pub bytes: usize,
     /// As written, and held to what its cell takes.
     pub expr: Expr,
     pub routine: String,
@@ -86,7 +85,7 @@ impl Combat {
             earlier.extend(
                 range.filter(|_| cell != "damage").map(|range| Input { name: name.to_owned(), range }),
             );
-            rules.push(Rule { name, cell, bytes, expr, routine });
+            rules.push(Rule { name, cell, expr, routine });
         }
         Ok(Self(rules))
     }

@@ -7,9 +7,9 @@ use rpg64_language::diagnostics::{Checked, gather};
 use super::combat::Combat;
 use super::minds::Mind;
 use super::tiles::Tiles;
-use crate::features::menu::Context;
 use crate::features::menu::lines::{Align, COLUMNS, Part, Placeholder, Text};
 use crate::features::menu::names::{Name, longest};
+use crate::features::menu::{Context, LIGHT_BLUE, WHITE};
 use crate::features::stats::book::Effect;
 use crate::features::story::Story;
 
@@ -19,27 +19,41 @@ const NEXT_ROW: usize = 0x80;
 const NOISE: u8 = 0x80;
 const SAW: u8 = 0x20;
 const TRIANGLE: u8 = 0x10;
+const SILENT: u8 = 0;
 
-/// Name, colour, SID waveform with the decay in its low half, and pitch. The runtime counts on this order.
-pub const MESSAGES: [(&str, u8, u8, u8); 12] = [
-    ("hit", 1, NOISE | 5, 14),
-    ("critical", 7, NOISE | 8, 40),
-    ("miss", 12, NOISE | 2, 120),
-    ("skill", 1, SAW | 8, 18),
-    ("help", 13, TRIANGLE | 9, 45),
-    ("death", 1, SAW | 9, 4),
-    ("level_up", 7, TRIANGLE | 11, 68),
-    ("found", 3, TRIANGLE | 7, 90),
-    ("stairs", 14, 0, 0),
-    ("no_target", 12, 0, 0),
-    ("cannot_pay", 12, SAW | 3, 6),
-    ("unhurt", 12, 0, 0),
+const CYAN: u8 = 3;
+const YELLOW: u8 = 7;
+const GREY: u8 = 12;
+const LIGHT_GREEN: u8 = 13;
+
+pub(super) struct Message {
+    name: &'static str,
+    pub colour: u8,
+    /// The SID's waveform, with the decay in its low half.
+    pub wave: u8,
+    pub pitch: u8,
+}
+
+/// `report.rules` counts on this order.
+const MESSAGES: [Message; 12] = [
+    Message { name: "hit", colour: WHITE, wave: NOISE | 5, pitch: 14 },
+    Message { name: "critical", colour: YELLOW, wave: NOISE | 8, pitch: 40 },
+    Message { name: "miss", colour: GREY, wave: NOISE | 2, pitch: 120 },
+    Message { name: "skill", colour: WHITE, wave: SAW | 8, pitch: 18 },
+    Message { name: "help", colour: LIGHT_GREEN, wave: TRIANGLE | 9, pitch: 45 },
+    Message { name: "death", colour: WHITE, wave: SAW | 9, pitch: 4 },
+    Message { name: "level_up", colour: YELLOW, wave: TRIANGLE | 11, pitch: 68 },
+    Message { name: "found", colour: CYAN, wave: TRIANGLE | 7, pitch: 90 },
+    Message { name: "stairs", colour: LIGHT_BLUE, wave: SILENT, pitch: 0 },
+    Message { name: "no_target", colour: GREY, wave: SILENT, pitch: 0 },
+    Message { name: "cannot_pay", colour: GREY, wave: SAW | 3, pitch: 6 },
+    Message { name: "unhurt", colour: GREY, wave: SILENT, pitch: 0 },
 ];
 /// The placeholders that show a name.
 const NAMES: [&str; 5] = ["a", "b", "skill", "item", "pool_name"];
 
 /// The last message is only for a game in which a skill heals.
-pub(super) fn messages(story: &Story) -> &'static [(&'static str, u8, u8, u8)] {
+pub(super) fn messages(story: &Story) -> &'static [Message] {
     &MESSAGES[..MESSAGES.len() - usize::from(!has_healing(story))]
 }
 
@@ -163,7 +177,7 @@ fn plans(story: &Story, names: &Names, combat: &Combat) -> Vec<Plan> {
     let fighters = [person("a", "actor_name"), person("b", "target_name"), number("damage", "damage", 6)];
     let rolls =
         [number("roll", "roll", 6), number("bonus", "bonus", 6), number("armour_class", "armour_class", 6)];
-    for &(message, ..) in messages(story) {
+    for &Message { name: message, .. } in messages(story) {
         let known = match message {
             "miss" if combat.rule("miss_damage").is_none() => [&fighters[..2], &rolls].concat(),
             "hit" | "critical" | "miss" => [&fighters[..], &rolls].concat(),

@@ -10,7 +10,7 @@ const MAX_MONSTER_EXP: i64 = 4000;
 /// The runtime finds all of them with one index.
 const MAX_LOOT_BYTES: usize = 256;
 
-/// The runtime has the same numbers.
+/// `minds.rules` has them in the same order.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Behaviour {
     Chase,

@@ -1,13 +1,19 @@
 //! A game of several floors, with sight, monsters that fight back, items, companions and scenes.
+//!
+//! The modules here read it from the packs, and `tables` turns that into data for `rules` and `drivers`.
 
 pub mod combat;
+mod feature;
 pub mod floors;
 mod lines;
 pub mod minds;
 mod roles;
 pub mod sight;
 mod tables;
+#[cfg(test)]
+mod tests;
 pub mod tiles;
+pub mod verification;
 
 use rpg64_language::diagnostics::{Checked, Diagnostic, gather};
 
@@ -20,7 +26,6 @@ use crate::features::story::scenario::{File, Script};
 use crate::pack::{Catalogue, Json, MAX_RADIUS, Source};
 use combat::Combat;
 use floors::Floor;
-pub use lines::MESSAGES;
 use lines::Names;
 use minds::Mind;
 use roles::Role;

@@ -1,6 +1,7 @@
 //! The lines of sight, as offsets from the hero.
 
-use crate::emit::assembly::{byte_table, constants};
+use rpg64_assembler::Source;
+
 use crate::features::menu::lines::COLUMNS;
 use crate::pack::MAX_RADIUS;
 
@@ -33,7 +34,8 @@ pub fn cells(reach: i64) -> Vec<Offset> {
     cells
 }
 
-pub(super) fn tables(radius: i64) -> (String, String) {
+/// As `drivers/sight.s` describes them.
+pub(super) fn add_tables(radius: i64, source: &mut Source) {
     let was_within = |(x, y): &Offset| {
         [(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)].iter().any(|(dx, dy)| is_within((x + dx, y + dy), radius))
     };
@@ -41,13 +43,10 @@ pub(super) fn tables(radius: i64) -> (String, String) {
         Vec::from_iter(cells(radius + 1).into_iter().filter(|cell| cell.1 >= 0 && was_within(cell)).rev());
     let ring = half.iter().take_while(|cell| !is_within(**cell, radius)).count();
     let offset = |(x, y): Offset| y * COLUMNS as i64 + x + ORIGIN;
-    let parent = |label: &str, which: usize| {
-        byte_table(label, half[ring..].iter().map(|cell| offset(parents(*cell)[which])))
-    };
-    (
-        constants(&[("SIGHT_CELLS", half.len()), ("SIGHT_RING", ring), ("SIGHT_ORIGIN", ORIGIN as usize)]),
-        byte_table("sight_cell", half.iter().copied().map(offset))
-            + &parent("sight_parent", 0)
-            + &parent("sight_other_parent", 1),
-    )
+    let parent_offsets = |which: usize| half[ring..].iter().map(move |cell| offset(parents(*cell)[which]));
+    source
+        .constants([("SIGHT_CELLS", half.len()), ("SIGHT_RING", ring), ("SIGHT_ORIGIN", ORIGIN as usize)])
+        .byte_table("sight_cell", half.iter().copied().map(offset))
+        .byte_table("sight_parent", parent_offsets(0))
+        .byte_table("sight_other_parent", parent_offsets(1));
 }

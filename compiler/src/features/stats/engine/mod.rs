@@ -6,7 +6,6 @@ pub mod fetch;
 mod fields;
 mod fighters;
 mod levels;
-pub mod record;
 mod scales;
 mod sheet;
 mod tables;
@@ -32,7 +31,6 @@ pub struct Engine {
     pub scales: Vec<Scale>,
     /// The bytes of each stat's numerators.
     pub width: usize,
-    pub record: record::Record,
     pub routines: Vec<Routine>,
     /// Records besides the people's, for copies of them.
     pub spare_records: usize,
@@ -58,7 +56,6 @@ impl Engine {
         let scales = scales::work_out(&book, warnings)?;
         let width = scales.iter().map(|scale| scale.width).max().unwrap_or(LEAST_WIDTH);
         let mut engine = Self {
-            record: record::Record::new(&book, width),
             book,
             width,
             scales,

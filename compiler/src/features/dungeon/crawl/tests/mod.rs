@@ -1,14 +1,15 @@
-//! The rules of a crawl, stated as screens. These do not use the model that verification uses.
+//! The rules of a crawl, stated as screens. Their numbers are worked out from the manual.
 
 mod fairness;
 mod monsters;
 mod tiles;
+mod turns;
 
 use pretty_assertions::assert_eq;
 use rpg64_emu::{C64, ControlPort, Joystick, Key};
 use rpg64_language::diagnostics::Checked;
 
-use super::support::{Built, checked};
+use crate::tests::support::{Built, checked};
 
 const TILES: &str = r##"{"Id": "#", "Glyph": "#"}, {"Id": ".", "Glyph": ".", "Colour": "grey"}, {"Id": ">", "Glyph": ">", "Stairs": true},
     {"Id": "m", "Occupant": "m"}, {"Id": "!", "Item": "potion"}, {"Id": "?", "Glyph": "?", "Scene": "cage"}"##;

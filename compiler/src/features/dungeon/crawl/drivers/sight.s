@@ -13,8 +13,10 @@ mirror: .res 1
 .segment "RULES"
 
 .proc sight_update
-    ldx #HERO
-    jsr creature_cell
+    ldy creatures_y+HERO
+    jsr row_select
+    ldy creatures_x+HERO
+    lda (terrain_row),y
     ora #VISIBLE | SEEN
     jsr cell_set
     lda #0
@@ -28,11 +30,11 @@ mirror: .res 1
     sta mirror
     eor #SIGHT_ORIGIN
     sta counter
-    ldx creature_y+HERO
+    ldx creatures_y+HERO
     ldy screen_row_high,x
     lda screen_row_low,x
     clc
-    adc creature_x+HERO
+    adc creatures_x+HERO
     bcc @back
     iny
 @back:
@@ -41,8 +43,7 @@ mirror: .res 1
     bcs @point
     dey
 @point:
-    sta screen_row
-    tya
+    sty screen_row+1
     jsr cells_point
     ldx #SIGHT_CELLS-1
 @next:
@@ -51,27 +52,27 @@ mirror: .res 1
     lda sight_parent-SIGHT_RING,x
     eor mirror
     tay
-    lda (terrain_at),y
+    lda (terrain_row),y
     cmp #LETS_LIGHT_ON
     bcs @judge
     lda sight_other_parent-SIGHT_RING,x
     eor mirror
     tay
-    lda (terrain_at),y
+    lda (terrain_row),y
     cmp #LETS_LIGHT_ON
     bcc @judge
     lda sight_cell,x
     eor mirror
     tay
-    lda (terrain_at),y
-    and #TILE
+    lda (terrain_row),y
+    and #TILE_BITS
     eor #$ff
     cmp #256 - FIRST_OPEN_TILE  ; carry is set for a solid tile
 @judge:
     lda sight_cell,x
     eor mirror
     tay
-    lda (terrain_at),y
+    lda (terrain_row),y
     bcs @light
     bpl @same
     and #<~VISIBLE

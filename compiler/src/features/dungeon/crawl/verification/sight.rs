@@ -1,7 +1,7 @@
 //! What the hero can see, worked out from the manual's words. It shares nothing with the tables of sight that
 //! the compiler writes, so a mistake in those cannot confirm itself.
 
-use super::map::Place;
+use super::board::{Place, places};
 
 /// The cell's centre is within `radius` and a half cells of the hero's.
 fn is_in_reach(hero: Place, cell: Place, radius: usize) -> bool {
@@ -20,7 +20,7 @@ fn cells_before(hero: Place, cell: Place) -> [Place; 2] {
     [passed, touched].map(|offset| [0, 1].map(|axis| (hero[axis] as f64 + offset[axis]) as usize))
 }
 
-pub fn can_see(hero: Place, cell: Place, radius: usize, is_open: &impl Fn(Place) -> bool) -> bool {
+fn can_see(hero: Place, cell: Place, radius: usize, is_open: &impl Fn(Place) -> bool) -> bool {
     if cell == hero {
         return true;
     }
@@ -30,6 +30,12 @@ pub fn can_see(hero: Place, cell: Place, radius: usize, is_open: &impl Fn(Place)
     let [passed, touched] = cells_before(hero, cell);
     let lets_light_on = |before: Place| is_open(before) && can_see(hero, before, radius, is_open);
     lets_light_on(passed) || !is_open(cell) && lets_light_on(touched)
+}
+
+/// For each cell of the map, row by row.
+pub fn seen_from(hero: Place, radius: usize, is_open: impl Fn(Place) -> bool) -> Vec<bool> {
+    let is_near = |cell: Place| cell[1].abs_diff(hero[1]) <= radius;
+    places().map(|cell| is_near(cell) && can_see(hero, cell, radius, &is_open)).collect()
 }
 
 #[cfg(test)]

@@ -9,6 +9,13 @@ JOYSTICK_2      = $dc00
 KEY_ROWS        = $dc01
 FIRE            = $10
 REPEAT_JIFFIES  = 9
+NO_ACTION       = $ff
+
+sheet_key       = key_table + ACTION_SHEET
+bag_key         = key_table + ACTION_BAG
+
+.segment "ZEROPAGE"
+joystick_action:    .res 1      ; what the last key stands for if it came from the joystick, or NO_ACTION
 
 .segment "BSS"
 joystick_jiffy:     .res 1
@@ -19,7 +26,7 @@ keys_are_crossed:   .res 1      ; not 0 while a push reaches a row of keys
 
 ; Out: A = the key that a new push stands for, or 0 with Z set.
 .proc joystick_read
-    ldx #NONE
+    ldx #NO_ACTION
     sei                         ; the keyboard's scan drives columns
     stx JOYSTICK_2
     stx joystick_action         ; meanwhile the lines settle
@@ -85,6 +92,16 @@ keys_are_crossed:   .res 1      ; not 0 while a push reaches a row of keys
 ; What waiting and the two skill actions are to menus.
 joystick_keys: .byte ' ', '0', '0'
 
+; In: A = what key_wait gave.  Out: X = its action, or NO_ACTION.
+.proc action_for
+    ldx joystick_action
+    bmi @typed
+    rts
+@typed:
+    ldx #ACTIONS
+    jmp key_action
+.endproc
+
 ; As key_wait, but the joystick picks among the lines that start with a yellow digit.
 .proc marker_key
     lda #0
@@ -123,8 +140,7 @@ joystick_keys: .byte ' ', '0', '0'
     bcs marker_key
     tay
     beq @wait
-    sty here_y
-    jsr cell_here
+    jsr row_select
     ldy #0
     lda (colour_row),y
     and #$0f

@@ -1,0 +1,60 @@
+; The sounds and the colours of messages.
+
+SID = $d400                     ; the first voice
+SID_PITCH   = SID + 1
+SID_CONTROL = SID + 4
+SID_DECAY   = SID + 5
+SID_SUSTAIN = SID + 6
+SID_VOLUME  = SID + 24
+
+.segment "CODE"
+
+; In: X = a message.  Keeps X.
+.proc sound_play
+    lda message_wave-TEXT_HIT,x
+    beq @done
+    ldy #0
+    sty SID_CONTROL
+    sty SID_SUSTAIN
+    ldy message_pitch-TEXT_HIT,x
+    sty SID_PITCH
+    ldy #15
+    sty SID_VOLUME
+    tay
+    and #$0f                    ; the low half is the decay
+    sta SID_DECAY
+    tya
+    and #$f0
+    ora #1
+    sta SID_CONTROL
+@done:
+    rts
+.endproc
+
+; In: X = a row, A = a colour.  Paints the text there.
+.proc text_paint
+    ldy row_lengths,x
+    jmp row_paint_to
+.endproc
+
+; In: X = a row, A = a colour.  Keeps X.
+.proc row_paint
+    ldy #SCREEN_COLUMNS-1
+    jmp row_paint_to
+.endproc
+
+; As row_paint, up to the column Y.
+.proc row_paint_to
+    pha
+    lda screen_row_low,x
+    sta colour_row
+    lda screen_row_high,x
+    eor #>(SCREEN ^ COLOUR_RAM)
+    sta colour_row+1
+    pla
+@paint:
+    sta (colour_row),y
+    dey
+    bpl @paint
+    rts
+.endproc

@@ -1,0 +1,45 @@
+//! What verification needs of the crawl: the host's work for its drivers, its laws, and a bot that plays it.
+
+pub mod board;
+mod bot;
+mod host;
+mod laws;
+pub mod player;
+pub mod record;
+mod sight;
+
+use fastrand::Rng;
+use rpg64_language::diagnostics::Checked;
+use rpg64_language::reference::Dice;
+
+use super::Crawl;
+use crate::features::bench::{Bench, Build};
+use board::Board;
+
+impl Crawl {
+    /// Builds each floor with this many seeds. Gives the most cycles that one took to build and draw.
+    pub fn check_floors(&self, build: &Build, seeds: usize, rng: &mut Rng) -> Checked<u64> {
+        let mut bench = Bench::new(build, rng)?;
+        bench.call("characters_reset", &[])?;
+        let mut most_cycles = 0;
+        for (depth, floor) in (1..).zip(&self.floors) {
+            for _ in 0..seeds {
+                let dice = Dice(rng.u32(..));
+                bench.set_dice(dice);
+                bench.set(bench.state().variable("depth").spot(), depth);
+                bench.call("character_select", &[board::HERO as i64])?;
+                let mut cycles = 0;
+                for routine in ["floor_build", "sight_update", "map_draw"] {
+                    cycles += bench.call(routine, &[])?.cycles;
+                }
+                most_cycles = most_cycles.max(cycles);
+                let board = Board::of(self, bench.state(), bench.machine.c64.ram());
+                if let Err(law) = board.and_then(|board| laws::of_a_new_floor(floor, &board)) {
+                    bench.machine.doing = format!("building floor {depth} with dice={}", dice.0);
+                    return Err(bench.machine.failure("a law of the game", &law, "it does not hold"));
+                }
+            }
+        }
+        Ok(most_cycles)
+    }
+}

@@ -1,0 +1,160 @@
+//! Follows games of a crawl: presses the bot's keys, checks the laws after each, and keeps a record.
+
+use rpg64_language::rules::Interpreter;
+
+use super::board::{Board, HERO};
+use super::bot::{self, BAG, Choice};
+use super::laws::{self, Move};
+use super::record::Played;
+use crate::features::bench::{Prompt, Report};
+use crate::features::dungeon::crawl::Crawl;
+use crate::features::menu::bot::{STOP, any_key, key_of, unshifted};
+use crate::features::story::bot::key_for_item;
+use crate::features::{Laws, Witness};
+
+/// Verification plays its first game to the end if that takes no more keys than this, and cuts the others short.
+const KEYS_IN_A_WHOLE_GAME: usize = 2500;
+const KEYS_IN_A_SHORT_GAME: usize = 120;
+
+/// How a game is played.
+#[derive(Clone, Copy)]
+pub struct Manner {
+    /// On the map, before it gives up.
+    pub keys: usize,
+    /// The share of those, out of 8, that are any key at all.
+    pub strays: u8,
+}
+
+impl Manner {
+    /// `game` counts from 0.
+    pub fn of_verification(game: usize) -> Self {
+        match game {
+            0 => Self { keys: KEYS_IN_A_WHOLE_GAME, strays: 0 },
+            _ => Self { keys: KEYS_IN_A_SHORT_GAME, strays: ((game + 1) % 4) as u8 },
+        }
+    }
+}
+
+pub struct Player<'a> {
+    /// One for each game so far.
+    pub games: Vec<Played>,
+    /// The cycles of each, in all games.
+    pub turns: Vec<u64>,
+    crawl: &'a Crawl,
+    manner_of: Box<dyn Fn(usize) -> Manner + 'a>,
+    /// With the keys that are left.
+    manner: Manner,
+    /// While the hero is to act.
+    board: Option<Board>,
+    last_move: Option<Move>,
+    /// The key that is being answered has taken time.
+    is_in_a_turn: bool,
+    /// What it has opened the bag for.
+    wanted_item: Option<usize>,
+}
+
+impl<'a> Player<'a> {
+    /// `manner_of` takes the number of a game.
+    pub fn new(crawl: &'a Crawl, manner_of: impl Fn(usize) -> Manner + 'a) -> Self {
+        Self {
+            games: Vec::new(),
+            turns: Vec::new(),
+            crawl,
+            manner: manner_of(0),
+            manner_of: Box::new(manner_of),
+            board: None,
+            last_move: None,
+            is_in_a_turn: false,
+            wanted_item: None,
+        }
+    }
+
+    fn keep_record(&mut self, prompt: &Prompt) {
+        let Some(game) = self.games.last_mut() else { return };
+        let hero = self.crawl.story.engine.sheet(prompt.state(), HERO);
+        game.archetype = hero.archetype();
+        game.level = hero.level();
+        if let (true, Some(stay)) = (std::mem::take(&mut self.is_in_a_turn), game.stays.last_mut()) {
+            stay.turns += 1;
+            self.turns.push(prompt.c64.response_cycles());
+        }
+    }
+
+    fn key_on_the_map(&mut self, board: Board, prompt: &mut Prompt) -> u8 {
+        if self.manner.keys == 0 {
+            return STOP;
+        }
+        self.manner.keys -= 1;
+        let actions = 0..self.crawl.shell.keys.len();
+        let Choice { action, item } = bot::choose(self.crawl, &board, prompt.state());
+        let key = if prompt.rng.u8(..8) >= self.manner.strays {
+            key_of(action, prompt)
+        } else if prompt.rng.u8(..5) > 0 {
+            key_of(prompt.rng.usize(actions.clone()), prompt)
+        } else {
+            any_key(prompt.rng)
+        };
+        let action = actions.into_iter().find(|action| key_of(*action, prompt) == unshifted(key));
+        self.wanted_item = item.filter(|_| action == Some(BAG));
+        self.last_move = Some(Move { before: board, action, has_played_a_scene: false });
+        key
+    }
+}
+
+impl Witness for Player<'_> {
+    fn start_game(&mut self, number: usize) {
+        self.games.push(Played::default());
+        self.manner = (self.manner_of)(number);
+        self.last_move = None;
+    }
+
+    fn watch(&mut self, rules: &Interpreter, function: &str, arguments: &[i64]) {
+        match (function, &mut self.last_move) {
+            // A hero who falls by its own blow does not get to the end of the action.
+            ("action_end" | "fight_attack" | "fight_skill", _) => self.is_in_a_turn = true,
+            ("scenes_play", Some(last_move)) => last_move.has_played_a_scene = true,
+            _ => {}
+        }
+        if let Some(game) = self.games.last_mut() {
+            game.note(self.crawl, rules, function, arguments);
+        }
+    }
+
+    fn laws(&mut self, prompt: &Prompt) -> Laws {
+        if prompt.is_in("game_play") {
+            self.keep_record(prompt);
+        }
+        if prompt.rules.callers().next() != Some("floor_explore") {
+            return Ok(());
+        }
+        let board = Board::of(self.crawl, prompt.state(), prompt.c64.ram())?;
+        laws::of_the_map(self.crawl, &board, prompt)?;
+        if let Some(last_move) = self.last_move.take() {
+            last_move.laws(self.crawl, &board)?;
+        }
+        self.board = Some(board);
+        Ok(())
+    }
+
+    fn key(&mut self, prompt: &mut Prompt) -> Option<u8> {
+        if let Some(board) = self.board.take() {
+            return Some(self.key_on_the_map(board, prompt));
+        }
+        if prompt.is_in("game_lose") && !prompt.is_in("game_end") {
+            return Some(b' ');
+        }
+        if !prompt.is_in("bag_screen") {
+            return None;
+        }
+        let key = key_for_item(prompt, self.wanted_item?);
+        if key != b' ' {
+            // Should the item be refused, it is not tried again.
+            self.wanted_item = None;
+        }
+        Some(key)
+    }
+
+    fn report(&self, report: &mut Report) {
+        report.note_turns(&self.turns);
+    }
+}
