@@ -14,13 +14,15 @@ use crate::features::{Laws, Witness};
 
 /// A game of a story has these, and two more for each line that has a text.
 const KEYS_IN_A_SHORT_GAME: usize = 60;
-const KEYS_ON_THE_LAST_SHEET: usize = 8;
+const KEYS_ON_THE_LAST_SHEET: usize = 10;
 /// Within another game. A scenario may offer a menu that the reader never leaves.
 const KEYS_IN_A_SCENE: usize = 400;
 /// All games of a story together get this much effort, and more for each game's worth of the story.
 /// After that they are short, so a branch that cannot be reached costs no more than the story is long.
 const LEAST_EFFORT: usize = 4000;
 const WHOLE_GAMES: usize = 8;
+/// A branch leads on from other flags and sheets each time, so once is not enough.
+const TIMES_FOR_A_BRANCH: usize = 5;
 const GAMES_BEFORE_MEDDLING: usize = 4;
 /// Within another game, the reader strays in all but one of this many.
 const GAMES_IN_A_ROUND: usize = 4;
@@ -69,7 +71,7 @@ pub struct Reader<'a> {
     pub(super) story: &'a Story,
     pub(super) route: Route<'a>,
     /// How often each has been taken.
-    pub(super) taken: BTreeMap<Branch, usize>,
+    taken: BTreeMap<Branch, usize>,
     pub(super) could_loop_silently: OnceCell<bool>,
     /// How many there are to take. Some may be out of any game's reach.
     branches: usize,
@@ -105,6 +107,10 @@ impl<'a> Reader<'a> {
     /// One for statistics, who reads as a player might.
     pub fn steady(story: &'a Story) -> Self {
         Self { is_steady: true, ..Self::new(story) }
+    }
+
+    pub(super) fn wants_to_take(&self, branch: Branch) -> bool {
+        self.taken.get(&branch).is_none_or(|times| *times < TIMES_FOR_A_BRANCH)
     }
 
     fn note(&mut self, branch: Option<Branch>) {
@@ -210,7 +216,8 @@ impl Witness for Reader<'_> {
     }
 
     fn wants_more_games(&self) -> bool {
-        self.story.is_the_whole_game && self.taken.len() < self.branches && self.effort_left > 0
+        let well_known = self.taken.keys().filter(|branch| !self.wants_to_take(**branch)).count();
+        self.story.is_the_whole_game && well_known < self.branches && self.effort_left > 0
     }
 
     fn report(&self, report: &mut Report) {

@@ -17,9 +17,13 @@ use crate::features::{Laws, require};
 
 const VALUE_COLUMN: usize = 20;
 const BAG_PAGE: usize = 9;
+/// For the KERNAL's `KEY_REPEAT`.
+const REPEAT_NO_KEYS: i64 = 64;
 
 pub(super) fn of_a_prompt(story: &Story, route: &Route, screen: Screen, prompt: &Prompt) -> Laws {
     route.verdict()?;
+    let keys_repeat = prompt.state().get("KEY_REPEAT") != REPEAT_NO_KEYS;
+    require(!(keys_repeat && prompt.is_in("scenes_play")), "a key that is held turns only one page")?;
     of_flags(story, route, prompt)?;
     route.latest_check.iter().try_for_each(|made| of_a_check(made, prompt))?;
     match screen {

@@ -3,15 +3,17 @@
 use rpg64_language::diagnostics::Checked;
 use rpg64_language::formula::{Expr, Kind};
 use rpg64_language::reference::{Dice, evaluate};
+use rpg64_language::rules::View;
 
 use super::bot::{Reader, ways_out};
 use super::route::Branch;
 use super::scenario::{Check, Command, Probe};
 use crate::features::bench::Prompt;
-use crate::features::stats::book::{Act, MAX_COUNT};
-use crate::features::stats::{fraction, rounded};
+use crate::features::stats::book::MAX_COUNT;
+use crate::features::stats::engine::counted;
+use crate::features::stats::{Field, Sheet, rounded};
 
-/// How many steps ahead a branch that has not been taken is looked for.
+/// How many steps ahead a branch that is still wanted is looked for.
 const REACH: usize = 12;
 
 fn numbers_in(expr: &Expr) -> Vec<i64> {
@@ -26,11 +28,11 @@ impl Reader<'_> {
     pub(super) fn meddle(&mut self, prompt: &mut Prompt) -> Checked<()> {
         let script = &self.story.script;
         let Some(next) = self.route.next else { return Ok(()) };
-        let has_a_new_way = |&step: &usize| {
+        let has_a_wanted_way = |&step: &usize| {
             let mut ways = 0..ways_out(&script.steps[step].command);
-            ways.any(|way| !self.taken.contains_key(&Branch { step, way }))
+            ways.any(|way| self.wants_to_take(Branch { step, way }))
         };
-        let Some(goal) = (next..script.steps.len()).take(REACH).find(has_a_new_way) else { return Ok(()) };
+        let Some(goal) = (next..script.steps.len()).take(REACH).find(has_a_wanted_way) else { return Ok(()) };
         // Values that no game leads to must not be what sends a sound story round in circles.
         if *self.could_loop_silently.get_or_init(|| script.could_loop_silently()) {
             return Ok(());
@@ -67,8 +69,7 @@ impl Reader<'_> {
 
     /// A number is brought as near to `goal` as it can be. Anything else is left to chance.
     fn set(&mut self, probe: Probe, goal: i64, prompt: &mut Prompt) -> Checked<()> {
-        let book = &self.story.engine.book;
-        let shortfall = goal - self.story.probed(probe, prompt.rules.state());
+        let engine = &self.story.engine;
         match probe {
             Probe::Flag(flag) => {
                 let value = prompt.rng.choice(&self.story.script.flags[flag].values).copied().unwrap_or(0);
@@ -78,35 +79,43 @@ impl Reader<'_> {
                 Ok(())
             }
             Probe::Count { item } => {
-                let spot = prompt.state().variable("bag").entry(item as i64 + 1).spot();
+                let spot = prompt.state().variable("bag").entry(counted(Some(item)) as i64).spot();
                 prompt.set(spot, goal.clamp(0, MAX_COUNT));
                 Ok(())
             }
             Probe::Stat { person, stat } => {
-                let call = self.story.engine.call(&Act::AddBonus(stat, fraction(shortfall)));
-                prompt.call("character_select", &[person as i64])?;
-                prompt.call(call.routine, &call.arguments).map(drop)
+                let sheet = engine.sheet(prompt.rules.state(), person);
+                let (low, high) = engine.book.stats[stat].bonus_limits;
+                let bonus = (rounded(&(sheet.bonus(stat) - sheet.value(stat))) + goal).clamp(low, high);
+                let numerator = bonus * engine.scales[stat].base_denominator;
+                self.change(person, |sheet| sheet.of_stat("bonus", stat), numerator, prompt)
             }
             Probe::Level { person } => {
-                change(person, "level", None, goal.clamp(1, book.highest_level()), prompt)
+                let level = goal.clamp(1, engine.book.highest_level());
+                self.change(person, |sheet| sheet.place(Field::Level), level, prompt)
             }
             Probe::IsArchetype { person, archetype } => {
-                let archetype = if prompt.rng.bool() { archetype as i64 + 1 } else { 0 };
-                change(person, "archetype", None, archetype, prompt)
+                let archetype = counted(prompt.rng.bool().then_some(archetype));
+                self.change(person, |sheet| sheet.place(Field::Archetype), archetype as i64, prompt)
             }
-            Probe::Wears { person, item } => book.items[item].slots.iter().try_for_each(|slot| {
-                let worn = if prompt.rng.bool() { item as i64 + 1 } else { 0 };
-                change(person, "worn", Some(*slot), worn, prompt)
+            Probe::Wears { person, item } => engine.book.items[item].slots.iter().try_for_each(|slot| {
+                let worn = counted(prompt.rng.bool().then_some(item));
+                self.change(person, |sheet| sheet.place(Field::Worn(*slot)), worn as i64, prompt)
             }),
         }
     }
-}
 
-/// Sets a field of a person's record, or an entry of that field, and brings the sheet up to date.
-fn change(person: usize, field: &str, entry: Option<usize>, value: i64, prompt: &mut Prompt) -> Checked<()> {
-    prompt.call("character_select", &[person as i64])?;
-    let field = prompt.rules.state().variable("my").field(field);
-    let spot = entry.map_or(field, |entry| field.entry(entry as i64)).spot();
-    prompt.rules.memory.set(spot, value);
-    prompt.call("character_refresh", &[]).map(drop)
+    /// Sets one number of a person's record, and brings the sheet up to date.
+    fn change(
+        &self,
+        person: usize,
+        place: impl Fn(Sheet) -> View,
+        value: i64,
+        prompt: &mut Prompt,
+    ) -> Checked<()> {
+        prompt.call("character_select", &[person as i64])?;
+        let spot = place(self.story.engine.selected_sheet(prompt.rules.state())).spot();
+        prompt.rules.memory.set(spot, value);
+        prompt.call("character_refresh", &[]).map(drop)
+    }
 }

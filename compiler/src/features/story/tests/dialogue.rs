@@ -3,6 +3,7 @@
 use pretty_assertions::assert_eq;
 
 use super::{CYAN, GREY, LIGHT_GREY, YELLOW, body, colour_of, page, story};
+use crate::tests::support::Built;
 
 #[test]
 fn a_paragraph_clears_the_page_unless_the_one_before_did_not_wait() {
@@ -46,6 +47,14 @@ fn the_sheet_opens_over_a_dialogue_which_then_goes_on_where_it_was() {
     assert_eq!(colour_of("one", &after), LIGHT_GREY);
     assert_eq!(page(&built.after(" c  ")), "one||1 Go");
     assert_eq!(page(&built.after(" c  c 1")), "two");
+}
+
+#[test]
+fn a_digit_that_is_the_key_of_the_sheet_is_left_to_the_dialogue() {
+    let built = Built::upon("crawl", &[]);
+    let opens_the_sheet =
+        |key: char| body(&built.after(&format!("rqaop.fn{key}by {key}"))).contains("Strength");
+    assert_eq!(['0', '1', '9', ':'].map(opens_the_sheet), [true, false, false, true]);
 }
 
 #[test]
