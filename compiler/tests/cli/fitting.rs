@@ -38,7 +38,7 @@ fn an_overflow_charges_the_scenario_and_its_rows_sum_to_the_size() {
 
 #[test]
 fn an_overflow_names_the_stat_or_the_rule_whose_formula_is_large() {
-    let workspace = starter_with_victory(&tale(40));
+    let workspace = starter_with_victory(&tale(55));
     let stat = r#"{"Id": "aura", "Formula": "floor(level ^ 2.7) + floor(level ^ 2.3)"}"#;
     workspace.write("game/aura.json", format!(r#"{{"Kind": "stat", "Items": [{stat}]}}"#));
     let report = workspace.run("build game").stderr;
@@ -56,6 +56,6 @@ fn an_extended_story_can_take_nearly_all_the_bytes_that_were_called_free() {
     };
     let free = free_bytes();
     assert!(free > 8000, "{free}");
-    workspace.write("game/scenarios/victory.scenario", tale(120 + free / 104));
+    workspace.write("game/scenarios/victory.scenario", tale(120 + free / 96));
     assert!(free_bytes() < free / 8);
 }
