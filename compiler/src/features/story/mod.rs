@@ -208,11 +208,6 @@ impl Feature for Story {
         vec![Helper::new("divide", 4, 2)]
     }
 
-    /// With only one stat the compiled rules need not read this table, but the interpreter does.
-    fn roots(&self) -> Vec<&'static str> {
-        vec!["sheet_row_stat"]
-    }
-
     fn charge(&self, owners: &mut Owners) {
         for (number, scenario) in self.script.scenarios.iter().enumerate() {
             let owner = format!("the text and commands of scenario `{}`", scenario.name);
