@@ -22,7 +22,7 @@ const KEYS_IN_A_SCENE: usize = 400;
 const LEAST_EFFORT: usize = 4000;
 const WHOLE_GAMES: usize = 8;
 /// A branch leads on from other flags and sheets each time, so once is not enough.
-const TIMES_FOR_A_BRANCH: usize = 5;
+const TIMES_FOR_A_BRANCH: usize = 3;
 const GAMES_BEFORE_MEDDLING: usize = 4;
 /// Within another game, the reader strays in all but one of this many.
 const GAMES_IN_A_ROUND: usize = 4;
