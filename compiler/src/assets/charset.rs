@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use rpg64_language::diagnostics::{Checked, Location};
 
 use super::bdf::Bdf;
+use super::kinds::{FONT_ORDERS, FontSettings};
 use super::picture;
 use crate::pack::{Catalogue, Json};
 
@@ -52,7 +53,7 @@ pub enum FontFile {
 impl FontFile {
     /// Editors give these files any extension, so only the contents count.
     pub fn of_setting(catalogue: &Catalogue) -> Checked<Option<Self>> {
-        let Some(name) = catalogue.setting("font") else { return Ok(None) };
+        let Some(name) = FontSettings::font(catalogue) else { return Ok(None) };
         let bytes = catalogue.named_file(name)?;
         // Its notices are often Latin-1, and are never shown.
         let text = String::from_utf8_lossy(&bytes);
@@ -60,7 +61,7 @@ impl FontFile {
             let file = Location::whole(name.text()?, text.replace("\r\n", "\n").replace('\r', "\n"));
             return Ok(Some(Self::Bdf(Bdf::read(&file)?)));
         }
-        let order = catalogue.setting("font.order").map(|order| order.one_of("order", &["screen", "ascii"]));
+        let order = FontSettings::order(catalogue).map(|order| order.one_of("order", FONT_ORDERS));
         let order = [Order::ScreenCodes, Order::Ascii][order.transpose()?.unwrap_or(0)];
         let Charset(mut cells) = Charset::read(name, &bytes)?;
         if order == Order::ScreenCodes && cells.len() == BOTH_SETS && has_text(&cells[SET..]) {

@@ -8,8 +8,9 @@ use rpg64_language::diagnostics::{Checked, Location};
 
 use super::charset::{Charset, FontFile};
 use super::cyrillic;
+use super::kinds::GlyphData;
+use crate::pack::Catalogue;
 use crate::pack::looks::{SIDE, drawn_glyph};
-use crate::pack::{Catalogue, Json};
 
 const TEXT_CODES: &str =
     "@abcdefghijklmnopqrstuvwxyz[£]↑← !\"#$%&'()*+,-./0123456789:;<=>?\0ABCDEFGHIJKLMNOPQRSTUVWXYZ";
@@ -102,8 +103,8 @@ impl Font {
         let file = FontFile::of_setting(catalogue)?;
         let mut font = Self { file, ..Self::default() };
         for (code, character) in (0..).zip(TEXT_CODES.chars()).filter(|(_, character)| *character != '\0') {
-            let rows = match (catalogue.get("glyph", &character.to_string()), &font.file) {
-                (Some(item), _) => Some(font.glyph_of(item, catalogue)?),
+            let rows = match (catalogue.get::<GlyphData>(&character.to_string()), &font.file) {
+                (Some(item), _) => Some(font.glyph_of(&item, catalogue)?),
                 (None, Some(FontFile::Cells(charset, order))) => charset.letter(code, character, *order),
                 (None, _) => None,
             };
@@ -113,8 +114,8 @@ impl Font {
         Ok(font)
     }
 
-    fn glyph_of(&mut self, item: &Json, catalogue: &Catalogue) -> Checked<[u8; SIDE]> {
-        let file = match (item.get("File"), item.get("Rows")) {
+    fn glyph_of(&mut self, item: &GlyphData, catalogue: &Catalogue) -> Checked<[u8; SIDE]> {
+        let file = match (item.file().get(), item.rows().get()) {
             (Some(file), None) => file,
             (None, Some(rows)) => return drawn_glyph(rows),
             _ => return Err(item.at.error("a glyph needs either `Rows` or a `File`")),
@@ -124,7 +125,7 @@ impl Font {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => new.insert(Charset::read(file, &catalogue.named_file(file)?)?),
         };
-        Ok(charset.0[item.number_or("Index", 0, 0..=charset.0.len() as i64 - 1)? as usize])
+        Ok(charset.0[item.index().number_within(0, 0..=charset.0.len() as i64 - 1)? as usize])
     }
 
     /// The screen code of a glyph's id or a single character. A new one gets a free code.
@@ -137,14 +138,14 @@ impl Font {
         if failed().count() > MAX_NAMED || failed().any(|(known, _)| known == name) {
             return Ok(b'?');
         }
-        let rows = match (catalogue.get("glyph", name), name.parse::<char>()) {
+        let rows = match (catalogue.get::<GlyphData>(name), name.parse::<char>()) {
             (None, Ok(character)) => match &self.file {
                 Some(FontFile::Bdf(file)) => file.glyph(character)?,
                 Some(FontFile::Cells(charset, order)) => charset.further_letter(character, *order),
                 None => None,
             }
             .or_else(|| stock_glyph(character)),
-            _ => Some(self.glyph_of(catalogue.find("glyph", name, at)?, catalogue)?),
+            _ => Some(self.glyph_of(&catalogue.find::<GlyphData>(name, at)?, catalogue)?),
         };
         let mut candidates = role
             .preferred_codes()

@@ -4,4 +4,5 @@ mod bdf;
 mod charset;
 pub mod cyrillic;
 pub mod font;
+pub mod kinds;
 mod picture;

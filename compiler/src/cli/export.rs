@@ -15,6 +15,7 @@ use super::{Answer, build};
 use crate::export::{Library, named_constants};
 use crate::features::stats::book::Book;
 use crate::features::stats::engine::Engine;
+use crate::features::stats::kinds::{ActionData, CharacterData};
 use crate::game::packs::{self, PackOptions};
 use crate::harness::words;
 use crate::pack::{Json, Purpose, Source};
@@ -109,19 +110,19 @@ impl Export {
     /// With every action as a skill, since the host may have anyone use any.
     fn book(&self, player: &str, source: &mut Source) -> Checked<Book> {
         let (catalogue, mut book) = (source.catalogue, Book::read(source)?);
-        let characters = || catalogue.all("character").iter().map(|entry| entry.id.as_str());
+        let characters = || catalogue.ids::<CharacterData>();
         let chosen = self.who.iter().map(|id| if id == "player" { player } else { id });
         let people = Vec::from_iter(chosen);
         for id in if people.is_empty() { [player].into_iter().chain(characters()).collect() } else { people }
         {
             let hint = did_you_mean(id, characters());
-            if catalogue.get("character", id).is_none() && !hint.is_empty() {
+            if catalogue.get::<CharacterData>(id).is_none() && !hint.is_empty() {
                 let message = format!("there is no character `{id}`, so this is a new sheet{hint}");
                 source.warnings.push(Diagnostic::warning(message));
             }
             book.person(id, &Location::whole("--who", id), source)?;
         }
-        for action in catalogue.all("action") {
+        for action in catalogue.all::<ActionData>() {
             book.skill(&Json::literal(&action.id, &action.item.at), source)?;
         }
         Ok(book)

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::Answer;
 use super::output::{Kind, Outputs};
+use crate::game::kinds::MODEL;
 use crate::pack;
 
 const SCHEMA_FILE: &str = "rpg64.schema.json";
@@ -79,6 +80,6 @@ fn title(folder: &Path) -> String {
 }
 
 pub(super) fn schema() -> Answer {
-    let schema = pack::schema();
+    let schema = pack::schema(&MODEL);
     Answer { text: format!("{schema:#}\n"), json: json!({"schema": schema}), succeeded: true }
 }

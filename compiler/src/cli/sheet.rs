@@ -10,6 +10,7 @@ use serde_json::{Map, Value, json};
 use super::Answer;
 use crate::features::menu::Context;
 use crate::features::stats::book::{Act, Book, HEALTH, MAX_EXP};
+use crate::features::stats::kinds::{ArchetypeData, CharacterData, ItemData};
 use crate::features::stats::{Engine, Rig, rounded};
 use crate::features::story::view::{Kind, Name, View};
 use crate::game::packs::{self, PackOptions, key_and_value};
@@ -59,8 +60,8 @@ impl Sheet {
         let (catalogue, mut book) = (source.catalogue, Book::read(source)?);
         let player = packs::player(catalogue);
         let who = if self.who == "player" { player.text()?.trim() } else { &self.who };
-        let hint = did_you_mean(who, catalogue.all("character").iter().map(|entry| &entry.id));
-        if catalogue.get("character", who).is_none() && !hint.is_empty() {
+        let hint = did_you_mean(who, catalogue.ids::<CharacterData>());
+        if catalogue.get::<CharacterData>(who).is_none() && !hint.is_empty() {
             source.warnings.push(Diagnostic::warning(format!(
                 "there is no character `{who}`, so this is a new sheet{hint}"
             )));
@@ -68,7 +69,7 @@ impl Sheet {
         book.person(who, &Location::whole("--who", who), source)?;
         if let Some(id) = &self.archetype {
             book.people[0].archetype =
-                Some(catalogue.position("archetype", id, &Location::whole("--archetype", id))?);
+                Some(catalogue.position::<ArchetypeData>(id, &Location::whole("--archetype", id))?);
         }
         if let Some(level) = self.level.map(i64::from) {
             let archetype = book.people[0].archetype;
@@ -94,7 +95,7 @@ impl Sheet {
         let mut acts = Vec::new();
         for id in &self.equip {
             acts.push(Act::Equip {
-                item: source.catalogue.position("item", id, &Location::whole("--equip", id))?,
+                item: source.catalogue.position::<ItemData>(id, &Location::whole("--equip", id))?,
                 slot: None,
                 give: true,
             });
@@ -116,7 +117,7 @@ fn carry_out(act: &Act, rig: &mut Rig, catalogue: &Catalogue) -> Checked<()> {
     let (false, Act::Equip { item, .. }) = (rig.act(0, act)?, act) else { return Ok(()) };
     let fits_a_slot = !rig.engine.book.items[*item].slots.is_empty();
     let reason = if fits_a_slot { "it is for other archetypes" } else { "it fits no slot" };
-    Err(Diagnostic::error(format!("`{}` cannot be put on: {reason}", catalogue.all("item")[*item].id)))
+    Err(Diagnostic::error(format!("`{}` cannot be put on: {reason}", catalogue.at::<ItemData>(*item).id)))
 }
 
 fn as_json(rig: &mut Rig) -> Checked<Value> {

@@ -16,6 +16,8 @@ use super::output::{Kind, Outputs};
 use crate::features::bench::Build;
 use crate::features::dungeon::crawl::Crawl;
 use crate::features::dungeon::crawl::verification::record::Played;
+use crate::features::dungeon::kinds::DungeonGame;
+use crate::features::stats::kinds::player_of_the_game;
 use crate::game::packs::{self, PackOptions};
 use crate::game::product::{Mode, Product};
 use crate::layout::link::Layout;
@@ -67,7 +69,7 @@ impl Simulate {
         let Packs { paths, notice } = Packs::or_default(&self.packs);
         let mut catalogue = self.options.load(&paths, warnings)?;
         let product = self.game(&mut catalogue, warnings)?;
-        let hero = catalogue.game().and_then(|game| game.get("Player")).cloned();
+        let hero = player_of_the_game(&catalogue);
         let hero = hero.unwrap_or_else(|| packs::player(&catalogue));
         let growth = growth::of_each_class(&hero, &mut Source { catalogue: &catalogue, warnings })?;
         if product.is_none() && growth.is_empty() {
@@ -104,7 +106,7 @@ impl Simulate {
 
     /// `None` if there is none to play.
     fn game(&self, catalogue: &mut Catalogue, warnings: &mut Vec<Diagnostic>) -> Checked<Option<Product>> {
-        let Some(game) = catalogue.game().filter(|game| game.get("Floors").is_some()).cloned() else {
+        let Some(game) = catalogue.last::<DungeonGame>().filter(|game| game.floors().get().is_some()) else {
             let needs_one = self.duel.is_some() || self.level.is_some();
             let refusal = Diagnostic::error("`--duel` and `--level` need a game with `Floors`");
             return if needs_one { Err(refusal) } else { Ok(None) };

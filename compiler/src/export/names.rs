@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::routines::ROUTINES;
 use crate::features::stats::book::{ATTACK, Book, DEFENCE, HEALTH, POINT};
 use crate::features::stats::engine::NONE;
+use crate::features::stats::kinds::{ArchetypeData, ItemData};
 use crate::pack::Catalogue;
 
 /// cc65 reads 64 characters of a name, and this leaves room for a number.
@@ -29,14 +30,14 @@ pub fn constants(book: &Book, player: &str, catalogue: &Catalogue) -> Vec<Consta
         value,
         remark: String::new(),
     }));
-    let listed = |kind| Vec::from_iter(catalogue.all(kind).iter().map(|entry| &entry.id));
+
     let kinds = [
-        ("CHARACTER", 0, Vec::from_iter(book.people.iter().map(|person| &person.id))),
-        ("ARCHETYPE", 1, listed("archetype")),
-        ("STAT", 0, Vec::from_iter(book.stats.iter().map(|stat| &stat.id))),
-        ("ITEM", 1, listed("item")),
-        ("SLOT", 0, Vec::from_iter(book.slots.iter().map(|(id, _)| id))),
-        ("SKILL", 0, Vec::from_iter(book.skills.iter().map(|skill| &skill.id))),
+        ("CHARACTER", 0, Vec::from_iter(book.people.iter().map(|person| person.id.as_str()))),
+        ("ARCHETYPE", 1, Vec::from_iter(catalogue.ids::<ArchetypeData>())),
+        ("STAT", 0, Vec::from_iter(book.stats.iter().map(|stat| stat.id.as_str()))),
+        ("ITEM", 1, Vec::from_iter(catalogue.ids::<ItemData>())),
+        ("SLOT", 0, Vec::from_iter(book.slots.iter().map(|(id, _)| id.as_str()))),
+        ("SKILL", 0, Vec::from_iter(book.skills.iter().map(|skill| skill.id.as_str()))),
     ];
     let mut taken = HashSet::new();
     for (kind, first, ids) in kinds {

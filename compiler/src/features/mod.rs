@@ -15,10 +15,15 @@ use rpg64_language::rules::{File, Interpreter};
 use rpg64_runtime::Helper;
 
 use crate::layout::link::Owners;
+use crate::pack::Declaration;
 pub use assemble::Assembled;
 use bench::{Build, Driven, DriverCall, Prompt, Report};
 use rpg64_backend::codegen::Routine;
 use rpg64_language::diagnostics::{Checked, Diagnostic};
+
+/// What each feature declares. Each comes after those whose kinds it adds keys to.
+pub const KINDS: &[&[Declaration]] =
+    &[menu::kinds::KINDS, stats::kinds::KINDS, story::kinds::KINDS, dungeon::kinds::KINDS];
 
 /// The rule files with these names, from the folder of the file that uses this.
 macro_rules! rule_files {

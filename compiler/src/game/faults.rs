@@ -3,6 +3,7 @@
 use rpg64_language::diagnostics::{Checked, Diagnostic};
 
 use crate::features::stats::book::Book;
+use crate::features::stats::kinds::player_of_the_game;
 use crate::features::story::scenario::{self, File, Script};
 use crate::pack::{Catalogue, Source};
 
@@ -23,7 +24,7 @@ pub fn with_the_rest<T>(
 fn read_scenarios(catalogue: &Catalogue) -> Checked<()> {
     let source = &mut Source { catalogue, warnings: &mut Vec::new() };
     let (files, mut book) = (File::read_all(source)?, Book::read(source)?);
-    let player = catalogue.game().and_then(|game| game.get("Player")).cloned();
+    let player = player_of_the_game(catalogue);
     let player = player.unwrap_or_else(|| scenario::player(&files, catalogue));
     book.person(player.text()?, &player.at, source)?;
     Script::read(&files, &mut book, source).map(drop)

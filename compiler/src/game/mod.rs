@@ -1,6 +1,7 @@
 //! Packs as one game: loads them, has each feature read them, and links what the features give.
 
 pub mod faults;
+pub mod kinds;
 pub mod options;
 pub mod packs;
 pub mod product;

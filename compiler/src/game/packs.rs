@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use clap::Args;
 use rpg64_language::diagnostics::{Checked, Diagnostic};
 
+use super::kinds::MODEL;
+use crate::features::stats::kinds::{StatsSettings, player_of_the_game};
 use crate::features::story::scenario;
 use crate::pack::{Catalogue, DEFAULT_LANGUAGE, Json, Source};
 
@@ -58,13 +60,20 @@ pub fn load(
     settings: &[(String, String)],
     warnings: &mut Vec<Diagnostic>,
 ) -> Checked<Catalogue> {
-    Catalogue::load(packs, language, settings, |source| scenario::File::read_all(source).err(), warnings)
+    Catalogue::load(
+        &MODEL,
+        packs,
+        language,
+        settings,
+        |source| scenario::File::read_all(source).err(),
+        warnings,
+    )
 }
 
 /// The id of the character that the word `player` stands for.
 pub fn player(catalogue: &Catalogue) -> Json {
-    let named = catalogue.setting("stats.player").or_else(|| catalogue.game()?.get("Player"));
-    named.cloned().unwrap_or_else(|| {
+    let named = StatsSettings::player(catalogue).cloned().or_else(|| player_of_the_game(catalogue));
+    named.unwrap_or_else(|| {
         // A fault in a scenario is for the commands that compile it to report.
         let files = scenario::File::read_all(&mut Source { catalogue, warnings: &mut Vec::new() });
         scenario::player(&files.unwrap_or_default(), catalogue)

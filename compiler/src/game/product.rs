@@ -9,6 +9,7 @@ use crate::features::bench::{Build, Program};
 use crate::features::dice::DiceFeature;
 use crate::features::dungeon::arena::Game;
 use crate::features::dungeon::crawl::Crawl;
+use crate::features::dungeon::kinds::{DungeonGame, FloorData};
 use crate::features::menu::{Shell, seed_settings};
 use crate::features::stats::engine::Engine;
 use crate::features::story::Novel;
@@ -25,9 +26,11 @@ pub enum Mode {
 
 impl Mode {
     fn read(catalogue: &Catalogue, warnings: &mut Vec<Diagnostic>) -> Checked<Self> {
-        let has_floors = !catalogue.all("floor").is_empty();
-        Ok(match catalogue.game().filter(|game| game.has("Floor") || game.has("Floors") || has_floors) {
-            Some(game) if game.get("Floors").is_some() => {
+        let has_floors = catalogue.has_any::<FloorData>();
+        let is_dungeon =
+            |game: &DungeonGame| game.floor().is_given() || game.floors().is_given() || has_floors;
+        Ok(match &catalogue.last().filter(is_dungeon) {
+            Some(game) if game.floors().get().is_some() => {
                 Self::Crawl(Crawl::read(game, catalogue, warnings)?.into())
             }
             Some(game) => Self::Dungeon(Game::read(game, catalogue, warnings)?.into()),

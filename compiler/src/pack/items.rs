@@ -4,20 +4,27 @@ use std::collections::{BTreeMap, HashMap};
 
 use rpg64_language::diagnostics::{Checked, Diagnostic, gather};
 
+use super::format::{AnyItem, FileOfItems};
 use super::json::Json;
 use super::merge::merged;
-use super::model::{FILE_OF_ITEMS, KINDS, Key};
+use super::model::{KindModel, Model};
 use super::object::Object;
-use super::unknown;
+use super::{Kind, View, unknown};
 
 const MAX_ITEMS_OF_A_KIND: usize = 2000;
 
 #[derive(Clone)]
-pub struct Entry {
+pub struct Entry<Item = Json> {
     pub id: String,
-    pub item: Json,
+    pub item: Item,
     /// The place in the load order of the pack that gave it.
     pack: usize,
+}
+
+impl Entry {
+    pub(super) fn viewed<V: View>(&self) -> Entry<V> {
+        Entry { id: self.id.clone(), item: V::of(&self.item), pack: self.pack }
+    }
 }
 
 /// The items of one kind, in the order of first definition.
@@ -37,9 +44,13 @@ fn folded(id: &str) -> String {
 }
 
 /// `None` after a warning.
-pub fn kind_named(name: &Json, warnings: &mut Vec<Diagnostic>) -> Option<(&'static str, &'static [Key])> {
-    match name.one_of("kind", &KINDS.map(|(name, _)| name)) {
-        Ok(index) => Some(KINDS[index]),
+pub fn kind_named<'a>(
+    name: &Json,
+    model: &'a Model,
+    warnings: &mut Vec<Diagnostic>,
+) -> Option<&'a KindModel> {
+    match name.one_of("kind", &model.kind_names()) {
+        Ok(index) => Some(&model.kinds[index]),
         Err(unknown) => {
             warnings.push(unknown.into_warning("this file is skipped"));
             None
@@ -73,34 +84,40 @@ impl Items {
         }
     }
 
-    /// The `game` defined last comes last.
-    pub fn define(&mut self, file: &Json, pack: usize, warnings: &mut Vec<Diagnostic>) -> Checked<()> {
-        let Some(kind) = file.get("Kind") else {
+    pub fn define(
+        &mut self,
+        file: &FileOfItems,
+        model: &Model,
+        pack: usize,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Checked<()> {
+        let Some(kind) = file.kind().get() else {
             warnings.push(file.at.warning("this file has no `Kind`, and is skipped"));
             return Ok(());
         };
-        let Some((kind, keys)) = kind_named(kind, warnings) else { return Ok(()) };
-        unknown::warn_of_keys(file, FILE_OF_ITEMS, warnings);
+        let Some(kind) = kind_named(kind, model, warnings) else { return Ok(()) };
+        unknown::warn_of_keys(file, FileOfItems::KEYS, warnings);
         let define = |item: &Json| {
-            unknown::warn_of_item_keys(item, keys, warnings);
-            self.define_one(kind, item, pack, warnings)
+            unknown::warn_of_item_keys(item, &kind.keys, warnings);
+            self.define_one(kind, &AnyItem::of(item), pack, warnings)
         };
-        gather(file.require("Items")?.list()?.iter().map(define)).map(drop)
+        gather(file.items().require()?.list()?.iter().map(define)).map(drop)
     }
 
     fn define_one(
         &mut self,
-        kind: &'static str,
-        item: &Json,
+        model: &KindModel,
+        item: &AnyItem,
         pack: usize,
         warnings: &mut Vec<Diagnostic>,
     ) -> Checked<()> {
+        let kind = model.name;
         item.object()?;
-        let Some(id) = item.get("Id") else {
+        let Some(id) = item.id().get() else {
             warnings.push(item.at.warning("this item has no `Id`, and is skipped"));
             return Ok(());
         };
-        let entry = Entry { id: id.text()?.to_owned(), item: item.clone(), pack };
+        let entry = Entry { id: id.text()?.to_owned(), item: Json::clone(item), pack };
         let place = self.position(kind, &entry.id);
         let shelf = self.0.entry(kind).or_default();
         let Some(place) = place else {
@@ -116,7 +133,7 @@ impl Items {
             warnings
                 .push(id.at.warning(format!("this {kind} replaces another of its pack with the same `Id`")));
         }
-        if kind == "game" {
+        if model.does_last_count {
             shelf.entries.remove(place);
             shelf.places.values_mut().filter(|later| **later > place).for_each(|later| *later -= 1);
             shelf.push(entry);
@@ -127,12 +144,15 @@ impl Items {
     }
 
     /// Lays `changes` over the item with their `Id`, or adds them as an item.
-    pub fn amend(&mut self, kind: &'static str, changes: Json) -> Checked<()> {
-        let id = changes.require("Id")?.text()?.to_owned();
+    pub fn amend<K: Kind>(&mut self, changes: Json) -> Checked<()> {
+        let kind = K::NAME;
+        let id = AnyItem::of(&changes).id().require()?.text()?.to_owned();
         let place = self.position(kind, &id);
         let shelf = self.0.entry(kind).or_default();
         match place.map(|place| &mut shelf.entries[place].item) {
-            Some(item) => *item = merged(Some(item), &without(&changes, &["Id"])?, &mut Vec::new())?,
+            Some(item) => {
+                *item = merged(Some(item), &without(&changes, &[AnyItem::ID])?, K::KEYS, &mut Vec::new())?
+            }
             None => shelf.push(Entry { id, item: changes, pack: usize::MAX }),
         }
         Ok(())

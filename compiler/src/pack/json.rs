@@ -1,7 +1,6 @@
 //! JSON as authors write it, with the place of every value.
 //!
-//! An object remembers which keys readers asked for, and `Catalogue::unused` reports the others. So a reader
-//! asks only for what it will use, and tests for a key with `has`.
+//! The keys of an object are read through a view, which `kind!` declares.
 
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
@@ -136,25 +135,9 @@ impl Json {
         }
     }
 
-    /// Keys ignore case, and `null` counts as left out. The key now counts as used.
-    pub fn get(&self, key: &str) -> Option<&Self> {
-        self.as_object()?.note_asked(key);
-        self.peek(key)
-    }
-
-    /// Whether the key is given. This does not count as a use of it.
-    pub fn has(&self, key: &str) -> bool {
-        self.peek(key).is_some()
-    }
-
-    /// As `get`, but this does not count as a use of the key.
+    /// Keys ignore case, and `null` counts as left out. This does not count as a use of the key.
     pub(super) fn peek(&self, key: &str) -> Option<&Self> {
         Some(&self.as_object()?.member(key)?.value)
-    }
-
-    pub fn require(&self, key: &str) -> Checked<&Self> {
-        self.object()?;
-        self.get(key).ok_or_else(|| self.at.error(format!("this object needs `{key}`")))
     }
 
     /// Takes `5.0` and `"5"` too, as other tools write them.
@@ -163,26 +146,6 @@ impl Json {
         number.map(|number| number as i64).filter(|number| range.contains(number)).ok_or_else(|| {
             self.at.error(format!("expected a whole number from {} to {}", range.start(), range.end()))
         })
-    }
-
-    /// As `get`, but a blank text also counts as left out.
-    pub fn filled(&self, key: &str) -> Option<&Self> {
-        self.get(key).filter(|value| !value.is_blank())
-    }
-
-    /// Empty if the key is left out.
-    pub fn list_at(&self, key: &str, most: usize) -> Checked<&[Self]> {
-        let Some(value) = self.get(key) else { return Ok(&[]) };
-        let too_long = || value.at.error(format!("this list may have {most} entries at most"));
-        Some(value.list()?).filter(|list| list.len() <= most).ok_or_else(too_long)
-    }
-
-    pub fn number_or(&self, key: &str, default: i64, range: RangeInclusive<i64>) -> Checked<i64> {
-        self.filled(key).map_or(Ok(default), |value| value.whole_number(range))
-    }
-
-    pub fn order(&self) -> Checked<i64> {
-        self.number_or("Order", 0, i32::MIN.into()..=i32::MAX.into())
     }
 
     /// Exactly as written: `0.1` is a tenth.

@@ -43,9 +43,9 @@ pub fn is_floor_colour(value: &Json) -> bool {
 }
 
 /// A colour by name or number.
-pub fn colour(item: Option<&Json>, key: &str, default: &str) -> Checked<u8> {
+pub fn colour(value: Option<&Json>, default: &str) -> Checked<u8> {
     let default = COLOURS.iter().position(|known| *known == default).unwrap_or_default();
-    item.and_then(|item| item.get(key)).map_or(Ok(default as u8), colour_of)
+    value.map_or(Ok(default as u8), colour_of)
 }
 
 pub fn colour_of(value: &Json) -> Checked<u8> {

@@ -3,10 +3,9 @@
 use rpg64_language::diagnostics::{Checked, Diagnostic};
 
 use super::json::{Data, Json};
+use super::key::{Key, key_named};
 use super::object::{Member, Object};
 
-/// The list whose entries are matched by a key although no `$key` says so, and that key.
-const KEYED_LIST: (&str, &str) = ("Loot", "ItemId");
 /// Each entry of a change is compared with each of the list's. No game takes a list that is nearly so long.
 const MAX_CHANGED_LIST: usize = 1000;
 
@@ -32,7 +31,13 @@ pub fn split_key(member: &Member) -> Checked<(&str, Operation)> {
 
 /// Objects merge, anything else replaces, and `null` removes. A key that ends in `$set` replaces an object
 /// whole; `$add` and `$remove` change a list. `idle` gets a warning for each entry that removes nothing.
-pub fn merged(base: Option<&Json>, patch: &Json, idle: &mut Vec<Diagnostic>) -> Checked<Json> {
+/// `declared` are the keys of the item's kind.
+pub fn merged(
+    base: Option<&Json>,
+    patch: &Json,
+    declared: &[Key],
+    idle: &mut Vec<Diagnostic>,
+) -> Checked<Json> {
     let Some(changes) = patch.as_object() else { return Ok(patch.clone()) };
     let base = base.filter(|base| base.as_object().is_some());
     let mut object = base.and_then(Json::as_object).map(Object::copy).unwrap_or_default();
@@ -40,10 +45,10 @@ pub fn merged(base: Option<&Json>, patch: &Json, idle: &mut Vec<Diagnostic>) -> 
         let (name, operation) = split_key(change)?;
         let old = object.member(name).map(|member| &member.value);
         let value = match operation {
-            Operation::Merge => merged(old, &change.value, idle)?,
+            Operation::Merge => merged(old, &change.value, declared, idle)?,
             Operation::Set => change.value.clone(),
-            Operation::Add => ListChange::read(name, old, change)?.added(idle)?,
-            Operation::Remove => ListChange::read(name, old, change)?.removed(idle)?,
+            Operation::Add => ListChange::read(name, old, change, declared)?.added(idle)?,
+            Operation::Remove => ListChange::read(name, old, change, declared)?.removed(idle)?,
         };
         object.set(name, &change.key_at, value);
     }
@@ -61,23 +66,23 @@ struct ListChange<'a> {
     entries: &'a [Json],
     /// Entries with the same values for all of these are one entry. With none, entries are compared whole.
     keys: Vec<&'a str>,
+    declared: &'a [Key],
 }
 
 impl<'a> ListChange<'a> {
-    fn read(name: &str, old: Option<&Json>, written: &'a Member) -> Checked<Self> {
+    fn read(name: &str, old: Option<&Json>, written: &'a Member, declared: &'a [Key]) -> Checked<Self> {
         let no_list = |_| written.key_at.error(format!("`{name}` is not a list"));
         let list = old.map_or(Ok(&[][..]), Json::list).map_err(no_list)?;
         let keys = match written.value.as_object() {
             Some(_) => stated_keys(&written.value)?,
-            None if name.eq_ignore_ascii_case(KEYED_LIST.0) => vec![KEYED_LIST.1],
-            None => Vec::new(),
+            None => Vec::from_iter(key_named(declared, name).and_then(|key| key.entry_key)),
         };
         let entries = entries_of(&written.value)?;
         if list.len() + entries.len() > MAX_CHANGED_LIST {
             let message = format!("a list and a change to it may have {MAX_CHANGED_LIST} entries at most");
             return Err(written.key_at.error(message));
         }
-        Ok(Self { written, list: list.to_vec(), entries, keys })
+        Ok(Self { written, list: list.to_vec(), entries, keys, declared })
     }
 
     fn added(mut self, idle: &mut Vec<Diagnostic>) -> Checked<Json> {
@@ -86,8 +91,10 @@ impl<'a> ListChange<'a> {
                 .key_values(entry)
                 .and_then(|key| self.list.iter().position(|old| self.has_key(old, &key)));
             match known {
-                Some(place) => self.list[place] = merged(Some(&self.list[place]), entry, idle)?,
-                None => self.list.push(merged(None, entry, idle)?),
+                Some(place) => {
+                    self.list[place] = merged(Some(&self.list[place]), entry, self.declared, idle)?
+                }
+                None => self.list.push(merged(None, entry, self.declared, idle)?),
             }
         }
         Ok(Json::of_list(self.list, &self.written.value.at))
@@ -131,7 +138,7 @@ impl<'a> ListChange<'a> {
 
 /// Those of `{ "$key": "Stat", "$items": [...] }`, where `$key` may also be a list.
 fn stated_keys(form: &Json) -> Checked<Vec<&str>> {
-    let is_whole = form.has("$items") && form.object()?.all_written().len() == 2;
+    let is_whole = form.peek("$items").is_some() && form.object()?.all_written().len() == 2;
     let Some(keys) = form.peek("$key").filter(|_| is_whole) else {
         return Err(form.at.error("expected a list in `[ ]`, or an object with only `$key` and `$items`"));
     };

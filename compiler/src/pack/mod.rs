@@ -1,12 +1,19 @@
 //! Loads packs into one catalogue of items, texts, settings and scenarios.
+//!
+//! It knows no kind of item. Features declare theirs with [`kind!`], and loading takes them as a [`Model`].
 
 mod assets;
+mod field;
 mod files;
+mod format;
 mod includes;
 mod items;
 mod json;
+mod key;
+mod kind;
 mod locale;
 pub mod looks;
+mod lookup;
 mod merge;
 mod model;
 mod object;
@@ -28,13 +35,19 @@ use std::path::PathBuf;
 use rpg64_backend::optimise::Goal;
 use rpg64_language::diagnostics::{Checked, Diagnostic, Location, MAX_SHOWN, did_you_mean, gather};
 
+pub use field::Field;
 pub use files::may_read;
 use files::{Folder, PackFile};
+pub use format::PackSettings;
+use format::{Collection, FileOfItems, Manifest, Scene};
 pub use items::Entry;
 use items::Items;
 pub use json::Json;
+pub use key::{Key, Purpose, Shape};
+pub use kind::{Declaration, Kind, View};
+pub(crate) use kind::{keys, kind, settings, shape};
 use locale::Locale;
-pub use model::{MAX_EXP, MAX_RADIUS, Purpose};
+pub use model::Model;
 use patches::Patches;
 pub use schema::schema;
 use settings::Settings;
@@ -44,8 +57,9 @@ pub const DEFAULT_LANGUAGE: &str = "en";
 /// Enough for every warning and every error that is shown, with room for repeats.
 const MAX_HINTS: usize = 3 * MAX_SHOWN;
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Catalogue {
+    model: &'static Model,
     /// For every routine made from these packs.
     pub goal: Goal,
     items: Items,
@@ -54,7 +68,7 @@ pub struct Catalogue {
     /// Each with the stem of its file's name, in load order.
     pub scenarios: Vec<(String, Location)>,
     /// Stats Engine's files under `scenes/`, in load order.
-    scenes: Vec<Json>,
+    scenes: Vec<Scene>,
     /// In load order.
     folders: Vec<Folder>,
     /// By `Location::file_id`: the pack's place in `folders`, and the file's path in the pack.
@@ -73,6 +87,7 @@ impl Catalogue {
     ///
     /// If a file is faulty, `further_faults` is asked for those that only a feature can find.
     pub fn load(
+        model: &'static Model,
         paths: &[PathBuf],
         language: &str,
         settings: &[(String, String)],
@@ -80,8 +95,19 @@ impl Catalogue {
         warnings: &mut Vec<Diagnostic>,
     ) -> Checked<Self> {
         let folders = order::in_dependency_order(paths, warnings)?;
-        let mut catalogue = Self { scenarios: scenes::scenarios(&folders), ..Self::default() };
-        let (mut patches, mut outcomes) = (Patches::default(), Vec::new());
+        let mut catalogue = Self {
+            model,
+            goal: Goal::default(),
+            items: Items::default(),
+            locale: Locale::default(),
+            settings: Settings::new(&model.settings),
+            scenarios: scenes::scenarios(&folders),
+            scenes: Vec::new(),
+            folders: Vec::new(),
+            homes: HashMap::new(),
+            hints_given: Cell::new(0),
+        };
+        let (mut patches, mut outcomes) = (Patches::new(model), Vec::new());
         for (pack, folder) in folders.iter().enumerate() {
             catalogue.settings.start_pack(&folder.name);
             catalogue
@@ -121,16 +147,18 @@ impl Catalogue {
         warnings: &mut Vec<Diagnostic>,
     ) -> Checked<()> {
         let contents = json::parse(&file.contents)?;
+        let is_scene =
+            !FileOfItems::of(&contents).kind().is_given() && Scene::of(&contents).name().is_given();
         match Vec::from_iter(file.path.split('/'))[..] {
-            [order::MANIFEST] => self.settings.add_file(&contents, model::MANIFEST, warnings),
-            [.., "collection.json"] => self.settings.add_file(&contents, model::COLLECTION, warnings),
+            [order::MANIFEST] => self.settings.add_manifest(&Manifest::of(&contents), warnings),
+            [.., "collection.json"] => self.settings.add_collection(&Collection::of(&contents), warnings),
             ["patches", name] => patches.add_file(paths::stem_and_extension(name).0, &contents, warnings),
             ["patches", kind, ..] => patches.add_file(kind, &contents, warnings),
-            ["scenes", ..] if !contents.has("Kind") && contents.has("name") => {
-                self.add_scene(contents, warnings);
+            ["scenes", ..] if is_scene => {
+                self.add_scene(Scene::of(&contents), warnings);
                 Ok(())
             }
-            _ => self.items.define(&contents, pack, warnings),
+            _ => self.items.define(&FileOfItems::of(&contents), self.model, pack, warnings),
         }
     }
 
@@ -150,50 +178,13 @@ impl Catalogue {
         if self.hints_given.get() > MAX_HINTS { String::new() } else { did_you_mean(name, known) }
     }
 
-    /// The setting now counts as used.
-    pub fn setting(&self, key: &str) -> Option<&Json> {
+    /// For `settings!` alone. The setting now counts as used.
+    pub fn declared_setting(&self, key: &str) -> Option<&Json> {
         self.settings.get(key)
     }
 
     /// Lays `changes` over the item with their `Id`, or adds them as an item.
-    pub fn amend(&mut self, kind: &'static str, changes: &serde_json::Value) -> Checked<()> {
-        self.items.amend(kind, json::parse(&Location::whole("the command line", changes.to_string()))?)
-    }
-
-    /// The one loaded last.
-    pub fn game(&self) -> Option<&Json> {
-        self.items.of_kind("game").last().map(|entry| &entry.item)
-    }
-
-    pub fn all(&self, kind: &str) -> &[Entry] {
-        self.items.of_kind(kind)
-    }
-
-    pub fn entry(&self, kind: &str, id: &str) -> Option<&Entry> {
-        self.items.position(kind, id).map(|place| &self.all(kind)[place])
-    }
-
-    pub fn get(&self, kind: &str, id: &str) -> Option<&Json> {
-        self.entry(kind, id).map(|entry| &entry.item)
-    }
-
-    /// The place in `all(kind)`. `used_at` is where the author wrote the id.
-    pub fn position(&self, kind: &str, id: &str, used_at: &Location) -> Checked<usize> {
-        self.items.position(kind, id).ok_or_else(|| {
-            let ids = || self.all(kind).iter().map(|entry| &entry.id);
-            let last_part = format!("/{id}");
-            let in_a_folder = ids().find(|known| known.ends_with(&last_part));
-            let hint = in_a_folder
-                .map_or_else(|| self.hint(id, ids()), |known| format!("; did you mean `{known}`?"));
-            used_at.error(format!("unknown {kind} `{id}`{hint}"))
-        })
-    }
-
-    pub fn find(&self, kind: &str, id: &str, used_at: &Location) -> Checked<&Json> {
-        Ok(&self.all(kind)[self.position(kind, id, used_at)?].item)
-    }
-
-    pub fn named_by(&self, kind: &str, id: &Json) -> Checked<&Json> {
-        self.find(kind, id.text()?, &id.at)
+    pub fn amend<K: Kind>(&mut self, changes: &serde_json::Value) -> Checked<()> {
+        self.items.amend::<K>(json::parse(&Location::whole("the command line", changes.to_string()))?)
     }
 }

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 
 use rpg64_language::diagnostics::{Checked, Diagnostic};
 
+use super::View;
 use super::files::Folder;
+use super::format::Manifest;
 use super::json::{self, Json};
 
 pub const MANIFEST: &str = "manifest.json";
@@ -21,10 +23,10 @@ fn read_manifest(folder: Folder) -> Checked<(String, Pack)> {
     let Some(file) = folder.files.iter().find(|file| file.path == MANIFEST) else {
         return Ok((folder.name.to_lowercase(), Pack { folder, depends: Vec::new() }));
     };
-    let manifest = json::parse(&file.contents)?;
+    let manifest = Manifest::of(&json::parse(&file.contents)?);
     manifest.object()?;
-    let id = manifest.get("id").map_or(Ok(folder.name.as_str()), Json::text)?.trim().to_lowercase();
-    let depends = manifest.get("depends").map_or(Ok(&[][..]), Json::list)?.to_vec();
+    let id = manifest.id().get().map_or(Ok(folder.name.as_str()), Json::text)?.trim().to_lowercase();
+    let depends = manifest.depends().list(usize::MAX)?.to_vec();
     Ok((id, Pack { folder, depends }))
 }
 

@@ -2,11 +2,12 @@
 
 use rpg64_language::diagnostics::{Checked, Diagnostic, MAX_SHOWN, did_you_mean, gather};
 
+use super::format::{AnyItem, Deletion, FileOfItems};
 use super::items::{Items, kind_named, without};
 use super::json::Json;
 use super::merge::{Operation, merged, split_key};
-use super::model::{FILE_OF_ITEMS, KINDS};
-use super::unknown;
+use super::model::{KindModel, Model};
+use super::{View, unknown};
 
 const EVERY_ITEM: &str = "*";
 const MAX_ANCESTORS: usize = 32;
@@ -14,15 +15,17 @@ const MAX_ANCESTORS: usize = 32;
 const MAX_REPEATED_BYTES: usize = 16 << 20;
 
 struct Patch {
-    kind: &'static str,
+    kind: &'static KindModel,
     id: String,
     deletes: bool,
     changes: Json,
 }
 
-/// In load order.
-#[derive(Default)]
-pub struct Patches(Vec<Patch>);
+pub struct Patches {
+    model: &'static Model,
+    /// In load order.
+    all: Vec<Patch>,
+}
 
 impl Patch {
     fn is_for_every_item(&self) -> bool {
@@ -32,7 +35,7 @@ impl Patch {
     /// A patch that fails is skipped alone.
     fn applied_to(&self, item: Json, warnings: &mut Vec<Diagnostic>) -> Json {
         let mut idle = Vec::new();
-        let outcome = merged(Some(&item), &self.changes, &mut idle);
+        let outcome = merged(Some(&item), &self.changes, &self.kind.keys, &mut idle);
         if !self.is_for_every_item() {
             warnings.extend(idle);
         }
@@ -44,38 +47,49 @@ impl Patch {
 }
 
 impl Patches {
+    pub fn new(model: &'static Model) -> Self {
+        Self { model, all: Vec::new() }
+    }
+
     /// `kind` is what the file's path says.
     pub fn add_file(&mut self, kind: &str, file: &Json, warnings: &mut Vec<Diagnostic>) -> Checked<()> {
-        let Some((kind, keys)) = kind_named(&Json::literal(kind, &file.at), warnings) else { return Ok(()) };
-        unknown::warn_of_keys(file, FILE_OF_ITEMS, warnings);
-        if let Some(stated) = file.get("Kind").filter(|stated| stated.one_of("kind", &[kind]).is_err()) {
+        let file = &FileOfItems::of(file);
+        let Some(kind) = kind_named(&Json::literal(kind, &file.at), self.model, warnings) else {
+            return Ok(());
+        };
+        unknown::warn_of_keys(file, FileOfItems::KEYS, warnings);
+        if let Some(stated) = file.kind().get().filter(|stated| stated.one_of("kind", &[kind.name]).is_err())
+        {
             warnings.push(
-                stated.at.warning(format!("this has no effect: by its path, the file patches `{kind}`")),
+                stated
+                    .at
+                    .warning(format!("this has no effect: by its path, the file patches `{}`", kind.name)),
             );
         }
         let read = |patch: &Json| {
-            let id = patch.require("Id")?.text()?.to_owned();
-            let deletes = patch.get("$delete").map_or(Ok(false), Json::flag)?;
-            let changes = without(patch, &["Id", "$delete"])?;
-            unknown::warn_of_item_keys(&changes, keys, warnings);
+            let id = AnyItem::of(patch).id().require()?.text()?.to_owned();
+            let deletion = Deletion::of(patch);
+            let deletes = deletion.delete().flag()?;
+            let changes = without(patch, &[AnyItem::ID, deletion.delete().name])?;
+            unknown::warn_of_item_keys(&changes, &kind.keys, warnings);
             if deletes && let Some(member) = changes.object()?.all_written().first() {
                 warnings
                     .push(member.key_at.warning(format!("`{}` has no effect beside `$delete`", member.key)));
             }
             Ok(Patch { kind, id, deletes, changes })
         };
-        self.0.extend(gather(file.require("Items")?.list()?.iter().map(read))?);
+        self.all.extend(gather(file.items().require()?.list()?.iter().map(read))?);
         Ok(())
     }
 
     pub fn resolve(&self, items: &mut Items, warnings: &mut Vec<Diagnostic>) -> Checked<()> {
-        let resolve = |(kind, _)| {
-            let patches = self.by_item(kind, items, warnings)?;
+        let resolve = |kind: &KindModel| {
+            let patches = self.by_item(kind.name, items, warnings)?;
             let resolved = Family::new(kind, items, patches, warnings)?.resolved(warnings)?;
-            items.replace_all(kind, resolved);
+            items.replace_all(kind.name, resolved);
             Ok(())
         };
-        gather(KINDS.map(resolve)).map(drop)
+        gather(self.model.kinds.iter().map(resolve)).map(drop)
     }
 
     /// For each item of the kind: the patches for every item, and then its own.
@@ -86,8 +100,11 @@ impl Patches {
         warnings: &mut Vec<Diagnostic>,
     ) -> Checked<Vec<Vec<&Patch>>> {
         let entries = items.of_kind(kind);
-        let (for_all, addressed): (Vec<_>, Vec<_>) =
-            self.0.iter().filter(|patch| patch.kind == kind).partition(|patch| patch.is_for_every_item());
+        let (for_all, addressed): (Vec<_>, Vec<_>) = self
+            .all
+            .iter()
+            .filter(|patch| patch.kind.name == kind)
+            .partition(|patch| patch.is_for_every_item());
         let bytes: usize = for_all.iter().map(|patch| patch.changes.at.bytes.len()).sum();
         if bytes.saturating_mul(entries.len()) > MAX_REPEATED_BYTES {
             return Err(for_all[0].changes.at.error(format!(
@@ -123,7 +140,7 @@ fn no_such_item(
 
 /// The items of one kind. Each list has an entry for each of them.
 struct Family<'a> {
-    kind: &'a str,
+    kind: &'a KindModel,
     items: &'a Items,
     patches: Vec<Vec<&'a Patch>>,
     parents: Vec<Option<usize>>,
@@ -131,7 +148,7 @@ struct Family<'a> {
 
 impl<'a> Family<'a> {
     fn new(
-        kind: &'a str,
+        kind: &'a KindModel,
         items: &'a Items,
         patches: Vec<Vec<&'a Patch>>,
         warnings: &mut Vec<Diagnostic>,
@@ -141,9 +158,9 @@ impl<'a> Family<'a> {
         for place in 0..is_deleted.len() {
             let mut parent = None;
             if let Some(id) = family.parent_named(place).filter(|_| !is_deleted[place]) {
-                parent = items.position(kind, id.text()?).filter(|parent| !is_deleted[*parent]);
+                parent = items.position(kind.name, id.text()?).filter(|parent| !is_deleted[*parent]);
                 if parent.is_none() {
-                    warnings.push(no_such_item(kind, id.text()?, "extend", id, items, warnings));
+                    warnings.push(no_such_item(kind.name, id.text()?, "extend", id, items, warnings));
                 }
             }
             family.parents.push(parent);
@@ -152,7 +169,7 @@ impl<'a> Family<'a> {
     }
 
     fn written(&self, place: usize) -> &'a Json {
-        &self.items.of_kind(self.kind)[place].item
+        &self.items.of_kind(self.kind.name)[place].item
     }
 
     fn is_deleted(&self, place: usize) -> bool {
@@ -163,7 +180,8 @@ impl<'a> Family<'a> {
     fn parent_named(&self, place: usize) -> Option<&'a Json> {
         let latest_first =
             self.patches[place].iter().rev().map(|patch| &patch.changes).chain([self.written(place)]);
-        let extends = latest_first.filter_map(Json::as_object).find_map(|item| item.written("Extends"))?;
+        let key = AnyItem::of(self.written(place)).extends().name;
+        let extends = latest_first.filter_map(Json::as_object).find_map(|item| item.written(key))?;
         Some(&extends.value).filter(|id| !id.is_null() && !id.is_blank())
     }
 
@@ -187,7 +205,7 @@ impl<'a> Family<'a> {
             if loops[place] || depth > MAX_ANCESTORS {
                 warnings.push(self.written(place).at.warning(format!(
                     "this {} is dropped: its `Extends` loops, or is over {MAX_ANCESTORS} deep",
-                    self.kind
+                    self.kind.name
                 )));
             } else if !self.is_deleted(place) {
                 let parent = self.parents[place].and_then(|parent| resolved[parent].as_ref());
@@ -213,9 +231,9 @@ impl<'a> Family<'a> {
             let Some(change) = change else { return Ok(item.clone()) };
             warnings.push(change.key_at.warning(format!(
                 "`{}` starts from nothing, as this item has no `Extends`; to change an item, put this in `patches/{}.json`",
-                change.key, self.kind
-            )));
+                change.key, self.kind.name
+)));
         }
-        Ok(Json { at: item.at.clone(), ..merged(parent, item, warnings)? })
+        Ok(Json { at: item.at.clone(), ..merged(parent, item, &self.kind.keys, warnings)? })
     }
 }

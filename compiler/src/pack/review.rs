@@ -8,8 +8,8 @@ use rpg64_language::formula;
 
 use super::Catalogue;
 use super::json::{Data, Json};
+use super::key::{Key, Shape};
 use super::looks::{colour_of, drawn_glyph};
-use super::model::{KINDS, Key, Shape};
 use super::object::{Layer, Member, Object};
 
 struct Review<'a> {
@@ -26,9 +26,10 @@ impl Catalogue {
         let ids = knows_every_id.then_some(self);
         let mut review = Review { ids, faults: Vec::new(), of_layers: HashMap::new() };
         let mut sound = self.clone();
-        for (kind, keys) in KINDS {
-            let items = self.all(kind).iter().map(|entry| review.sound(&entry.item, Shape::Object(keys)));
-            sound.items.replace_all(kind, items.collect());
+        for kind in &self.model.kinds {
+            let entries = self.items.of_kind(kind.name).iter();
+            let items = entries.map(|entry| review.sound(&entry.item, Shape::Object(&kind.keys)));
+            sound.items.replace_all(kind.name, items.collect());
         }
         (sound, review.faults)
     }
@@ -117,25 +118,14 @@ impl Review<'_> {
             Shape::Colour => colour_of(value).map(drop),
             Shape::Pixels => drawn_glyph(value).map(drop),
             Shape::Choice(words) => value.one_of("word", words).map(drop),
-            Shape::Id(kind) => self.ids.map_or(Ok(()), |catalogue| catalogue.named_by(kind, value).map(drop)),
+            Shape::Id(kind) => self
+                .ids
+                .map_or(Ok(()), |catalogue| catalogue.position_in(kind, value.text()?, &value.at).map(drop)),
             Shape::List(_) => value.list().map(drop),
-            Shape::Map(_) | Shape::Weights(_) | Shape::Object(_) => value.object().map(drop),
+            Shape::Map(_) | Shape::Weights(_) | Shape::Object(_) | Shape::Settings => {
+                value.object().map(drop)
+            }
             Shape::Unused => Ok(()),
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_model_has_every_key_and_takes_every_value_of_the_built_in_packs() {
-        for pack in rpg64_rulepacks::names() {
-            let mut found = Vec::new();
-            let catalogue = Catalogue::load(&[pack.into()], "en", &[], |_| None, &mut found).unwrap();
-            found.extend(catalogue.reviewed(true).1);
-            assert_eq!(String::from_iter(found.iter().map(Diagnostic::render)), "", "{pack}");
         }
     }
 }

@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use rpg64_language::diagnostics::{Diagnostic, Location};
 
 use super::files::{Folder, PackFile};
-use super::{Catalogue, Json, model, paths, unknown};
+use super::format::Scene;
+use super::{Catalogue, Json, View, paths, unknown};
 
 /// Each with its stem, in load order. One replaces an earlier pack's whose path is its own or ends in it.
 pub fn scenarios(folders: &[Folder]) -> Vec<(String, Location)> {
@@ -25,15 +26,15 @@ pub fn scenarios(folders: &[Folder]) -> Vec<(String, Location)> {
 }
 
 impl Catalogue {
-    pub(super) fn add_scene(&mut self, file: Json, warnings: &mut Vec<Diagnostic>) {
-        unknown::warn_of_keys(&file, model::SCENE, warnings);
+    pub(super) fn add_scene(&mut self, file: Scene, warnings: &mut Vec<Diagnostic>) {
+        unknown::warn_of_keys(&file, Scene::KEYS, warnings);
         self.scenes.push(file);
     }
 
     /// In load order: a scene's name, and the scenario that plays if no scenario names that scene.
     pub fn default_scenarios(&self) -> Vec<(Json, Json)> {
         let of_scene =
-            |file: &Json| Some((file.get("name")?.clone(), file.filled("defaultScenario")?.clone()));
+            |file: &Scene| Some((file.name().get()?.clone(), file.default_scenario().filled()?.clone()));
         self.scenes.iter().filter_map(of_scene).collect()
     }
 }

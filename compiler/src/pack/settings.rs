@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 
 use rpg64_language::diagnostics::{Checked, Diagnostic, Location};
 
+use super::format::{Collection, Manifest, PackSettings};
 use super::json::Json;
-use super::model::{Key, SETTINGS, Shape, key_named};
-use super::unknown;
+use super::key::{Key, Shape, key_named};
+use super::{Field, View, unknown};
 
 #[derive(Clone)]
 struct Setting {
@@ -17,21 +18,28 @@ struct Setting {
     was_read: Cell<bool>,
 }
 
-#[derive(Clone, Default)]
-pub struct Settings(BTreeMap<&'static str, Setting>);
+#[derive(Clone)]
+pub struct Settings {
+    declared: &'static [Key],
+    given: BTreeMap<&'static str, Setting>,
+}
 
 impl Settings {
+    pub fn new(declared: &'static [Key]) -> Self {
+        Self { declared, given: BTreeMap::new() }
+    }
+
     /// A blank value counts as left out.
     pub fn get(&self, key: &str) -> Option<&Json> {
-        let setting = self.0.get(key)?;
+        let setting = self.given.get(key)?;
         setting.was_read.set(true);
         Some(&setting.value).filter(|value| value.text().is_ok() && !value.is_blank())
     }
 
     /// Those that have a value which nothing has read.
     pub fn unread(&self) -> impl Iterator<Item = (&'static Key, &Location)> {
-        SETTINGS.iter().filter_map(|key| {
-            let Setting { value, key_at, was_read } = self.0.get(key.name)?;
+        self.declared.iter().filter_map(|key| {
+            let Setting { value, key_at, was_read } = self.given.get(key.name)?;
             let is_unread = !was_read.get() && !value.is_null() && !value.is_blank();
             Some((key, key_at.as_ref().filter(|_| is_unread)?))
         })
@@ -42,23 +50,40 @@ impl Settings {
     }
 
     fn name_pack(&mut self, name: &Json) {
-        self.0.insert("title", Setting { value: name.clone(), key_at: None, was_read: Cell::new(false) });
+        self.given.insert(
+            PackSettings::TITLE,
+            Setting { value: name.clone(), key_at: None, was_read: Cell::new(false) },
+        );
     }
 
-    /// A manifest or a collection, with the keys that it may have.
-    pub fn add_file(&mut self, file: &Json, keys: &[Key], warnings: &mut Vec<Diagnostic>) -> Checked<()> {
-        unknown::warn_of_keys(file, keys, warnings);
-        if let Some(name) = file.get("name") {
+    pub fn add_manifest(&mut self, file: &Manifest, warnings: &mut Vec<Diagnostic>) -> Checked<()> {
+        unknown::warn_of_keys_beside_settings(file, Manifest::KEYS, self.declared, warnings);
+        file.object()?;
+        self.add(file.name(), file.entry(), file.settings(), warnings)
+    }
+
+    pub fn add_collection(&mut self, file: &Collection, warnings: &mut Vec<Diagnostic>) -> Checked<()> {
+        unknown::warn_of_keys_beside_settings(file, Collection::KEYS, self.declared, warnings);
+        file.object()?;
+        self.add(file.name(), file.entry(), file.settings(), warnings)
+    }
+
+    fn add(
+        &mut self,
+        name: Field,
+        entry: Field,
+        settings: Field,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Checked<()> {
+        if let Some(name) = name.get() {
             name.text()?;
             self.name_pack(name);
         }
-        if let Some(entry) = file.object()?.member("entry") {
-            let key = if entry.value.as_object().is_some() { "entry" } else { "entry.scene" };
-            self.set(key, &entry.key_at, &entry.value, warnings)?;
+        if let Some(given) = entry.member() {
+            let key = if given.value.as_object().is_some() { entry.name } else { PackSettings::ENTRY_SCENE };
+            self.set(key, &given.key_at, &given.value, warnings)?;
         }
-        for member in
-            file.get("settings").map(Json::object).transpose()?.iter().flat_map(|all| all.all_written())
-        {
+        for member in settings.get().map(Json::object).transpose()?.iter().flat_map(|all| all.all_written()) {
             self.set(&member.key, &member.key_at, &member.value, warnings)?;
         }
         Ok(())
@@ -78,8 +103,9 @@ impl Settings {
                 self.set(&format!("{name}.{}", member.key), &member.key_at, &member.value, warnings)
             });
         }
-        let Some(key) = key_named(SETTINGS, &name) else {
-            warnings.push(at.warning(format!("unknown setting `{name}`{}", unknown::hint(&name, SETTINGS))));
+        let Some(key) = key_named(self.declared, &name) else {
+            warnings
+                .push(at.warning(format!("unknown setting `{name}`{}", unknown::hint(&name, self.declared))));
             return Ok(());
         };
         if !value.is_null() && !value.is_blank() {
@@ -93,7 +119,7 @@ impl Settings {
             }
         }
         let setting = Setting { value: value.clone(), key_at: Some(at.clone()), was_read: Cell::new(false) };
-        let earlier = self.0.insert(key.name, setting).and_then(|earlier| earlier.key_at);
+        let earlier = self.given.insert(key.name, setting).and_then(|earlier| earlier.key_at);
         if earlier.is_some_and(|earlier| earlier.file_id() == at.file_id()) {
             warnings.push(at.warning(format!("`{name}` is given twice; this value replaces the first")));
         }

@@ -2,15 +2,27 @@
 
 use rpg64_language::diagnostics::{Diagnostic, did_you_mean};
 
+use super::View;
+use super::format::AnyItem;
 use super::json::Json;
+use super::key::{Key, Shape, key_named};
 use super::merge::{entries_of, split_key};
-use super::model::{Key, OF_EVERY_ITEM, SETTINGS, Shape, key_named};
 
 pub fn warn_of_item_keys(item: &Json, keys: &[Key], warnings: &mut Vec<Diagnostic>) {
-    warn_of_keys(item, &[OF_EVERY_ITEM, keys].concat(), warnings);
+    warn_of_keys(item, &[AnyItem::KEYS, keys].concat(), warnings);
 }
 
 pub fn warn_of_keys(object: &Json, keys: &[Key], warnings: &mut Vec<Diagnostic>) {
+    warn_of_keys_beside_settings(object, keys, &[], warnings);
+}
+
+/// For a file that holds settings, whose author may have put one of them outside `settings`.
+pub fn warn_of_keys_beside_settings(
+    object: &Json,
+    keys: &[Key],
+    settings: &[Key],
+    warnings: &mut Vec<Diagnostic>,
+) {
     for member in object.as_object().map(|object| object.all_written()).unwrap_or_default() {
         let name = split_key(member).map_or(member.key.as_str(), |(name, _)| name);
         match key_named(keys, name).map(|key| key.shape) {
@@ -20,7 +32,7 @@ pub fn warn_of_keys(object: &Json, keys: &[Key], warnings: &mut Vec<Diagnostic>)
                 }
             }
             Some(_) => {}
-            None if key_named(keys, "settings").is_some() && key_named(SETTINGS, name).is_some() => {
+            None if key_named(settings, name).is_some() => {
                 warnings.push(member.key_at.warning(format!("unknown key `{name}`; put it in `settings`")));
             }
             None => warnings.push(member.key_at.warning(format!("unknown key `{name}`{}", hint(name, keys)))),

@@ -4,12 +4,10 @@ use std::collections::HashSet;
 
 use rpg64_language::diagnostics::{Diagnostic, Location};
 
-use super::Catalogue;
+use super::format::Scene;
 use super::json::{Data, Json};
-use super::model::{KINDS, Key, Purpose, SCENE, Shape};
-
-/// What the stats engine reads by itself.
-const KINDS_OF_RULES: [&str; 6] = ["character", "stat", "archetype", "item", "equip_slot", "action"];
+use super::key::{Key, Purpose, Shape};
+use super::{Catalogue, View};
 
 impl Catalogue {
     /// Call this when all has been read without an error. Items that nothing uses are a library, and are left
@@ -17,12 +15,13 @@ impl Catalogue {
     pub fn unused(&self, purpose: Purpose) -> Vec<Diagnostic> {
         let is_game = purpose != Purpose::Rules;
         let mut survey = Survey { purpose, read: HashSet::new(), unread: Vec::new() };
-        for (kind, keys) in KINDS.into_iter().filter(|(kind, _)| is_game || KINDS_OF_RULES.contains(kind)) {
-            let items = self.all(kind).iter().map(|entry| &entry.item);
+        for kind in self.model.kinds.iter().filter(|kind| is_game || kind.is_of_rules) {
+            let keys = &kind.keys;
+            let items = self.items.of_kind(kind.name).iter().map(|entry| &entry.item);
             items.filter(|item| is_used(item, keys)).for_each(|item| survey.add(item, keys));
         }
         if is_game {
-            self.scenes.iter().for_each(|scene| survey.add(scene, SCENE));
+            self.scenes.iter().for_each(|scene| survey.add(scene, Scene::KEYS));
             survey.unread.extend(self.unshown_texts(purpose));
         }
         let Survey { read, unread, .. } = survey;

@@ -4,6 +4,7 @@ use rpg64_language::diagnostics::Checked;
 use serde::{Serialize, Serializer};
 
 use crate::features::stats::book::Book;
+use crate::features::stats::kinds::ArchetypeData;
 use crate::features::stats::{Engine, Rig};
 use crate::pack::{Json, Source};
 
@@ -34,7 +35,7 @@ pub fn of_each_class(hero: &Json, source: &mut Source) -> Checked<Vec<Growth>> {
                 values.push(rig.amount("stat_rounded", *stat)?);
             }
         }
-        let class = archetype.map(|archetype| source.catalogue.all("archetype")[archetype].id.clone());
+        let class = archetype.map(|archetype| source.catalogue.at::<ArchetypeData>(archetype).id.clone());
         Ok(Growth { class, stats })
     };
     let classes =

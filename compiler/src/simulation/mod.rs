@@ -12,6 +12,7 @@ use serde::Serialize;
 
 use crate::features::dungeon::crawl::verification::record::{Blows, Ending, Played, Stay};
 use crate::features::stats::book::Book;
+use crate::features::stats::kinds::ArchetypeData;
 use crate::pack::Catalogue;
 
 /// The normal deviate for 95% confidence.
@@ -90,7 +91,7 @@ pub fn by_class(played: &[Played], book: &Book, catalogue: &Catalogue) -> Vec<Cl
         let deepest = games.iter().map(|game| game.stays.len()).max()?;
         let stays = Vec::from_iter(games.iter().flat_map(|game| game.stays.iter().copied()));
         Some(Class {
-            class: archetype.map(|archetype| catalogue.all("archetype")[archetype].id.clone()),
+            class: archetype.map(|archetype| catalogue.at::<ArchetypeData>(archetype).id.clone()),
             games: games.len(),
             won: count(Ending::Won),
             died: count(Ending::Died),

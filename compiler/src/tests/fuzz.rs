@@ -14,6 +14,7 @@ use super::support::{catalogue, checked};
 use crate::assets::font::Font;
 use crate::features::stats::book::Book;
 use crate::features::story::scenario;
+use crate::game::kinds::MODEL;
 use crate::harness::discover::{Subject, TestFile};
 use crate::harness::{Defaults, Reader};
 use crate::pack::{self, Catalogue};
@@ -98,8 +99,14 @@ fn damaged_formulas_never_panic() {
 
 #[test]
 fn damaged_scenarios_never_panic() {
-    let mut catalogue =
-        checked(Catalogue::load(&["classic".into(), "ferry".into()], "en", &[], |_| None, &mut Vec::new()));
+    let mut catalogue = checked(Catalogue::load(
+        &MODEL,
+        &["classic".into(), "ferry".into()],
+        "en",
+        &[],
+        |_| None,
+        &mut Vec::new(),
+    ));
     catalogue.scenarios.push(("damaged".to_owned(), Location::whole("", "")));
     fuzz(&built_in("scenario"), |text| {
         catalogue.scenarios.last_mut().unwrap().1 = Location::whole("damaged.scenario", text);
@@ -144,8 +151,14 @@ fn damaged_bdf_fonts_never_panic() {
     let (folder, settings) = (tempfile::tempdir().unwrap(), [("font".to_owned(), "a.bdf".to_owned())]);
     fuzz(&samples.map(str::to_owned), |text| {
         std::fs::write(folder.path().join("a.bdf"), text).unwrap();
-        let catalogue =
-            checked(Catalogue::load(&[folder.path().into()], "en", &settings, |_| None, &mut Vec::new()));
+        let catalogue = checked(Catalogue::load(
+            &MODEL,
+            &[folder.path().into()],
+            "en",
+            &settings,
+            |_| None,
+            &mut Vec::new(),
+        ));
         let outcome = Font::new(&catalogue).and_then(|mut font| {
             font.encode("ι", &catalogue, &Location::whole("a text", "ι"))?;
             font.check_complete()

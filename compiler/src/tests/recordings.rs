@@ -16,6 +16,7 @@ use rpg64_runtime::memory::{FONT, SCREEN};
 use super::support::checked;
 use crate::features::dungeon::crawl::verification::player::{Manner, Player};
 use crate::features::story::bot::Reader;
+use crate::game::kinds::MODEL;
 use crate::game::product::{Mode, Product};
 use crate::layout::link::Layout;
 use crate::pack::Catalogue;
@@ -69,7 +70,7 @@ impl Recording {
     pub fn product(&self) -> Product {
         let folder = Path::new(FOLDER).join("packs").join(&self.pack);
         let pack = if folder.exists() { folder } else { PathBuf::from(&self.pack) };
-        let catalogue = checked(Catalogue::load(&[pack], "en", &[], |_| None, &mut Vec::new()));
+        let catalogue = checked(Catalogue::load(&MODEL, &[pack], "en", &[], |_| None, &mut Vec::new()));
         checked(Product::read(&catalogue, &mut Vec::new()))
     }
 

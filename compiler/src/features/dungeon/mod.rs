@@ -2,3 +2,4 @@
 
 pub mod arena;
 pub mod crawl;
+pub mod kinds;

@@ -2,7 +2,8 @@
 
 use rpg64_language::diagnostics::{Checked, Location};
 
-use crate::pack::Json;
+use super::kinds::KeysData;
+use crate::pack::{Field, Json};
 
 /// Each action's name, and its default key.
 pub const ACTIONS: [(&str, u8); 9] = [
@@ -36,13 +37,28 @@ pub const NAMED_KEYS: [(&str, u8); 12] = [
     ("HOME", 0x13),
 ];
 
+/// In the order of `ACTIONS`.
+fn bindings(item: &KeysData) -> [Field<'_>; ACTIONS.len()] {
+    [
+        item.up(),
+        item.down(),
+        item.left(),
+        item.right(),
+        item.wait(),
+        item.skill(),
+        item.next_skill(),
+        item.sheet(),
+        item.bag(),
+    ]
+}
+
 /// The PETSCII code of each action's key.
-pub fn read(item: Option<&Json>, actions: usize) -> Checked<Vec<u8>> {
+pub fn read(item: Option<&KeysData>, actions: usize) -> Checked<Vec<u8>> {
     let mut codes = Vec::new();
-    for (action, default) in &ACTIONS[..actions] {
+    for (action, (_, default)) in ACTIONS[..actions].iter().enumerate() {
         let at = item.map_or_else(|| Location::whole("the default keys", ""), |item| item.at.clone());
         let default = Json::literal(&char::from(*default).to_string(), &at);
-        let key = item.and_then(|item| item.get(&action.replace('_', ""))).unwrap_or(&default);
+        let key = item.and_then(|item| bindings(item)[action].get()).unwrap_or(&default);
         let code = match key.text()?.to_uppercase().parse() {
             Ok(character @ (' '..='[' | ']')) => character as u8,
             Ok('£') => 0x5C,

@@ -3,6 +3,7 @@
 pub mod bot;
 mod host;
 pub mod keys;
+pub mod kinds;
 pub mod lines;
 pub mod names;
 mod tables;
@@ -14,7 +15,8 @@ use super::bench::{Driven, DriverCall};
 use super::{Constant, Feature, Witness, rule_files};
 use crate::assets::font::{Font, Look, Role};
 use crate::pack::looks::colour;
-use crate::pack::{Catalogue, Json, Source};
+use crate::pack::{Catalogue, Field, Json, Source};
+use kinds::GameData;
 use lines::Text;
 
 pub use host::key_codes;
@@ -138,24 +140,20 @@ impl<'a> Context<'a> {
     }
 
     /// Reads an item's `Glyph` and `Colour`.
-    pub fn look(&mut self, item: &Json, role: Role) -> Checked<Look> {
-        let glyph = self.glyph(item.require("Glyph")?, role)?;
-        Ok(Look { glyph, colour: colour(Some(item), "Colour", "white")? })
+    pub fn look(&mut self, glyph: Field, ink: Field, role: Role) -> Checked<Look> {
+        let glyph = self.glyph(glyph.require()?, role)?;
+        Ok(Look { glyph, colour: colour(ink.get(), "white")? })
     }
 
-    /// `game` is the item with the colours and keys, if there is one. `lines` follow the menu's own.
-    pub fn into_shell(
-        mut self,
-        game: Option<&Json>,
-        title: &Json,
-        frame: Look,
-        lines: Vec<Text>,
-    ) -> Checked<Shell> {
+    /// The colours and keys are those of the `game`, if there is one. `lines` follow the menu's own.
+    pub fn into_shell(mut self, title: &Json, frame: Look, lines: Vec<Text>) -> Checked<Shell> {
         let mut texts = self.menu_lines(title)?;
         texts.extend(lines);
         let key_names = self.key_names(&title.at)?;
-        let item = game.and_then(|game| game.get("Keys")).map(|id| self.catalogue.named_by("keys", id));
-        let keys = keys::read(item.transpose()?, self.actions)?;
+        let game = self.catalogue.last::<GameData>();
+        let game = game.as_ref();
+        let item = game.and_then(|game| game.keys().get()).map(|id| self.catalogue.named_by(id));
+        let keys = keys::read(item.transpose()?.as_ref(), self.actions)?;
         self.font.check_complete()?;
         Ok(Shell {
             keys,
@@ -165,9 +163,9 @@ impl<'a> Context<'a> {
             font: self.font,
             frame,
             parade: self.parade,
-            border: colour(game, "Border", "black")?,
-            background: colour(game, "Background", "black")?,
-            ink: colour(game, "Ink", "light grey")?,
+            border: colour(game.and_then(|game| game.border().get()), "black")?,
+            background: colour(game.and_then(|game| game.background().get()), "black")?,
+            ink: colour(game.and_then(|game| game.ink().get()), "light grey")?,
         })
     }
 }

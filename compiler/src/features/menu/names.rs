@@ -2,7 +2,7 @@
 
 use rpg64_language::diagnostics::{Diagnostic, Location};
 
-use crate::pack::Json;
+use crate::pack::Field;
 
 pub struct Name {
     /// In screen codes.
@@ -11,9 +11,9 @@ pub struct Name {
 }
 
 impl Name {
-    /// `item` is what has this name, if a pack defines it.
-    pub fn new(codes: Vec<u8>, item: Option<&Json>) -> Self {
-        let written = item.and_then(|item| item.filled("Name").or_else(|| item.get("Id")));
+    /// `key` is the `Name` of what has this name, if a pack defines that.
+    pub fn new(codes: Vec<u8>, key: Option<Field>) -> Self {
+        let written = key.and_then(|key| key.filled().or_else(|| key.item_id().ok()));
         Self { codes, at: written.map(|name| name.at.clone()) }
     }
 

@@ -8,6 +8,7 @@ pub mod book;
 mod checks;
 pub mod engine;
 mod host;
+pub mod kinds;
 mod laws;
 pub mod reference;
 mod rig;

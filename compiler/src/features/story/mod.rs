@@ -13,6 +13,7 @@
 pub mod bot;
 mod conditions;
 mod host;
+pub mod kinds;
 mod laws;
 mod locator;
 mod meddle;

@@ -9,11 +9,13 @@ use super::Story;
 use super::scenario::{self, File, Script};
 use super::steps::NO_SCENE;
 use crate::assets::font::Look;
+use crate::features::menu::kinds::GameData;
 use crate::features::menu::{Context, Shell};
 use crate::features::stats::book::Book;
 use crate::features::stats::engine::Engine;
+use crate::features::stats::kinds::{StatData, player_of_the_game};
 use crate::features::{Constant, Feature, constants, rule_files};
-use crate::pack::{Catalogue, Json};
+use crate::pack::{Catalogue, Json, PackSettings};
 
 const FRAME: Look = Look { glyph: b'=', colour: 14 };
 
@@ -28,36 +30,36 @@ impl Novel {
         let mut context = Context::new(catalogue, warnings)?;
         let mut source = context.source();
         let (files, mut book) = (File::read_all(&mut source)?, Book::read(&mut source)?);
-        let named = catalogue.game().and_then(|game| game.get("Player")).cloned();
+        let named = player_of_the_game(catalogue);
         let player = named.unwrap_or_else(|| scenario::player(&files, catalogue));
         book.person(player.text()?.trim(), &player.at, &mut source)?;
         let mut script = Script::read(&files, &mut book, &mut source)?;
-        let entry = catalogue
-            .setting("entry.scene")
+        let entry = PackSettings::entry_scene(catalogue)
             .map(|name| script.entry(name))
             .transpose()?
             .or_else(|| script.default_entry());
-        if entry.is_none() && catalogue.all("stat").is_empty() {
+        if entry.is_none() && !catalogue.has_any::<StatData>() {
             return Err(Diagnostic::error(
                 "there is nothing to build: no pack has a `game`, a scenario or a stat",
             ));
         }
-        if let Some((name, scene)) = catalogue.setting("entry.scene").zip(entry)
+        if let Some((name, scene)) = PackSettings::entry_scene(catalogue).zip(entry)
             && script.scenes[scene].scenarios.iter().all(|number| script.scenarios[*number].after.is_some())
         {
             let message = "nothing plays, since all that is here waits for another scenario by `after`";
             context.warnings.push(name.at.warning(message));
         }
         let untitled = Json::literal("", &Location::whole("the title", ""));
-        let title = catalogue
-            .game()
-            .and_then(|game| game.get("Title"))
-            .or_else(|| catalogue.setting("title"))
+        let game = catalogue.last::<GameData>();
+        let title = game
+            .as_ref()
+            .and_then(|game| game.title().get())
+            .or_else(|| PackSettings::title(catalogue))
             .unwrap_or(&untitled);
         let engine = Engine::compile(book, context.warnings)?;
         let mut story = Story::compile(engine, script, entry.as_slice(), title, &mut context)?;
         story.is_the_whole_game = true;
-        Ok(Self { shell: context.into_shell(catalogue.game(), title, FRAME, Vec::new())?, story, entry })
+        Ok(Self { shell: context.into_shell(title, FRAME, Vec::new())?, story, entry })
     }
 }
 

@@ -2,11 +2,12 @@
 
 use rpg64_language::diagnostics::{Checked, gather};
 
+use super::kinds::{MetatileData, TileData};
 use crate::assets::font::{Look, Role};
 use crate::features::menu::Context;
 use crate::features::menu::lines::COLUMNS;
-use crate::pack::Json;
 use crate::pack::looks::{colour, is_floor_colour};
+use crate::pack::{Field, Json};
 
 /// What one page of a dialogue holds.
 const MAX_ROWS: usize = 21;
@@ -22,8 +23,8 @@ pub struct Picture(Vec<Vec<Look>>);
 
 impl Picture {
     /// Centres the metatile on the screen.
-    pub fn read(metatile: &Json, context: &mut Context) -> Checked<Self> {
-        let list = metatile.require("Rows")?;
+    pub fn read(metatile: &MetatileData, context: &mut Context) -> Checked<Self> {
+        let list = metatile.rows().require()?;
         let rows = gather(list.list()?.iter().map(|row| looks(row, context)))?;
         let width = rows.iter().map(Vec::len).max().unwrap_or(0);
         if width > COLUMNS || rows.len() > MAX_ROWS {
@@ -55,21 +56,30 @@ fn looks(row: &Json, context: &mut Context) -> Checked<Vec<Look>> {
         ' ' => Ok(BLANK),
         _ => {
             let at = row.place_of(&(start..start + symbol.len_utf8()));
-            look(context.catalogue.find("tile", &symbol.to_string(), &at)?, context)
+            look(&context.catalogue.find::<TileData>(&symbol.to_string(), &at)?, context)
         }
     }))
 }
 
-fn look(tile: &Json, context: &mut Context) -> Checked<Look> {
-    let shown = match (tile.get("Occupant"), tile.get("Item")) {
-        (Some(id), _) => context.catalogue.named_by("character", id)?,
-        (_, Some(id)) => context.catalogue.named_by("item", id)?,
-        _ => tile,
-    };
+fn look(tile: &TileData, context: &mut Context) -> Checked<Look> {
+    match (tile.occupant().get(), tile.item().get()) {
+        (Some(_), _) => {
+            let character = tile.occupant().find(context.catalogue)?;
+            look_of(character.glyph(), character.colour(), context)
+        }
+        (_, Some(_)) => {
+            let item = tile.item().find(context.catalogue)?;
+            look_of(item.glyph(), item.colour(), context)
+        }
+        _ => look_of(tile.glyph(), tile.colour(), context),
+    }
+}
+
+fn look_of(glyph: Field, ink: Field, context: &mut Context) -> Checked<Look> {
     // A dialogue has no floor to take a colour from.
-    let is_of_the_floor = shown.get("Colour").is_some_and(is_floor_colour);
+    let is_of_the_floor = ink.get().is_some_and(is_floor_colour);
     Ok(Look {
-        glyph: context.glyph(shown.require("Glyph")?, Role::Text)?,
-        colour: if is_of_the_floor { GREY } else { colour(Some(shown), "Colour", "white")? },
+        glyph: context.glyph(glyph.require()?, Role::Text)?,
+        colour: if is_of_the_floor { GREY } else { colour(ink.get(), "white")? },
     })
 }

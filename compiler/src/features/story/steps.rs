@@ -216,7 +216,7 @@ impl Writer<'_, '_> {
 
     fn check(&mut self, check: &Check, targets: [usize; 2]) -> Checked<()> {
         let name = match check.stat.and_then(|stat| self.story.engine.book.stats[stat].item.as_ref()) {
-            Some(item) => self.context.name_of(item)?,
+            Some(item) => self.context.name_of(item.name())?,
             None => (check.written_stat.text()?.to_owned(), check.written_stat.at.clone()),
         };
         let name = self.story.texts.plain(name, self.context)?;

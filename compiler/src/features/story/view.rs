@@ -7,7 +7,8 @@ use super::texts::{NO_TEXT, TextId};
 use crate::features::menu::Context;
 use crate::features::stats::book::{Book, HEALTH};
 use crate::features::stats::engine::Engine;
-use crate::pack::Json;
+use crate::features::stats::kinds::{ArchetypeData, ItemData};
+use crate::pack::{Field, Json};
 
 /// A text in the chosen language, and where it is written.
 pub type Name = (String, Location);
@@ -41,15 +42,16 @@ pub struct View<T = TextId> {
 }
 
 impl Context<'_> {
-    pub fn name_of(&mut self, item: &Json) -> Checked<Name> {
-        match item.filled("Name") {
+    /// What an item's `Name` says, or else its id.
+    pub fn name_of(&mut self, key: Field) -> Checked<Name> {
+        match key.filled() {
             Some(name) => self.translated(name),
-            None => item.require("Id").and_then(|id| Ok((id.text()?.to_owned(), id.at.clone()))),
+            None => key.item_id().and_then(|id| Ok((id.text()?.to_owned(), id.at.clone()))),
         }
     }
 
-    fn names_of<'j>(&mut self, items: impl Iterator<Item = &'j Json>) -> Checked<Vec<Name>> {
-        items.map(|item| self.name_of(item)).collect()
+    fn names_of<'j>(&mut self, keys: impl Iterator<Item = Field<'j>>) -> Checked<Vec<Name>> {
+        keys.map(|key| self.name_of(key)).collect()
     }
 
     /// Rows sort by `Order`, then id, and each group stands where its first row does.
@@ -57,12 +59,12 @@ impl Context<'_> {
         let mut shown = Vec::new();
         for (index, stat) in book.stats.iter().enumerate() {
             let Some(item) = &stat.item else { continue };
-            if !item.get("Hidden").map_or(Ok(false), Json::flag)? {
+            if !item.hidden().flag()? {
                 shown.push((
-                    (item.order()?, &stat.id),
+                    (item.order().number_or(0)?, &stat.id),
                     index,
                     item,
-                    item.filled("Group").map(Json::text).transpose()?.map(str::trim),
+                    item.group().filled().map(Json::text).transpose()?.map(str::trim),
                 ));
             }
         }
@@ -81,7 +83,7 @@ impl Context<'_> {
             for (_, stat, item, _) in shown.extract_if(.., |(.., other)| is_in_group(*other)) {
                 let pool_or_plain = if book.stats[stat].is_pool { Kind::Pool } else { Kind::Plain };
                 let kind = if book.binds[HEALTH] == Some(stat) { Kind::Health } else { pool_or_plain };
-                rows.push(Row { name: self.name_of(item)?, kind, stat });
+                rows.push(Row { name: self.name_of(item.name())?, kind, stat });
             }
         }
         Ok(rows)
@@ -90,27 +92,28 @@ impl Context<'_> {
 
 impl View<Name> {
     pub fn read(book: &Book, context: &mut Context) -> Checked<Self> {
-        let all = |kind: &str| context.catalogue.all(kind).iter().map(|entry| &entry.item);
-        let (archetypes, items) = (all("archetype"), all("item"));
+        let archetypes = Vec::from_iter(context.catalogue.all::<ArchetypeData>().map(|entry| entry.item));
+        let items = Vec::from_iter(context.catalogue.all::<ItemData>().map(|entry| entry.item));
         let you = context.catalogue.interface_text("player");
         let person = |person: &crate::features::stats::book::Person| match &person.item {
-            Some(item) => context.name_of(item),
+            Some(item) => context.name_of(item.name()),
             None if person.id == "player" => Ok((you.text().to_owned(), you.clone())),
             None => Ok((person.id.clone(), Location::whole("a character's id", &person.id))),
         };
         let people = book.people.iter().map(person).collect::<Checked<_>>()?;
         let descriptions = archetypes
-            .clone()
-            .map(|item| item.filled("Description").map(|text| context.translated(text)).transpose());
+            .iter()
+            .map(|item| item.description().filled().map(|text| context.translated(text)).transpose());
         Ok(Self {
             has_levels: book.highest_level() > 1 || !book.archetypes.is_empty(),
             people,
             descriptions: descriptions.collect::<Checked<_>>()?,
-            archetypes: context.names_of(archetypes)?,
+            archetypes: context.names_of(archetypes.iter().map(ArchetypeData::name))?,
             rows: context.rows(book)?,
-            slots: context.names_of(book.slots.iter().map(|(_, item)| item))?,
-            items: [vec![("-".to_owned(), you)], context.names_of(items)?].concat(),
-            skills: context.names_of(book.skills.iter().map(|skill| &skill.item))?,
+            slots: context.names_of(book.slots.iter().map(|(_, item)| item.name()))?,
+            items: [vec![("-".to_owned(), you)], context.names_of(items.iter().map(ItemData::name))?]
+                .concat(),
+            skills: context.names_of(book.skills.iter().map(|skill| skill.item.name()))?,
         })
     }
 

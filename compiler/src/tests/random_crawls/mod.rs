@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use rpg64_language::diagnostics::Checked;
 use serde_json::Value;
 
+use crate::game::kinds::MODEL;
 use crate::game::product::Product;
 use crate::layout::link::Layout;
 use crate::pack::Catalogue;
@@ -36,7 +37,8 @@ fn write_crawl(seed: u64, pack: &Path) {
 }
 
 fn build_and_verify(pack: &Path) -> Checked<Report> {
-    let (catalogue, seed) = (Catalogue::load(&[pack.into()], "en", &[], |_| None, &mut Vec::new())?, Some(1));
+    let (catalogue, seed) =
+        (Catalogue::load(&MODEL, &[pack.into()], "en", &[], |_| None, &mut Vec::new())?, Some(1));
     let game = Product::read(&catalogue, &mut Vec::new())?;
     let image = game.link(seed, Layout::Extended)?;
     verify_game(&game, Program { prg: &image.prg(), image: &image }, seed)
@@ -105,7 +107,7 @@ fn the_random_crawls_use_every_key() {
         add_written_keys(kind, &items.into(), &mut written);
     }
     let mut described = BTreeSet::new();
-    for rule in crate::pack::schema()["allOf"].as_array().unwrap() {
+    for rule in crate::pack::schema(&MODEL)["allOf"].as_array().unwrap() {
         if let Some(kind) = rule["if"]["properties"]["Kind"]["const"].as_str() {
             add_described_keys(kind, &rule["then"]["properties"]["Items"], &mut described);
         }

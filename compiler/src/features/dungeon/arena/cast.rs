@@ -6,15 +6,17 @@ use rpg64_language::diagnostics::Checked;
 
 use super::Reader;
 use crate::assets::font::{Look, Role};
+use crate::features::dungeon::kinds::DungeonCharacter;
 use crate::features::stats::book::{Book, HEALTH, MAX_BOUND};
 use crate::features::stats::engine::Engine;
-use crate::pack::Json;
+use crate::features::stats::kinds::CharacterData;
+use crate::pack::{Field, Json, View};
 
 /// The player's place in the cast.
 pub const PLAYER: usize = 0;
 
 pub struct Character {
-    pub(super) item: Json,
+    pub(super) item: CharacterData,
     pub id: String,
     /// In screen codes.
     pub name: Vec<u8>,
@@ -30,20 +32,20 @@ impl Character {
     }
 }
 
-fn has_sheet(item: &Json) -> bool {
-    ["Archetype", "Stats", "Traits"].iter().any(|key| item.filled(key).is_some())
+fn has_sheet(item: &CharacterData) -> bool {
+    item.archetype().filled().or_else(|| item.stats().filled()).or_else(|| item.traits().filled()).is_some()
 }
 
 impl Reader<'_> {
     /// The character's place in the cast, which it joins when first named.
     pub fn character(&mut self, id: &Json) -> Checked<usize> {
         let catalogue = self.context.catalogue;
-        let entry = &catalogue.all("character")[catalogue.position("character", id.text()?, &id.at)?];
+        let entry = catalogue.at::<CharacterData>(catalogue.position::<CharacterData>(id.text()?, &id.at)?);
         if let Some(known) = self.cast.iter().position(|character| character.id == entry.id) {
             return Ok(known);
         }
         let (item, mut numbers) = (&entry.item, BTreeMap::new());
-        for number in item.get("Numbers").map_or(Ok(&[][..]), Json::members)? {
+        for number in DungeonCharacter::of(item).numbers().members()? {
             if number.key.eq_ignore_ascii_case("health") {
                 return Err(number
                     .key_at
@@ -54,16 +56,16 @@ impl Reader<'_> {
                 number.value.whole_number(i32::MIN.into()..=i32::MAX.into())?,
             );
         }
-        let (name, name_at) = self.context.name_of(item)?;
+        let (name, name_at) = self.context.name_of(item.name())?;
         let character = Character {
             item: item.clone(),
             id: entry.id.clone(),
             name: self.context.encode(&name, &name_at)?,
-            look: self.context.look(item, Role::Creature)?,
+            look: self.context.look(item.glyph(), item.colour(), Role::Creature)?,
             health: if has_sheet(item) {
-                item.number_or("Health", 1, 1..=MAX_BOUND)?
+                item.health().number_within(1, 1..=MAX_BOUND)?
             } else {
-                item.require("Health")?.whole_number(1..=MAX_BOUND)?
+                item.health().require()?.whole_number(1..=MAX_BOUND)?
             },
             numbers,
         };
@@ -75,10 +77,15 @@ impl Reader<'_> {
     pub fn read_sheets(&mut self) -> Checked<()> {
         if !self.cast.iter().any(|character| has_sheet(&character.item)) {
             for character in &mut self.cast {
-                for (name, default) in
-                    [("attack", 0), ("defence", 0), ("point", 0), ("level", 1), ("hp_max", character.health)]
-                {
-                    let value = character.item.number_or(name, default, 0..=MAX_BOUND)?;
+                let item = &character.item;
+                let number = |key: Field, default| key.number_within(default, 0..=MAX_BOUND);
+                for (name, value) in [
+                    ("attack", number(item.attack(), 0)?),
+                    ("defence", number(item.defence(), 0)?),
+                    ("point", number(item.point(), 0)?),
+                    ("level", number(item.level(), 1)?),
+                    ("hp_max", character.health),
+                ] {
                     character.numbers.entry(name.to_owned()).or_insert(value);
                 }
             }

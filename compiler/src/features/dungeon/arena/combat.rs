@@ -13,9 +13,10 @@ use super::Reader;
 use super::cast::{Character, PLAYER};
 use crate::emit::assembly::label_for;
 use crate::emit::standalone::{approximation_notice, unknown_names};
+use crate::features::dungeon::kinds::CombatData;
 use crate::features::stats::engine::Field;
 use crate::features::stats::engine::fetch::Fetch;
-use crate::pack::Json;
+use crate::pack::{self, Json};
 
 /// The runtime takes every result as 16 bits with a sign.
 pub const RESULT_BYTES: usize = 2;
@@ -82,25 +83,25 @@ struct Scope {
 
 impl Reader<'_> {
     /// Each rule may read `roll`, `bonus` and `armour_class` once those have been worked out.
-    pub fn rules(&mut self, item: &Json) -> Checked<Rules> {
+    pub fn rules(&mut self, item: &CombatData) -> Checked<Rules> {
         let fetch = Fetch { storage: "rule_arguments", ..Fetch::default() };
         let mut scope = Scope { variables: fighters(&self.cast), fetch, fetched: Vec::new() };
         let stats: Vec<Variable> =
             scope.variables.iter().filter(|stat| stat.label.starts_with("stat")).cloned().collect();
-        let mut named_rule = |key: &str, name: &str| {
-            let routine = self.rule(item.require(key)?, name, name, &mut scope)?;
+        let mut named_rule = |key: pack::Field, name: &str| {
+            let routine = self.rule(key.require()?, name, name, &mut scope)?;
             scope.variables.push(variable(name, routine.result, name));
             Ok(routine)
         };
-        let (roll, bonus) = (named_rule("Roll", "roll")?, named_rule("Bonus", "bonus")?);
-        let armour_class = named_rule("ArmourClass", "armour_class")?;
+        let (roll, bonus) = (named_rule(item.roll(), "roll")?, named_rule(item.bonus(), "bonus")?);
+        let armour_class = named_rule(item.armour_class(), "armour_class")?;
         let mut rules = Rules {
             roll,
             bonus,
             armour_class,
-            hit: self.rule(item.require("Hit")?, "hit", "hit", &mut scope)?,
-            damage: self.rule(item.require("Damage")?, "damage", "damage", &mut scope)?,
-            miss_damage: self.rule(item.require("MissDamage")?, "miss_damage", "damage", &mut scope)?,
+            hit: self.rule(item.hit().require()?, "hit", "hit", &mut scope)?,
+            damage: self.rule(item.damage().require()?, "damage", "damage", &mut scope)?,
+            miss_damage: self.rule(item.miss_damage().require()?, "miss_damage", "damage", &mut scope)?,
             monster_stats: Vec::new(),
             fetch: scope.fetch,
             fetched: scope.fetched,

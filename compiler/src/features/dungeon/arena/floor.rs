@@ -5,7 +5,9 @@ use rpg64_language::diagnostics::{Checked, Location};
 use super::Reader;
 use super::cast::PLAYER;
 use crate::assets::font::{Look, Role};
-use crate::pack::Json;
+use crate::features::dungeon::kinds::{DungeonMetatile, DungeonTile, FloorData, RandomData};
+use crate::features::story::kinds::{MetatileData, TileData};
+use crate::pack::{Field, Json, View};
 
 pub const METATILE_SIDE: usize = 3;
 /// What fits above the lines of text.
@@ -63,9 +65,9 @@ fn symbols(row: &Json) -> Checked<Vec<(String, Location)>> {
 }
 
 impl Reader<'_> {
-    pub fn floor(&mut self, item: &Json, max_monsters: usize) -> Checked<Floor> {
+    pub fn floor(&mut self, item: &FloorData, max_monsters: usize) -> Checked<Floor> {
         let mut floor = Floor { max_monsters, ..Floor::default() };
-        let rows = item.require("Rows")?;
+        let rows = item.rows().require()?;
         if !(1..=MAX_ROWS).contains(&rows.list()?.len()) {
             return Err(rows.at.error(format!("a floor has 1 to {MAX_ROWS} rows")));
         }
@@ -107,20 +109,21 @@ impl Reader<'_> {
                 .error(format!("the floor needs one metatile whose `Occupant` is the player, `{player}`")));
         }
         if floor.plan.iter().flatten().any(Option::is_none) {
-            self.random_metatiles(&mut floor, item.require("Random")?)?;
+            self.random_metatiles(&mut floor, item.random())?;
         }
         Ok(floor)
     }
 
-    fn random_metatiles(&mut self, floor: &mut Floor, weights: &Json) -> Checked<()> {
-        for choice in weights.list()? {
-            let id = choice.require("Metatile")?;
+    fn random_metatiles(&mut self, floor: &mut Floor, random: Field<RandomData>) -> Checked<()> {
+        let weights = random.require()?;
+        for choice in random.entries(usize::MAX)? {
+            let id = choice.metatile().require()?;
             let metatile = self.metatile(floor, id.text()?, &id.at)?;
             if floor.metatiles[metatile].occupant == Some(PLAYER) {
                 return Err(id.at.error("the player's place cannot be left to chance"));
             }
             let weight =
-                choice.get("Weight").map_or(Ok(1), |weight| weight.whole_number(1..=MAX_TOTAL_WEIGHT))?;
+                choice.weight().get().map_or(Ok(1), |weight| weight.whole_number(1..=MAX_TOTAL_WEIGHT))?;
             floor.random.push((metatile, weight as usize));
         }
         if !(1..=MAX_TOTAL_WEIGHT as usize).contains(&floor.total_weight()) {
@@ -138,8 +141,8 @@ impl Reader<'_> {
         if floor.metatiles.len() == MAX_METATILES {
             return Err(at.error(format!("a floor may use {MAX_METATILES} metatiles at most")));
         }
-        let item = self.context.catalogue.find("metatile", id, at)?;
-        let rows = item.require("Rows")?;
+        let item = self.context.catalogue.find::<MetatileData>(id, at)?;
+        let rows = item.rows().require()?;
         let cells = rows.list()?.iter().map(symbols).collect::<Checked<Vec<_>>>()?;
         if cells.len() != METATILE_SIDE || cells.iter().any(|row| row.len() != METATILE_SIDE) {
             return Err(rows
@@ -148,7 +151,8 @@ impl Reader<'_> {
         }
         let tiles =
             cells.iter().flatten().map(|(id, at)| self.tile(floor, id, at)).collect::<Checked<Vec<_>>>()?;
-        let occupant = item.get("Occupant").map(|id| self.character(id)).transpose()?;
+        let occupant =
+            DungeonMetatile::of(&item).occupant().get().map(|id| self.character(id)).transpose()?;
         if occupant.is_some() && floor.tiles[tiles[tiles.len() / 2]].solid {
             return Err(cells[1][1].1.error("the `Occupant` stands here, so this tile cannot be solid"));
         }
@@ -163,9 +167,10 @@ impl Reader<'_> {
         if floor.tiles.len() == MAX_TILES {
             return Err(at.error(format!("a floor may use {MAX_TILES} tiles at most")));
         }
-        let item = self.context.catalogue.find("tile", id, at)?;
-        let solid = item.get("Solid").map_or(Ok(false), Json::flag)?;
-        let look = self.context.look(item, if solid { Role::Wall } else { Role::Floor })?;
+        let item = self.context.catalogue.find::<TileData>(id, at)?;
+        let solid = DungeonTile::of(&item).solid().flag()?;
+        let look =
+            self.context.look(item.glyph(), item.colour(), if solid { Role::Wall } else { Role::Floor })?;
         floor.tiles.push(Tile { id: id.to_owned(), look, solid });
         Ok(floor.tiles.len() - 1)
     }

@@ -16,19 +16,20 @@ use rpg64_emu::{Ram, Video};
 use rpg64_language::diagnostics::{Checked, Diagnostic};
 use rpg64_language::rules::File;
 
+use super::kinds::DungeonGame;
 use crate::features::bench::{Build, Check, Driven, DriverCall, Report, formula};
+use crate::features::menu::kinds::GameData;
 use crate::features::menu::lines::COLUMNS;
 use crate::features::menu::{Context, Shell};
 use crate::features::stats::engine::Engine;
+use crate::features::stats::kinds::GameWithHero;
 use crate::features::{Constant, Feature, Witness, rule_files};
-use crate::pack::{Catalogue, Json};
+use crate::pack::{Catalogue, View};
 use cast::Character;
 use combat::Rules;
 use floor::Floor;
 
 const DEFAULT_MAX_MONSTERS: i64 = 10;
-/// One on every metatile but the player's.
-const MAX_MONSTERS: i64 = 90;
 /// The rows of the screen above the lines of text.
 const MAP_AREA_ROWS: usize = 21;
 
@@ -50,24 +51,18 @@ pub struct Reader<'a> {
 }
 
 impl Game {
-    pub fn read(item: &Json, catalogue: &Catalogue, warnings: &mut Vec<Diagnostic>) -> Checked<Self> {
-        let part = |kind: &'static str, key: &str| catalogue.named_by(kind, item.require(key)?);
+    pub fn read(item: &DungeonGame, catalogue: &Catalogue, warnings: &mut Vec<Diagnostic>) -> Checked<Self> {
         let mut reader =
             Reader { context: Context::new(catalogue, warnings)?, cast: Vec::new(), engine: None };
-        reader.character(item.require("Player")?)?;
-        let max_monsters = item.number_or("MaxMonsters", DEFAULT_MAX_MONSTERS, 0..=MAX_MONSTERS)?;
-        let floor = reader.floor(part("floor", "Floor")?, max_monsters as usize)?;
+        reader.character(GameWithHero::of(item).player().require()?)?;
+        let max_monsters = item.max_monsters().number_or(DEFAULT_MAX_MONSTERS)?;
+        let floor = reader.floor(&item.floor().find(catalogue)?, max_monsters as usize)?;
         reader.read_sheets()?;
-        let rules = reader.rules(part("combat", "Combat")?)?;
+        let rules = reader.rules(&item.combat().find(catalogue)?)?;
         let lines = reader.lines(&rules, floor.max_monsters)?;
         let Reader { mut context, cast, engine } = reader;
         context.names = cast.iter().map(|character| character.name.clone()).collect();
-        let shell = context.into_shell(
-            Some(item),
-            item.get("Title").unwrap_or(item.require("Id")?),
-            floor.tiles[0].look,
-            lines,
-        )?;
+        let shell = context.into_shell(GameData::of(item).title_or_id()?, floor.tiles[0].look, lines)?;
         Ok(Self { shell, cast, engine, floor, rules })
     }
 

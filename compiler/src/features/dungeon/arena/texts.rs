@@ -35,7 +35,7 @@ impl Reader<'_> {
         ];
         let monsters = &mut self.cast[PLAYER + 1..];
         let mut names = Vec::from_iter(
-            monsters.iter().map(|monster| Name::new(monster.name.clone(), Some(&monster.item))),
+            monsters.iter().map(|monster| Name::new(monster.name.clone(), Some(monster.item.name()))),
         );
         let mut fight = status.clone();
         fight.extend([

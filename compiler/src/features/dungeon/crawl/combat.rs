@@ -7,20 +7,23 @@ use rpg64_language::formula::Operator::*;
 use rpg64_language::formula::{self, Expr};
 
 use crate::emit::standalone::unknown_names;
+use crate::features::dungeon::kinds::CombatData;
 use crate::features::stats::book::MAX_BOUND;
 use crate::features::stats::engine::Engine;
-use crate::pack::Json;
+use crate::pack::{Field, Json};
 
 /// Each rule's key, its name, and the cell that later rules read it from.
-const RULES: [(&str, &str, &str); 7] = [
-    ("Roll", "roll", "roll"),
-    ("Bonus", "bonus", "bonus"),
-    ("ArmourClass", "armour_class", "armour_class"),
-    ("Critical", "critical", "critical"),
-    ("Hit", "hit", "hit"),
-    ("Damage", "damage", "damage"),
-    ("MissDamage", "miss_damage", "damage"),
-];
+fn in_order(item: &CombatData) -> [(Field<'_>, &'static str, &'static str); 7] {
+    [
+        (item.roll(), "roll", "roll"),
+        (item.bonus(), "bonus", "bonus"),
+        (item.armour_class(), "armour_class", "armour_class"),
+        (item.critical(), "critical", "critical"),
+        (item.hit(), "hit", "hit"),
+        (item.damage(), "damage", "damage"),
+        (item.miss_damage(), "miss_damage", "damage"),
+    ]
+}
 
 pub struct Rule {
     pub name: &'static str,
@@ -30,17 +33,21 @@ pub struct Rule {
     pub routine: String,
 }
 
-/// In the order of `RULES`. `MissDamage` is there only if it is given.
+/// In the order in which they run. `MissDamage` is there only if it is given.
 pub struct Combat(pub Vec<Rule>);
 
 impl Combat {
-    pub(super) fn read(item: &Json, engine: &mut Engine, warnings: &mut Vec<Diagnostic>) -> Checked<Self> {
+    pub(super) fn read(
+        item: &CombatData,
+        engine: &mut Engine,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Checked<Self> {
         let (mut rules, mut earlier) = (Vec::new(), Vec::<Input>::new());
-        for (key, name, cell) in RULES {
-            let text = match (item.get(key), key) {
-                (None, "MissDamage") => continue,
-                (None, "Critical" | "Bonus") => &Json::literal("0", &item.at),
-                _ => item.require(key)?,
+        for (key, name, cell) in in_order(item) {
+            let text = match (key.get(), name) {
+                (None, "miss_damage") => continue,
+                (None, "critical" | "bonus") => &Json::literal("0", &item.at),
+                _ => key.require()?,
             };
             let written = formula::parse(text.text()?)
                 .map_err(|fault| text.place_of(&fault.span).error(fault.message))?;

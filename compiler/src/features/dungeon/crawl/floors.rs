@@ -7,8 +7,10 @@ use rpg64_language::diagnostics::{Checked, Location, gather};
 
 use super::tiles::Tile;
 use super::{MAX_MONSTERS, Reader};
-use crate::pack::Json;
+use crate::features::dungeon::kinds::{DungeonGame, FloorData, SpawnData};
+use crate::features::story::kinds::MetatileData;
 use crate::pack::looks::colour;
+use crate::pack::{Field, Json};
 
 /// The columns and rows that rooms may take; a wall goes round them.
 pub const AREA: [usize; 2] = [38, 17];
@@ -80,36 +82,36 @@ pub fn reachable(start: [usize; 2], is_open: impl Fn([usize; 2]) -> bool) -> BTr
 type Find<'a, 'b, T> = fn(&mut Reader<'a, 'b>, &str, &Location) -> Checked<T>;
 
 impl<'a, 'b> Reader<'a, 'b> {
-    pub(super) fn floor(&mut self, item: &Json, game: &Json) -> Checked<Floor> {
-        let is_drawn = item.get("Rows").is_some();
+    pub(super) fn floor(&mut self, item: &FloorData, game: &DungeonGame) -> Checked<Floor> {
+        let is_drawn = item.rows().get().is_some();
         let rooms = if is_drawn {
-            vec![self.metatile(item)?]
+            vec![self.metatile(item.rows())?]
         } else {
-            self.weighted(item.require("Rooms")?, Self::room)?
+            self.weighted(item.rooms().require()?, Self::room)?
         };
         let room_size = [rooms[0][0].len(), rooms[0].len()];
         if rooms.iter().any(|room| [room[0].len(), room.len()] != room_size) {
             return Err(item.at.error("the rooms of a floor must be of one size"));
         }
         // A drawn floor has no use for these keys, and they are reported if nothing asks for them.
-        let of_rooms = |key: &str, default: i64, range| {
-            if is_drawn { Ok(default) } else { item.number_or(key, default, range) }
+        let of_rooms = |key: Field, default: i64, range| {
+            if is_drawn { Ok(default) } else { key.number_within(default, range) }
         };
         let most = [0, 1]
             .map(|axis| if is_drawn { 1 } else { (AREA[axis] + 1) as i64 / (room_size[axis] + 1) as i64 });
         let grid = [
-            of_rooms("Across", most[0], 1..=most[0])? as usize,
-            of_rooms("Down", most[1], 1..=most[1])? as usize,
+            of_rooms(item.across(), most[0], 1..=most[0])? as usize,
+            of_rooms(item.down(), most[1], 1..=most[1])? as usize,
         ];
-        let odds = |key: &str| of_rooms(key, 25, 0..=100).map(|percent| (percent * 256 / 100).min(255) as u8);
+        let odds = |key| of_rooms(key, 25, 0..=100).map(|percent| (percent * 256 / 100).min(255) as u8);
         let mut floor = Floor {
             corner: [0, 1].map(|axis| AREA_CORNER[axis] + (AREA[axis] - extent(grid, room_size)[axis]) / 2),
             grid,
             room_size,
             rooms,
-            loops: odds("Loops")?,
-            halls: odds("Halls")?,
-            colour: colour(Some(item), "Colour", "grey")?,
+            loops: odds(item.loops())?,
+            halls: odds(item.halls())?,
+            colour: colour(item.colour().get(), "grey")?,
             groups: Vec::new(),
         };
         self.strew(&mut floor, item, game)?;
@@ -117,7 +119,7 @@ impl<'a, 'b> Reader<'a, 'b> {
     }
 
     /// The hero, then the stairs, unless they are drawn; then the floor's `Spawns`.
-    fn strew(&mut self, floor: &mut Floor, item: &Json, game: &Json) -> Checked<()> {
+    fn strew(&mut self, floor: &mut Floor, item: &FloorData, game: &DungeonGame) -> Checked<()> {
         let one = |tile: Tile| Group { count: 1, least_distance: 0, tiles: vec![tile] };
         let (heroes, has_stairs) = (
             count(&floor.rooms[0], |tile| tile.occupant() == Some(0)),
@@ -125,15 +127,15 @@ impl<'a, 'b> Reader<'a, 'b> {
         );
         let mut groups = Vec::new();
         if !has_stairs {
-            let id = item.get("Stairs").map_or_else(|| game.require("Stairs"), Ok)?;
+            let id = item.stairs().get().map_or_else(|| game.stairs().require(), Ok)?;
             let stairs = Some(self.tile(id.text()?, &id.at)?)
                 .filter(|tile| tile.has_stairs() && tile.occupant() != Some(0));
             groups.push(one(stairs.ok_or_else(|| {
                 id.at.error("this tile needs `\"Stairs\": true`, and cannot hold the player")
             })?));
         }
-        for spawn in item.list_at("Spawns", MAX_GROUPS)? {
-            groups.push(self.group(spawn)?);
+        for spawn in item.spawns().entries(MAX_GROUPS)? {
+            groups.push(self.group(&spawn)?);
         }
         groups.retain(|group| group.count > 0);
         let is_monster = |tile: Tile| tile.occupant().is_some_and(|person| person > 0);
@@ -179,11 +181,13 @@ impl<'a, 'b> Reader<'a, 'b> {
         Err(item.at.error(fault))
     }
 
-    fn group(&mut self, spawn: &Json) -> Checked<Group> {
-        let finders: [(&str, Find<'a, 'b, Tile>); 3] =
-            [("Monsters", Self::person), ("Items", Self::item), ("Tiles", Self::spawned_tile)];
-        let given =
-            Vec::from_iter(finders.into_iter().filter_map(|(key, find)| Some((spawn.get(key)?, find))));
+    fn group(&mut self, spawn: &SpawnData) -> Checked<Group> {
+        let finders: [(Option<&Json>, Find<'a, 'b, Tile>); 3] = [
+            (spawn.monsters().get(), Self::person),
+            (spawn.items().get(), Self::item),
+            (spawn.tiles().get(), Self::spawned_tile),
+        ];
+        let given = Vec::from_iter(finders.into_iter().filter_map(|(weights, find)| Some((weights?, find))));
         let [(weights, find)] = given[..] else {
             return Err(spawn.at.error("a spawn needs one of `Monsters`, `Items` and `Tiles`"));
         };
@@ -191,7 +195,7 @@ impl<'a, 'b> Reader<'a, 'b> {
         if tiles.iter().any(|tile| !tile.is_open() || tile.occupant() == Some(0)) {
             return Err(weights.at.error("neither the player nor a solid tile can be spawned"));
         }
-        Ok(Group { count: spawn.number_or("Count", 1, 0..=100)? as usize, least_distance: 0, tiles })
+        Ok(Group { count: spawn.count().number_or(1)? as usize, least_distance: 0, tiles })
     }
 
     fn weighted<T: Clone>(&mut self, weights: &Json, find: Find<'a, 'b, T>) -> Checked<Vec<T>> {
@@ -210,8 +214,8 @@ impl<'a, 'b> Reader<'a, 'b> {
     }
 
     fn room(&mut self, id: &str, at: &Location) -> Checked<Metatile> {
-        let item = self.source.catalogue.find("metatile", id, at)?;
-        let room = self.metatile(item)?;
+        let item = self.source.catalogue.find::<MetatileData>(id, at)?;
+        let room = self.metatile(item.rows())?;
         let (width, height) = (room[0].len(), room.len());
         let doors = [(width / 2, 0), (width / 2, height - 1), (0, height / 2), (width - 1, height / 2)];
         if doors.iter().any(|(x, y)| !room[*y][*x].is_open())
@@ -228,8 +232,8 @@ impl<'a, 'b> Reader<'a, 'b> {
         Ok(room)
     }
 
-    fn metatile(&mut self, item: &Json) -> Checked<Metatile> {
-        let rows = item.require("Rows")?;
+    fn metatile(&mut self, rows: Field) -> Checked<Metatile> {
+        let rows = rows.require()?;
         let widths = rows
             .list()?
             .iter()

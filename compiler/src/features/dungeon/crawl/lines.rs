@@ -11,6 +11,7 @@ use crate::features::menu::lines::{Align, COLUMNS, Part, Placeholder, Text};
 use crate::features::menu::names::{Name, longest};
 use crate::features::menu::{Context, LIGHT_BLUE, WHITE};
 use crate::features::stats::book::Effect;
+use crate::features::stats::kinds::{CharacterData, ItemData};
 use crate::features::story::Story;
 
 /// In place of a row: the next free one below the map.
@@ -85,21 +86,23 @@ impl Names {
         let (book, view) = (&story.engine.book, &story.view);
         let people = book.people.iter().zip(&view.people).zip(minds).map(|((person, name), mind)| {
             let codes = if mind.role.is_on_the_map() { story.codes(*name) } else { Vec::new() };
-            Name::new(codes, person.item.as_ref())
+            Name::new(codes, person.item.as_ref().map(CharacterData::name))
         });
         let skills = book.skills.iter().zip(&view.skills);
         let looted = minds.iter().flat_map(|mind| &mind.loot).map(|loot| loot.item);
         let found = tiles.looks.keys().filter_map(|tile| tile.item()).chain(looted);
-        let items = context.catalogue.all("item");
+        let items = Vec::from_iter(context.catalogue.all::<ItemData>());
         let pool = pool.and_then(|pool| book.stats[pool].item.as_ref()).map(|stat| {
-            let (name, at) = context.name_of(stat)?;
-            Ok(Name::new(context.encode(&name, &at)?, Some(stat)))
+            let (name, at) = context.name_of(stat.name())?;
+            Ok(Name::new(context.encode(&name, &at)?, Some(stat.name())))
         });
         Ok(Self {
             people: people.collect(),
-            skills: skills.map(|(skill, name)| Name::new(story.codes(*name), Some(&skill.item))).collect(),
+            skills: skills
+                .map(|(skill, name)| Name::new(story.codes(*name), Some(skill.item.name())))
+                .collect(),
             items: found
-                .map(|item| Name::new(story.codes(view.items[item + 1]), Some(&items[item].item)))
+                .map(|item| Name::new(story.codes(view.items[item + 1]), Some(items[item].item.name())))
                 .collect(),
             pool: pool.transpose()?,
         })

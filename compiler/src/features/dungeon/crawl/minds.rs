@@ -3,8 +3,10 @@
 use rpg64_language::diagnostics::Checked;
 
 use super::roles::Role;
+use crate::features::dungeon::kinds::{DungeonCharacter, LootData};
 use crate::features::stats::book::{Book, Person};
-use crate::pack::{Json, Source};
+use crate::features::stats::kinds::ItemData;
+use crate::pack::{Field, Source, View};
 
 const MAX_MONSTER_EXP: i64 = 4000;
 /// The runtime finds all of them with one index.
@@ -64,16 +66,17 @@ impl Mind {
         let Some(item) = person.item.as_ref().filter(|_| role.is_monster || role.is_companion) else {
             return Ok(mind);
         };
-        if let Some(written) = item.filled("Behaviour") {
+        let on_map = DungeonCharacter::of(item);
+        if let Some(written) = on_map.behaviour().filled() {
             let (name, behaviour) =
                 BEHAVIOURS[written.one_of("behaviour", &BEHAVIOURS.map(|(name, _)| name))?];
             mind.behaviour = behaviour;
             mind.range = if name == "shoot" { sight } else { 1 };
         }
-        mind.range = item.number_or("Range", mind.range, 1..=100)?;
+        mind.range = on_map.range().number_or(mind.range)?;
         if role.is_monster {
-            item.number_or("Exp", 0, 0..=MAX_MONSTER_EXP)?;
-            let rows = item.list_at("Loot", MAX_LOOT_BYTES)?;
+            item.exp().number_within(0, 0..=MAX_MONSTER_EXP)?;
+            let rows = on_map.loot().entries(MAX_LOOT_BYTES)?;
             mind.loot = rows.iter().map(|row| loot(row, source)).collect::<Checked<_>>()?;
         }
         Ok(mind)
@@ -81,21 +84,18 @@ impl Mind {
 }
 
 /// As in Stats Engine, a negative count is 0, and the two counts may come in either order.
-fn loot(row: &Json, source: &mut Source) -> Checked<Loot> {
-    let count = |key: &str| {
-        let written = row.filled(key).map(|count| count.whole_number(i32::MIN.into()..=u8::MAX.into()));
-        written.transpose().map(|count| count.map(|count| count.max(0)))
-    };
-    let (least, most) = match (count("MinCount")?, count("MaxCount")?) {
+fn loot(row: &LootData, source: &mut Source) -> Checked<Loot> {
+    let count = |key: Field| key.number().map(|count| count.map(|count| count.max(0)));
+    let (least, most) = match (count(row.min_count())?, count(row.max_count())?) {
         (Some(one), Some(other)) => (one.min(other), one.max(other)),
         (Some(least), None) => (least, least),
         (None, Some(most)) => (most.min(1), most),
         (None, None) => (1, 1),
     };
-    let percent = row.number_or("Probability", 0, i32::MIN.into()..=i32::MAX.into())?.clamp(0, 100);
-    if row.filled("Probability").is_none() {
+    let percent = row.probability().number_or(0)?.clamp(0, 100);
+    if row.probability().filled().is_none() {
         source.warnings.push(row.at.warning("this loot never drops: give it a `Probability`, in percent"));
     }
-    let id = row.require("ItemId")?;
-    Ok(Loot { item: source.catalogue.position("item", id.text()?, &id.at)?, percent, least, most })
+    let id = row.item_id().require()?;
+    Ok(Loot { item: source.catalogue.position::<ItemData>(id.text()?, &id.at)?, percent, least, most })
 }

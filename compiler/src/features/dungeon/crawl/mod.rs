@@ -17,13 +17,16 @@ pub mod verification;
 
 use rpg64_language::diagnostics::{Checked, Diagnostic, gather};
 
+use super::kinds::DungeonGame;
 use crate::features::menu::keys::CRAWL_ACTIONS;
+use crate::features::menu::kinds::GameData;
 use crate::features::menu::{Context, Shell};
 use crate::features::stats::book::Book;
 use crate::features::stats::engine::Engine;
+use crate::features::stats::kinds::GameWithHero;
 use crate::features::story::Story;
 use crate::features::story::scenario::{File, Script};
-use crate::pack::{Catalogue, Json, MAX_RADIUS, Source};
+use crate::pack::{Catalogue, Json, PackSettings, Source, View};
 use combat::Combat;
 use floors::Floor;
 use lines::Names;
@@ -63,21 +66,18 @@ struct Reader<'a, 'b> {
 }
 
 impl Crawl {
-    pub fn read(game: &Json, catalogue: &Catalogue, warnings: &mut Vec<Diagnostic>) -> Checked<Self> {
+    pub fn read(game: &DungeonGame, catalogue: &Catalogue, warnings: &mut Vec<Diagnostic>) -> Checked<Self> {
         let mut context = Context::new(catalogue, warnings)?;
         let mut source = context.source();
         let (files, mut book) = (File::read_all(&mut source)?, Book::read(&mut source)?);
-        let (player, sight) =
-            (game.require("Player")?, game.number_or("Sight", DEFAULT_SIGHT, 2..=MAX_RADIUS)?);
-        catalogue.named_by("character", player)?;
+        let with_hero = GameWithHero::of(game);
+        let player = with_hero.player().require()?;
+        let sight = game.sight().number_or(DEFAULT_SIGHT)?;
+        with_hero.player().find(catalogue)?;
         book.person(player.text()?, &player.at, &mut source)?;
         let palette = Palette::new(game, &mut source)?;
         let mut reader = Reader { source, book: &mut book, palette, sight };
-        let items = game
-            .list_at("Floors", MAX_FLOORS)?
-            .iter()
-            .map(|id| catalogue.named_by("floor", id))
-            .collect::<Checked<Vec<_>>>()?;
+        let items = game.floors().find_all(MAX_FLOORS, catalogue)?;
         let floors = gather(items.iter().map(|item| reader.floor(item, game)))?;
         let Reader { mut source, palette, .. } = reader;
         let mut script = Script::read(&files, &mut book, &mut source)?;
@@ -88,19 +88,16 @@ impl Crawl {
         roles::warn_of_idle_skills(&book, &minds, source.warnings);
 
         let mut scene = |name: Option<&Json>| name.map(|name| script.entry(name)).transpose();
-        let prologue = scene(catalogue.setting("entry.scene").or(game.filled("Prologue")))?;
-        let (victory, defeat) = (scene(game.filled("Victory"))?, scene(game.filled("Defeat"))?);
-        let arrivals = items.iter().map(|item| scene(item.filled("Scene"))).collect::<Checked<Vec<_>>>()?;
+        let prologue = scene(PackSettings::entry_scene(catalogue).or(game.prologue().filled()))?;
+        let (victory, defeat) = (scene(game.victory().filled())?, scene(game.defeat().filled())?);
+        let arrivals = items.iter().map(|item| scene(item.scene().filled())).collect::<Checked<Vec<_>>>()?;
         let tiles = palette.numbered(&book, &mut script, &mut context, &game.at)?;
 
         let mut engine = Engine::compile(book, context.warnings)?;
         engine.spare_records = MAX_MONSTERS;
-        let combat = Combat::read(
-            catalogue.named_by("combat", game.require("Combat")?)?,
-            &mut engine,
-            context.warnings,
-        )?;
-        let title = game.get("Title").unwrap_or(game.require("Id")?);
+        let combat = Combat::read(&game.combat().find(catalogue)?, &mut engine, context.warnings)?;
+        let titled = GameData::of(game);
+        let title = titled.title_or_id()?;
         let entries = [prologue, victory, defeat]
             .iter()
             .chain(&arrivals)
@@ -121,7 +118,7 @@ impl Crawl {
         context.names.extend(names.skills.iter().map(|name| name.codes.clone()));
         context.actions = CRAWL_ACTIONS;
         context.parade = tiles.parade();
-        let shell = context.into_shell(Some(game), title, frame, lines)?;
+        let shell = context.into_shell(title, frame, lines)?;
         Ok(Self {
             shell,
             story,

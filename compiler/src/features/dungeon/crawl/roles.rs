@@ -70,7 +70,7 @@ fn gets_a_class(person: usize, role: Role, script: &Script) -> bool {
 /// Everyone has an action in a turn, and nobody more than the runtime can count.
 pub(super) fn limit_points(book: &mut Book, warnings: &mut Vec<Diagnostic>) {
     for person in &mut book.people {
-        let written = person.item.as_ref().and_then(|item| item.get("Point"));
+        let written = person.item.as_ref().and_then(|item| item.point().get());
         if let Some(written) = written.filter(|_| person.numbers[POINT] > MAX_POINTS) {
             warnings.push(written.at.warning(format!("a turn has {MAX_POINTS} actions at most")));
         }
@@ -90,7 +90,7 @@ pub(super) fn warn_of_idle_skills(book: &Book, minds: &[Mind], warnings: &mut Ve
         let (Some(item), Some(first)) = (item, skills.first().filter(|_| mind.role.is_monster)) else {
             continue;
         };
-        if let Some(actions) = item.get("Actions").filter(|_| skills.len() > 1 && !mind.role.is_companion) {
+        if let Some(actions) = item.actions().get().filter(|_| skills.len() > 1 && !mind.role.is_companion) {
             let first = &book.skills[*first].id;
             warnings.push(
                 actions.at.warning(format!("a monster uses only the first of its `Actions`, `{first}`")),

@@ -2,8 +2,9 @@
 
 use rpg64_assembler::Source;
 
+use crate::features::dungeon::kinds::MAX_RADIUS;
+
 use crate::features::menu::lines::COLUMNS;
-use crate::pack::MAX_RADIUS;
 
 const ORIGIN: i64 = MAX_RADIUS + 1;
 

@@ -6,11 +6,14 @@ use rpg64_language::diagnostics::{Checked, Diagnostic, Location};
 
 use super::Reader;
 use crate::assets::font::{Look, Role};
+use crate::features::dungeon::kinds::{DungeonGame, DungeonTile};
 use crate::features::menu::Context;
 use crate::features::stats::book::Book;
+use crate::features::stats::kinds::{CharacterData, ItemData};
+use crate::features::story::kinds::TileData;
 use crate::features::story::scenario::Script;
-use crate::pack::looks::is_floor_colour;
-use crate::pack::{Json, Source};
+use crate::pack::looks::{colour, is_floor_colour};
+use crate::pack::{Field, Json, Source, View};
 
 /// In place of a colour: that of the floor.
 pub const FLOOR_COLOUR: u8 = 0x80;
@@ -138,12 +141,12 @@ impl Reader<'_, '_> {
     }
 
     pub(super) fn person(&mut self, id: &str, at: &Location) -> Checked<Tile> {
-        self.source.catalogue.find("character", id, at)?;
+        self.source.catalogue.find::<CharacterData>(id, at)?;
         self.book.person(id, at, &mut self.source).map(Tile::Person)
     }
 
     pub(super) fn item(&mut self, id: &str, at: &Location) -> Checked<Tile> {
-        Ok(self.noted(Tile::Item(self.source.catalogue.position("item", id, at)?)))
+        Ok(self.noted(Tile::Item(self.source.catalogue.position::<ItemData>(id, at)?)))
     }
 
     pub(super) fn tile(&mut self, id: &str, at: &Location) -> Checked<Tile> {
@@ -158,22 +161,22 @@ impl Reader<'_, '_> {
     /// `no_barrier` says why a tile with a scene cannot be solid here, if it cannot.
     fn read_tile(&mut self, id: &str, at: &Location, no_barrier: Option<&str>) -> Checked<Tile> {
         let catalogue = self.source.catalogue;
-        let place = catalogue.position("tile", id, at)?;
+        let place = catalogue.position::<TileData>(id, at)?;
         if place == self.palette.wall {
             return Ok(Tile::Wall);
         } else if place == self.palette.ground {
             return Ok(Tile::Ground);
         }
-        let written = &catalogue.all("tile")[place].item;
-        let occupant = written.filled("Occupant").map(|id| self.person(id.text()?, &id.at)).transpose()?;
+        let written = catalogue.at::<TileData>(place).item;
+        let on_map = DungeonTile::of(&written);
+        let occupant = written.occupant().filled().map(|id| self.person(id.text()?, &id.at)).transpose()?;
         let occupant = occupant.and_then(Tile::occupant);
-        let item =
-            written.filled("Item").map(|id| catalogue.position("item", id.text()?, &id.at)).transpose()?;
+        let item = written.item().place(catalogue)?;
         let event = Event {
             place,
             item,
-            has_scene: written.filled("Scene").is_some(),
-            has_stairs: is(written, "Stairs")?,
+            has_scene: on_map.scene().filled().is_some(),
+            has_stairs: on_map.stairs().flag()?,
         };
         let must_be_open = match event {
             _ if occupant.is_some() => Some("its `Occupant` stands on it"),
@@ -181,8 +184,8 @@ impl Reader<'_, '_> {
             Event { has_stairs: true, .. } => Some("stairs are taken by standing on them"),
             Event { has_scene, .. } => no_barrier.filter(|_| has_scene),
         };
-        let is_solid = is(written, "Solid")?;
-        if let Some((solid, reason)) = written.get("Solid").filter(|_| is_solid).zip(must_be_open) {
+        let is_solid = on_map.solid().flag()?;
+        if let Some((solid, reason)) = on_map.solid().get().filter(|_| is_solid).zip(must_be_open) {
             self.source.warnings.push(solid.at.warning(format!("`Solid` has no effect: {reason}")));
         }
         let is_plain = item.is_none() && !event.has_scene && !event.has_stairs;
@@ -197,33 +200,54 @@ impl Reader<'_, '_> {
     }
 }
 
-fn is(tile: &Json, key: &str) -> Checked<bool> {
-    tile.get(key).map_or(Ok(false), Json::flag)
+/// The values that say how a tile, an item or a character looks.
+#[derive(Default)]
+struct WrittenLook {
+    glyph: Option<Json>,
+    colour: Option<Json>,
+}
+
+impl WrittenLook {
+    fn read(glyph: Field, colour: Field) -> Self {
+        Self { glyph: glyph.get().cloned(), colour: colour.get().cloned() }
+    }
 }
 
 /// The game's wall and ground are only that, whatever else their tiles say.
-fn warn_of_idle_keys(tile: &Json, role: &str, warnings: &mut Vec<Diagnostic>) -> Checked<()> {
-    let mut idle =
-        Vec::from_iter(["Occupant", "Item", "Scene"].into_iter().filter(|key| tile.filled(key).is_some()));
-    idle.extend(is(tile, "Stairs")?.then_some("Stairs"));
-    idle.extend((is(tile, "Solid")? != (role == "Wall")).then_some("Solid"));
-    for (key, value) in idle.into_iter().filter_map(|key| Some((key, tile.get(key)?))) {
-        warnings.push(value.at.warning(format!("`{key}` has no effect: this tile is the game's `{role}`")));
+fn warn_of_idle_keys(
+    tile: &TileData,
+    role: &str,
+    is_solid: bool,
+    warnings: &mut Vec<Diagnostic>,
+) -> Checked<()> {
+    let on_map = DungeonTile::of(tile);
+    let mut idle = vec![tile.occupant().untyped(), tile.item().untyped(), on_map.scene()];
+    idle.retain(|key| key.filled().is_some());
+    idle.extend(on_map.stairs().flag()?.then(|| on_map.stairs()));
+    idle.extend((on_map.solid().flag()? != is_solid).then(|| on_map.solid()));
+    for key in idle {
+        let message = format!("`{}` has no effect: this tile is the game's `{role}`", key.name);
+        warnings.extend(key.get().map(|value| value.at.warning(message)));
     }
     Ok(())
 }
 
 impl Palette {
-    pub(super) fn new(game: &Json, source: &mut Source) -> Checked<Self> {
-        let mut place_of = |role: &str| {
-            let id = game.require(role)?;
-            let place = source.catalogue.position("tile", id.text()?, &id.at)?;
-            warn_of_idle_keys(&source.catalogue.all("tile")[place].item, role, source.warnings)
-                .map(|()| place)
+    pub(super) fn new(game: &DungeonGame, source: &mut Source) -> Checked<Self> {
+        let mut place_of = |role: Field<TileData>, is_solid: bool| {
+            let id = role.require()?;
+            let place = source.catalogue.position::<TileData>(id.text()?, &id.at)?;
+            warn_of_idle_keys(
+                &source.catalogue.at::<TileData>(place).item,
+                role.name,
+                is_solid,
+                source.warnings,
+            )
+            .map(|()| place)
         };
         Ok(Self {
-            wall: place_of("Wall")?,
-            ground: place_of("Ground")?,
+            wall: place_of(game.wall(), true)?,
+            ground: place_of(game.ground(), false)?,
             used: [Tile::Wall, Tile::Ground].into(),
         })
     }
@@ -237,40 +261,48 @@ impl Palette {
     ) -> Checked<Tiles> {
         let (catalogue, mut tiles) =
             (context.catalogue, Tiles { looks: BTreeMap::new(), scenes: BTreeMap::new() });
-        let of_kind = |kind: &str, place: usize| Some(&catalogue.all(kind)[place].item);
+        let of_tile = |place: usize| {
+            let tile = catalogue.at::<TileData>(place).item;
+            WrittenLook::read(tile.glyph(), tile.colour())
+        };
+        let of_item = |place: usize| {
+            let item = catalogue.at::<ItemData>(place).item;
+            WrittenLook::read(item.glyph(), item.colour())
+        };
+        let of_character = |item: &CharacterData| WrittenLook::read(item.glyph(), item.colour());
         for tile in self.used.into_iter().chain((0..book.people.len()).map(Tile::Person)) {
-            let (item, role, stand_in) = match tile {
-                Tile::Wall => (of_kind("tile", self.wall), Role::Wall, b'#'),
-                Tile::Solid(place) | Tile::Barrier(place) => (of_kind("tile", place), Role::Wall, b'#'),
-                Tile::Ground => (of_kind("tile", self.ground), Role::Floor, b'.'),
-                Tile::Open(place) => (of_kind("tile", place), Role::Floor, b'.'),
-                Tile::Stairs(place) => (of_kind("tile", place), Role::Text, b'>'),
+            let (written, role, stand_in) = match tile {
+                Tile::Wall => (of_tile(self.wall), Role::Wall, b'#'),
+                Tile::Solid(place) | Tile::Barrier(place) => (of_tile(place), Role::Wall, b'#'),
+                Tile::Ground => (of_tile(self.ground), Role::Floor, b'.'),
+                Tile::Open(place) => (of_tile(place), Role::Floor, b'.'),
+                Tile::Stairs(place) => (of_tile(place), Role::Text, b'>'),
                 Tile::Event(Event { place, item: Some(item), .. })
-                    if catalogue.all("tile")[place].item.get("Glyph").is_none() =>
+                    if catalogue.at::<TileData>(place).item.glyph().get().is_none() =>
                 {
-                    (of_kind("item", item), Role::Text, b'*')
+                    (of_item(item), Role::Text, b'*')
                 }
-                Tile::Event(Event { place, .. }) => (of_kind("tile", place), Role::Text, b'?'),
-                Tile::Item(item) => (of_kind("item", item), Role::Text, b'*'),
-                Tile::Person(person) | Tile::Standing(person, _) => {
-                    (book.people[person].item.as_ref(), Role::Creature, 0)
-                }
+                Tile::Event(Event { place, .. }) => (of_tile(place), Role::Text, b'?'),
+                Tile::Item(item) => (of_item(item), Role::Text, b'*'),
+                Tile::Person(person) | Tile::Standing(person, _) => (
+                    book.people[person].item.as_ref().map(of_character).unwrap_or_default(),
+                    Role::Creature,
+                    0,
+                ),
             };
-            let colour = item.and_then(|item| item.get("Colour")).filter(|_| tile < Tile::Person(0));
-            let is_of_the_floor = colour.is_some_and(is_floor_colour);
+            let is_of_the_floor =
+                tile < Tile::Person(0) && written.colour.as_ref().is_some_and(is_floor_colour);
             let look = Look {
-                glyph: item
-                    .and_then(|item| item.get("Glyph"))
-                    .map_or(Ok(stand_in), |name| context.glyph(name, role))?,
+                glyph: written.glyph.as_ref().map_or(Ok(stand_in), |name| context.glyph(name, role))?,
                 colour: if is_of_the_floor {
                     FLOOR_COLOUR
                 } else {
-                    crate::pack::looks::colour(item, "Colour", "white")?
+                    colour(written.colour.as_ref(), "white")?
                 },
             };
             tiles.looks.insert(tile, look);
             if let Tile::Barrier(place) | Tile::Event(Event { place, .. }) = tile
-                && let Some(name) = catalogue.all("tile")[place].item.filled("Scene")
+                && let Some(name) = catalogue.at::<DungeonTile>(place).item.scene().filled()
             {
                 tiles.scenes.insert(tile, script.entry(name)?);
             }

@@ -2,21 +2,24 @@
 
 use std::collections::BTreeSet;
 
-use super::{BIND_KEYS, Book, Layer, Person};
-use crate::pack::{Json, Source};
+use super::{Book, Layer, Person};
+use crate::features::menu::kinds::AnyFloor;
+use crate::features::stats::kinds::{CharacterData, player_of_the_game};
+use crate::pack::Source;
 
 impl Book {
     /// In Stats Engine, any `Stats` or `Traits` hand every bound number to the sheet. A monster of a game with
     /// floors, which Stats Engine has not, keeps each number that it was given and that those do not bear on.
-    pub(super) fn choose_binds(&self, person: &mut Person, item: &Json, source: &mut Source) {
-        let has_layer = item.get("Stats").or(item.get("Traits")).is_some();
-        let player = source.catalogue.game().and_then(|game| game.get("Player")?.text().ok());
-        let is_player = player.is_some_and(|id| id.trim().eq_ignore_ascii_case(&person.id));
+    pub(super) fn choose_binds(&self, person: &mut Person, item: &CharacterData, source: &mut Source) {
+        let has_layer = item.stats().get().or(item.traits().get()).is_some();
+        let player = player_of_the_game(source.catalogue);
+        let is_person = |id: &str| id.trim().eq_ignore_ascii_case(&person.id);
+        let is_player = player.is_some_and(|id| id.text().is_ok_and(is_person));
         let changes_stats = !person.layer.stats.is_empty() || !person.layer.traits.is_empty();
-        let may_keep = changes_stats && !is_player && !source.catalogue.all("floor").is_empty();
-        for (bind, key) in BIND_KEYS.into_iter().enumerate() {
+        let may_keep = changes_stats && !is_player && source.catalogue.has_any::<AnyFloor>();
+        for (bind, key) in item.bindable().into_iter().enumerate() {
             let Some(stat) = self.binds[bind] else { continue };
-            let given = item.get(key).filter(|_| person.numbers[bind] > 0);
+            let given = key.get().filter(|_| person.numbers[bind] > 0);
             let keeps = may_keep && given.is_some() && !self.bears_on(&person.layer, stat);
             person.from_sheet[bind] = has_layer && !keeps;
             let cause = match person.archetype {
@@ -26,6 +29,7 @@ impl Book {
             };
             if let Some(given) = given {
                 let (who, stat, number) = (&person.id, &self.stats[stat].id, person.numbers[bind]);
+                let key = key.name;
                 let message = format!(
                     "`{key}` has no effect: `{who}` has {cause}, so the stat `{stat}` gives it; \
                      to fix the number, put `\"{stat}\": {number}` in its `Stats`"

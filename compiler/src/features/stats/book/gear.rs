@@ -3,7 +3,8 @@
 use rpg64_language::diagnostics::Checked;
 
 use super::{Book, Item, MAX_BOUND, check_count};
-use crate::pack::{Json, Source};
+use crate::features::stats::kinds::{ArchetypeData, ItemData, SlotData};
+use crate::pack::Source;
 
 /// A digit takes each one off.
 const MAX_SLOTS: usize = 9;
@@ -13,22 +14,22 @@ const MAX_LISTED: usize = 50;
 impl Book {
     pub(super) fn read_gear(&mut self, source: &mut Source) -> Checked<()> {
         let mut slots = Vec::new();
-        for entry in source.catalogue.all("equip_slot") {
+        for entry in source.catalogue.all::<SlotData>() {
             check_count(slots.len() + 1, MAX_SLOTS, "slots", &entry.item.at)?;
             let accepts =
-                entry.item.list_at("Accepts", MAX_LISTED)?.iter().map(|kind| Ok(kind.text()?.to_lowercase()));
+                entry.item.accepts().list(MAX_LISTED)?.iter().map(|kind| Ok(kind.text()?.to_lowercase()));
             let mut accepts = accepts.collect::<Checked<Vec<_>>>()?;
             if accepts.is_empty() {
                 accepts.push(entry.id.to_lowercase());
             }
-            slots.push((entry.item.order()?, entry, accepts));
+            slots.push((entry.item.order().number_or(0)?, entry, accepts));
         }
         slots.sort_by_key(|(order, entry, _)| (*order, entry.id.to_lowercase()));
         self.slots = slots.iter().map(|(_, entry, _)| (entry.id.clone(), entry.item.clone())).collect();
-        for entry in source.catalogue.all("item") {
+        for entry in source.catalogue.all::<ItemData>() {
             check_count(self.items.len() + 1, MAX_ITEMS, "items", &entry.item.at)?;
             let mut item = self.read_item(&entry.item, source)?;
-            if let Some(written) = entry.item.filled("Equip") {
+            if let Some(written) = entry.item.equip().filled() {
                 let kind = written.text()?.to_lowercase();
                 item.slots = (0..slots.len()).filter(|slot| slots[*slot].2.contains(&kind)).collect();
                 if item.slots.is_empty() {
@@ -43,9 +44,9 @@ impl Book {
         Ok(())
     }
 
-    fn read_item(&mut self, item: &Json, source: &mut Source) -> Checked<Item> {
+    fn read_item(&mut self, item: &ItemData, source: &mut Source) -> Checked<Item> {
         let mut bonuses = Vec::new();
-        for member in item.get("StatUp").map_or(Ok(&[][..]), Json::members)? {
+        for member in item.stat_up().members()? {
             let amount = member.value.fraction()?;
             if let Some(stat) = self.known_stat(&member.key, &member.key_at, "gets no bonus", source.warnings)
             {
@@ -54,30 +55,37 @@ impl Book {
                 bonuses.push((stat, amount));
             }
         }
-        let traits = self.read_traits(item, source)?;
+        let traits = self.read_traits(item.traits(), source)?;
         traits.iter().for_each(|worn| self.allow_step(worn.stat, &worn.add));
         let archetypes = item
-            .list_at("Archetypes", MAX_LISTED)?
+            .archetypes()
+            .list(MAX_LISTED)?
             .iter()
-            .map(|id| source.catalogue.position("archetype", id.text()?, &id.at));
-        let heal = item.number_or("Heal", 0, 0..=i32::MAX.into())?.min(MAX_BOUND);
+            .map(|id| source.catalogue.position::<ArchetypeData>(id.text()?, &id.at));
+        let heal = item.heal().number_or(0)?.min(MAX_BOUND);
         Ok(Item { slots: Vec::new(), archetypes: archetypes.collect::<Checked<_>>()?, traits, bonuses, heal })
     }
 }
 
 /// An item is either worn or used up, and each way has keys of its own.
-fn warn_of_idle_keys(written: &Json, item: &Item, source: &mut Source) {
+fn warn_of_idle_keys(written: &ItemData, item: &Item, source: &mut Source) {
     let (keys, reason) = if !item.slots.is_empty() {
-        ([("Heal", item.heal > 0), ("StatUp", !item.bonuses.is_empty())], "gear is worn, and never used up")
-    } else if written.filled("Equip").is_none() {
-        let keys = [("Traits", !item.traits.is_empty()), ("Archetypes", !item.archetypes.is_empty())];
+        (
+            [(written.heal(), item.heal > 0), (written.stat_up(), !item.bonuses.is_empty())],
+            "gear is worn, and never used up",
+        )
+    } else if written.equip().filled().is_none() {
+        let keys = [
+            (written.traits().untyped(), !item.traits.is_empty()),
+            (written.archetypes().untyped(), !item.archetypes.is_empty()),
+        ];
         (keys, "it is for gear, and this item has no `Equip`")
     } else {
         return;
     };
     for (key, is_given) in keys {
-        if let Some(value) = written.get(key).filter(|_| is_given) {
-            source.warn(&value.at, format!("`{key}` has no effect: {reason}"));
+        if let Some(value) = key.get().filter(|_| is_given) {
+            source.warn(&value.at, format!("`{}` has no effect: {reason}", key.name));
         }
     }
 }

@@ -16,16 +16,17 @@ use rpg64_backend::optimise::Goal;
 use rpg64_language::diagnostics::{Checked, Location};
 use rpg64_language::formula::{self, Expr};
 
-pub use crate::pack::MAX_EXP;
-use crate::pack::{Json, Source};
+use super::kinds::{
+    ActionData, ArchetypeData, CharacterData, ItemData, SlotData, StatData, StatsSettings, TraitData,
+};
+use crate::pack::{Field, Json, Source};
 
 pub const BINDS: usize = 4;
 pub const HEALTH: usize = 0;
 pub const ATTACK: usize = 1;
 pub const DEFENCE: usize = 2;
 pub const POINT: usize = 3;
-/// The key of each bind's number in a character's file.
-pub const BIND_KEYS: [&str; BINDS] = ["Health", "Attack", "Defence", "Point"];
+pub const MAX_EXP: i64 = 0xFF_FFFF;
 /// What health, attack, defence and points saturate to.
 pub const MAX_BOUND: i64 = i16::MAX as i64;
 pub const MAX_COUNT: i64 = u16::MAX as i64;
@@ -42,7 +43,7 @@ pub struct Stat {
     /// In lower case.
     pub id: String,
     /// `None` for a stat that is only named by a layer, which is neither limited nor shown.
-    pub item: Option<Json>,
+    pub item: Option<StatData>,
     pub at: Location,
     pub default: BigRational,
     pub formula: Option<Formula>,
@@ -80,7 +81,7 @@ pub struct Archetype {
 pub struct Person {
     pub id: String,
     /// Any id has a sheet, even with no character behind it.
-    pub item: Option<Json>,
+    pub item: Option<CharacterData>,
     pub level: i64,
     pub exp: i64,
     pub numbers: [i64; BINDS],
@@ -117,7 +118,7 @@ pub enum Effect {
 
 pub struct Skill {
     pub id: String,
-    pub item: Json,
+    pub item: ActionData,
     pub formula: Formula,
     pub effect: Effect,
     pub is_for_self: bool,
@@ -167,7 +168,7 @@ pub struct Book {
     pub archetypes: Vec<Archetype>,
     pub people: Vec<Person>,
     /// Their ids and items, in their order.
-    pub slots: Vec<(String, Json)>,
+    pub slots: Vec<(String, SlotData)>,
     pub items: Vec<Item>,
     pub skills: Vec<Skill>,
     pub curve: Formula,
@@ -191,16 +192,17 @@ impl Source<'_> {
     /// Whether the packs have such a stat, which a word like `d20` then means. Layers bring stats of their own.
     fn names_stat(&self, name: &str) -> bool {
         let is_it = |id: &str| id.trim().to_lowercase() == name;
-        let brings_it = |item: &Json| {
-            let stats = item.get("Stats").and_then(|stats| stats.members().ok()).unwrap_or_default();
-            let traits = item.get("Traits").and_then(|traits| traits.list().ok()).unwrap_or_default();
-            let mut changed = traits.iter().filter_map(|found| found.get("Stat")?.text().ok());
-            stats.iter().any(|member| is_it(&member.key)) || changed.any(is_it)
-        };
-        let mut layers =
-            ["archetype", "character", "item"].into_iter().flat_map(|kind| self.catalogue.all(kind));
-        self.catalogue.all("stat").iter().any(|entry| is_it(&entry.id))
-            || layers.any(|entry| brings_it(&entry.item))
+        let in_stats = |stats: Field| stats.members().unwrap_or_default().iter().any(|stat| is_it(&stat.key));
+        let changes_it = |found: &TraitData| found.stat().get().is_some_and(|id| id.text().is_ok_and(is_it));
+        let in_traits =
+            |traits: Field<TraitData>| traits.entries(usize::MAX).unwrap_or_default().iter().any(changes_it);
+        let catalogue = self.catalogue;
+        let mut archetypes = catalogue.all::<ArchetypeData>().map(|entry| entry.item);
+        let mut characters = catalogue.all::<CharacterData>().map(|entry| entry.item);
+        catalogue.ids::<StatData>().any(is_it)
+            || archetypes.any(|item| in_stats(item.stats()) || in_traits(item.traits()))
+            || characters.any(|item| in_stats(item.stats()) || in_traits(item.traits()))
+            || catalogue.all::<ItemData>().any(|entry| in_traits(entry.item.traits()))
     }
 
     fn warn(&mut self, at: &Location, message: impl Into<String>) {
@@ -219,7 +221,7 @@ impl Book {
     pub fn read(source: &mut Source) -> Checked<Self> {
         let default_curve =
             Json::literal(DEFAULT_CURVE, &Location::whole("the default exp curve", DEFAULT_CURVE));
-        let leveling = source.catalogue.setting("stats.leveling").map(Json::text).transpose()?;
+        let leveling = StatsSettings::leveling(source.catalogue).map(Json::text).transpose()?;
         let mut book = Self {
             goal: source.catalogue.goal,
             stats: Vec::new(),
@@ -231,7 +233,7 @@ impl Book {
             items: Vec::new(),
             skills: Vec::new(),
             curve: source
-                .formula_or_zero(source.catalogue.setting("stats.exp_curve").unwrap_or(&default_curve))?,
+                .formula_or_zero(StatsSettings::exp_curve(source.catalogue).unwrap_or(&default_curve))?,
             everyone_levels: leveling.is_some_and(|who| who.trim().eq_ignore_ascii_case("all")),
         };
         book.read_stats(source)?;

@@ -2,25 +2,25 @@
 
 use rpg64_language::diagnostics::{Checked, Location};
 
-use super::{Archetype, BIND_KEYS, Book, DEFAULT_MAX_LEVEL, Layer, MAX_BOUND, MAX_EXP, Person, check_count};
-use crate::pack::{Json, Source};
+use super::{Archetype, Book, DEFAULT_MAX_LEVEL, Layer, Person, check_count};
+use crate::features::stats::kinds::{ArchetypeData, CharacterData};
+use crate::pack::Source;
 
 const MAX_ARCHETYPES: usize = 100;
 /// The runtime finds a character's four numbers with one index.
 const MAX_PEOPLE: usize = 32;
 const MAX_SKILLS_LISTED: usize = 100;
-const MAX_LEVEL: i64 = 255;
 
 impl Book {
     pub(super) fn read_archetypes(&mut self, source: &mut Source) -> Checked<()> {
-        for entry in source.catalogue.all("archetype") {
+        for entry in source.catalogue.all::<ArchetypeData>() {
             let item = &entry.item;
             check_count(self.archetypes.len() + 1, MAX_ARCHETYPES, "archetypes", &item.at)?;
-            let max_level = item.number_or("MaxLevel", 0, i32::MIN.into()..=MAX_LEVEL)?;
+            let max_level = item.max_level().number_or(0)?;
             let max_level = if max_level > 0 { max_level } else { DEFAULT_MAX_LEVEL };
             let mut learnings = Vec::new();
-            for learning in item.list_at("Learnings", MAX_SKILLS_LISTED)? {
-                let level = learning.number_or("Level", 1, 0..=MAX_LEVEL)?;
+            for learning in item.learnings().entries(MAX_SKILLS_LISTED)? {
+                let level = learning.level().number_or(1)?;
                 if level > max_level {
                     source.warn(
                         &learning.at,
@@ -28,13 +28,14 @@ impl Book {
                     );
                 }
                 learnings
-                    .extend(self.skill(learning.require("Action")?, source)?.map(|skill| (skill, level)));
+                    .extend(self.skill(learning.action().require()?, source)?.map(|skill| (skill, level)));
             }
             let archetype = Archetype {
-                layer: self.read_layer(item, source)?,
+                layer: self.read_layer(item.stats(), item.traits(), source)?,
                 learnings,
                 curve: item
-                    .filled("ExpCurve")
+                    .exp_curve()
+                    .filled()
                     .map_or(Ok(self.curve.clone()), |curve| source.formula_or_zero(curve))?,
                 max_level,
             };
@@ -45,15 +46,15 @@ impl Book {
 
     /// The person's place in the book. The first one named is the player.
     pub fn person(&mut self, id: &str, at: &Location, source: &mut Source) -> Checked<usize> {
-        let entry = source.catalogue.entry("character", id);
-        let id = entry.map_or_else(|| id.to_lowercase(), |entry| entry.id.clone());
+        let entry = source.catalogue.entry::<CharacterData>(id);
+        let id = entry.as_ref().map_or_else(|| id.to_lowercase(), |entry| entry.id.clone());
         if let Some(known) = self.people.iter().position(|person| person.id == id) {
             return Ok(known);
         }
         check_count(self.people.len() + 1, MAX_PEOPLE, "characters with sheets", at)?;
         let mut person = Person {
             id,
-            item: entry.map(|entry| entry.item.clone()),
+            item: entry.map(|entry| entry.item),
             level: 1,
             exp: 0,
             numbers: Default::default(),
@@ -62,17 +63,16 @@ impl Book {
             from_sheet: Default::default(),
             skills: Vec::new(),
         };
-        if let Some(item) = entry.map(|entry| &entry.item) {
-            person.level = item.number_or("Level", 1, 0..=MAX_LEVEL)?.max(1);
-            person.exp = item.number_or("Exp", 0, 0..=MAX_EXP)?;
-            for (number, key) in person.numbers.iter_mut().zip(BIND_KEYS) {
-                *number = item.number_or(key, 0, 0..=MAX_BOUND)?;
+        if let Some(item) = &person.item.clone() {
+            person.level = item.level().number_or(1)?.max(1);
+            person.exp = item.exp().number_or(0)?;
+            for (number, key) in person.numbers.iter_mut().zip(item.bindable()) {
+                *number = key.number_or(0)?;
             }
-            let archetype = |id: &Json| source.catalogue.position("archetype", id.text()?, &id.at);
-            person.archetype = item.filled("Archetype").map(archetype).transpose()?;
-            person.layer = self.read_layer(item, source)?;
+            person.archetype = item.archetype().place(source.catalogue)?;
+            person.layer = self.read_layer(item.stats(), item.traits(), source)?;
             self.choose_binds(&mut person, item, source);
-            for id in item.list_at("Actions", MAX_SKILLS_LISTED)? {
+            for id in item.actions().list(MAX_SKILLS_LISTED)? {
                 person.skills.extend(self.skill(id, source)?);
             }
         }

@@ -7,6 +7,7 @@ use rpg64_language::formula::{Expr, Operator};
 
 use super::values::Values;
 use super::{Book, Effect, Formula, MAX_BOUND, Skill, check_count};
+use crate::features::stats::kinds::ActionData;
 use crate::pack::{Json, Source};
 
 const MAX_SKILLS: usize = 100;
@@ -18,8 +19,8 @@ const DEFAULT_TURN: i64 = 3;
 impl Book {
     /// The skill's place in the book; `None`, after a warning, if there is no such action.
     pub fn skill(&mut self, id: &Json, source: &mut Source) -> Checked<Option<usize>> {
-        let entry = match source.catalogue.position("action", id.text()?, &id.at) {
-            Ok(place) => &source.catalogue.all("action")[place],
+        let entry = match source.catalogue.position::<ActionData>(id.text()?, &id.at) {
+            Ok(place) => source.catalogue.at::<ActionData>(place),
             Err(unknown) => {
                 source.warnings.push(unknown.into_warning("this is skipped"));
                 return Ok(None);
@@ -34,7 +35,7 @@ impl Book {
         Ok(Some(self.skills.len() - 1))
     }
 
-    fn read_skill(&self, id: &str, item: &Json, source: &mut Source) -> Checked<Skill> {
+    fn read_skill(&self, id: &str, item: &ActionData, source: &mut Source) -> Checked<Skill> {
         let mut values = Values::read(item, source)?;
         if !["Formula", "Attack", "Defence", "State", "Turn"].into_iter().any(|key| values.has(key)) {
             match PLAIN_ACTIONS.into_iter().find(|(plain, ..)| plain.eq_ignore_ascii_case(id)) {
@@ -84,9 +85,9 @@ impl Book {
     }
 }
 
-fn is_for_self(item: &Json, source: &mut Source) -> bool {
+fn is_for_self(item: &ActionData, source: &mut Source) -> bool {
     const TYPES: [&str; 5] = ["ToSelf", "ToEnemy", "ToAlias", "Active", "Passive"];
-    let Some(written) = item.filled("Type") else { return false };
+    let Some(written) = item.target().filled() else { return false };
     match written.one_of("type", &TYPES).map(|known| TYPES[known]) {
         Ok("Passive") => source.warn(&written.at, "no skill is passive, so this one is used like any other"),
         Ok(known) => return known == "ToSelf",
@@ -96,7 +97,7 @@ fn is_for_self(item: &Json, source: &mut Source) -> bool {
 }
 
 /// The formula of the amount, and what is done with that.
-fn amount(values: &mut Values, item: &Json, source: &mut Source) -> Checked<(Formula, Effect)> {
+fn amount(values: &mut Values, item: &ActionData, source: &mut Source) -> Checked<(Formula, Effect)> {
     let formula = if let Some(written) = values.take("Formula") {
         let formula = source.formula_or_zero(&written)?;
         if values.take("Effect").is_some_and(|effect| heals(&effect, source)) {

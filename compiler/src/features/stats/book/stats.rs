@@ -6,7 +6,8 @@ use num_traits::{Signed, ToPrimitive};
 use rpg64_language::diagnostics::{Checked, Diagnostic, Location, did_you_mean};
 
 use super::{ATTACK, Book, DEFENCE, HEALTH, Layer, POINT, Stat, Trait, check_count};
-use crate::pack::{Json, Source};
+use crate::features::stats::kinds::{StatData, TraitData};
+use crate::pack::{Field, Source};
 
 /// At four bytes each, an index register reaches them all.
 const MAX_STATS: usize = 56;
@@ -15,7 +16,7 @@ const DEFAULT_BONUS_LIMITS: (i64, i64) = (-128, 127);
 const WIDER_BONUS_LIMITS: [i64; 4] = [9_999, 99_999, 999_999, 9_999_999];
 /// What gives gold may well do so again, so a widened bonus has room for it this many times.
 const REPEATS: i64 = 10;
-const MAX_BONUS: i64 = 1 << 26;
+
 const BIND_NAMES: [(&str, usize); 10] = [
     ("health", HEALTH),
     ("hp", HEALTH),
@@ -44,25 +45,26 @@ impl Stat {
 
 impl Book {
     pub(super) fn read_stats(&mut self, source: &mut Source) -> Checked<()> {
-        for entry in source.catalogue.all("stat") {
+        for entry in source.catalogue.all::<StatData>() {
             let (item, index) = (&entry.item, self.stat_or_new(&entry.id, &entry.item.at)?);
-            let number = |key: &str| item.get(key).map(Json::fraction).transpose();
+
             let stat = &mut self.stats[index];
             stat.item = Some(item.clone());
-            (stat.default, stat.min, stat.max) =
-                (number("Default")?.unwrap_or_default(), number("Min")?, number("Max")?);
-            if let Some(min) = item.get("Min").filter(|_| stat.max.is_some() && stat.min > stat.max) {
+            stat.default = item.default().fraction()?.unwrap_or_default();
+            stat.min = item.min().fraction()?;
+            stat.max = item.max().fraction()?;
+            if let Some(min) = item.min().get().filter(|_| stat.max.is_some() && stat.min > stat.max) {
                 source.warn(&min.at, "this is above `Max`, so the stat is always at its `Max`");
             }
-            stat.is_pool = item.get("Pool").map_or(Ok(false), Json::flag)?;
+            stat.is_pool = item.pool().flag()?;
             stat.bonus_limits = (
-                item.number_or("BonusMin", DEFAULT_BONUS_LIMITS.0, -MAX_BONUS..=0)?,
-                item.number_or("BonusMax", DEFAULT_BONUS_LIMITS.1, 0..=MAX_BONUS)?,
+                item.bonus_min().number_or(DEFAULT_BONUS_LIMITS.0)?,
+                item.bonus_max().number_or(DEFAULT_BONUS_LIMITS.1)?,
             );
-            if let Some(written) = item.filled("Formula") {
+            if let Some(written) = item.formula().filled() {
                 stat.formula = source.formula(written, "the stat has its `Default`")?;
             }
-            if let Some(bind) = item.filled("Binds") {
+            if let Some(bind) = item.binds().filled() {
                 match bind.one_of("bind", &BIND_NAMES.map(|(name, _)| name)) {
                     Ok(known) => {
                         if let Some(earlier) = self.binds[BIND_NAMES[known].1].replace(index) {
@@ -125,7 +127,9 @@ impl Book {
         if *limit == 0 || amount.abs() <= BigRational::from_integer(limit.abs().into()) {
             return;
         }
-        match wider.filter(|_| item.as_ref().and_then(|item| item.filled(key)).is_none()) {
+        match wider
+            .filter(|_| !item.as_ref().is_some_and(|item| item.states_bonus_limit(amount.is_negative())))
+        {
             Some(wider) => *limit = wider,
             None => source.warn(at, format!("the bonus of `{id}` stops at {limit}, its `{key}`")),
         }
@@ -163,27 +167,35 @@ impl Book {
         self.stat_or_new(id, at)
     }
 
-    pub(super) fn read_layer(&mut self, item: &Json, source: &mut Source) -> Checked<Layer> {
-        let mut layer = Layer { traits: self.read_traits(item, source)?, ..Layer::default() };
-        for member in item.get("Stats").map_or(Ok(&[][..]), Json::members)? {
+    pub(super) fn read_layer(
+        &mut self,
+        stats: Field,
+        traits: Field<TraitData>,
+        source: &mut Source,
+    ) -> Checked<Layer> {
+        let mut layer = Layer { traits: self.read_traits(traits, source)?, ..Layer::default() };
+        for member in stats.members()? {
             let stat = self.stat_of_layer(&member.key, &member.key_at, source)?;
             layer.stats.insert(stat, source.formula(&member.value, "the stat has its `Default`")?);
         }
         Ok(layer)
     }
 
-    pub(super) fn read_traits(&mut self, item: &Json, source: &mut Source) -> Checked<Vec<Trait>> {
-        let read = |written: &Json| {
-            let (id, number) =
-                (written.require("Stat")?, |key: &str| written.get(key).map(Json::fraction).transpose());
+    pub(super) fn read_traits(
+        &mut self,
+        traits: Field<TraitData>,
+        source: &mut Source,
+    ) -> Checked<Vec<Trait>> {
+        let read = |written: &TraitData| {
+            let id = written.stat().require()?;
             Ok(Trait {
                 stat: self.stat_of_layer(id.text()?, &id.at, source)?,
-                add: number("Add")?.unwrap_or_default(),
-                percent: number("Percent")?.unwrap_or_default(),
-                formula: written.filled("Formula").map(|text| source.formula_or_zero(text)).transpose()?,
+                add: written.add().fraction()?.unwrap_or_default(),
+                percent: written.percent().fraction()?.unwrap_or_default(),
+                formula: written.formula().filled().map(|text| source.formula_or_zero(text)).transpose()?,
             })
         };
-        item.list_at("Traits", MAX_TRAITS)?.iter().map(read).collect()
+        traits.entries(MAX_TRAITS)?.iter().map(read).collect()
     }
 }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use rpg64_language::diagnostics::{Checked, Location, did_you_mean};
 
+use crate::features::stats::kinds::ActionData;
 use crate::pack::{Json, Source};
 
 const MAX_VALUES: usize = 100;
@@ -33,9 +34,9 @@ struct Entry {
 pub(super) struct Values(BTreeMap<String, Entry>);
 
 impl Values {
-    pub(super) fn read(item: &Json, source: &mut Source) -> Checked<Self> {
+    pub(super) fn read(item: &ActionData, source: &mut Source) -> Checked<Self> {
         let mut entries = BTreeMap::new();
-        for written in item.list_at("Values", MAX_VALUES)? {
+        for written in item.values().list(MAX_VALUES)? {
             let text = written.text()?.trim_end();
             let (key, value) =
                 text.split_once('=').ok_or_else(|| written.at.error("expected `Key=value`"))?;

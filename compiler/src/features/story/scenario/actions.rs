@@ -6,7 +6,8 @@ use rpg64_language::diagnostics::{Checked, did_you_mean};
 use super::unread::Unread;
 use super::{Command, Reader, Who, values};
 use crate::features::stats::book::{Act, HEALTH, MAX_COUNT, MAX_EXP};
-use crate::pack::Json;
+use crate::features::stats::kinds::{ArchetypeData, ItemData};
+use crate::pack::{Json, Kind};
 
 /// Reads an action's arguments. It gives `Command::Nothing` for one that would change nothing.
 type ReadAction = fn(&mut Reader, &mut Unread) -> Checked<Command>;
@@ -45,8 +46,8 @@ impl Reader<'_, '_> {
         Ok(self.book.known_stat(id.text()?, &id.at, then, self.source.warnings))
     }
 
-    fn place_of(&self, kind: &str, id: &Json) -> Checked<usize> {
-        self.source.catalogue.position(kind, id.text()?, &id.at)
+    fn place_of<K: Kind>(&self, id: &Json) -> Checked<usize> {
+        self.source.catalogue.position::<K>(id.text()?, &id.at)
     }
 
     fn slot(&self, id: &Json) -> Checked<usize> {
@@ -66,7 +67,7 @@ fn add_bonus(reader: &mut Reader, parts: &mut Unread) -> Checked<Command> {
 
 fn set_archetype(reader: &mut Reader, parts: &mut Unread) -> Checked<Command> {
     let who = reader.who(parts, PLAYER)?;
-    let archetype = parts.argument(&["id", "archetype"])?.map(|id| reader.place_of("archetype", id));
+    let archetype = parts.argument(&["id", "archetype"])?.map(|id| reader.place_of::<ArchetypeData>(id));
     Ok(Command::Act(who, Act::SetArchetype(archetype.transpose()?)))
 }
 
@@ -106,7 +107,7 @@ fn restore(reader: &mut Reader, parts: &mut Unread) -> Checked<Command> {
 
 fn equip(reader: &mut Reader, parts: &mut Unread) -> Checked<Command> {
     let (who, id) = (reader.who(parts, PLAYER)?, parts.required(&["item", "id"])?);
-    let item = reader.place_of("item", id)?;
+    let item = reader.place_of::<ItemData>(id)?;
     let slot = parts.argument(&["slot"])?.map(|slot| reader.slot(slot)).transpose()?;
     let give = parts.argument(&["give"])?.map_or(Ok(false), values::truth)?;
     let fitting = &reader.book.items[item].slots;
@@ -130,7 +131,7 @@ fn unequip(reader: &mut Reader, parts: &mut Unread) -> Checked<Command> {
 }
 
 fn change_bag(reader: &mut Reader, parts: &mut Unread, act: fn(usize, i64) -> Act) -> Checked<Command> {
-    let item = reader.place_of("item", parts.required(&["id", "item"])?)?;
+    let item = reader.place_of::<ItemData>(parts.required(&["id", "item"])?)?;
     let count = parts.argument(&COUNT)?.map_or(Ok(1), |count| values::whole_number(count, 1..=MAX_COUNT))?;
     Ok(Command::Act(PLAYER, act(item, count)))
 }

@@ -44,7 +44,7 @@ pub fn make_room(steps: &[Step], book: &mut Book) -> Checked<()> {
         let Some((index, amount)) = bonus(step) else { return Ok(()) };
         let (stat, size) = (&book.stats[index], amount.abs().ceil().to_i64().unwrap_or(i64::MAX));
         let (end, (low, high)) = (End::towards(amount, stat), stat.bonus_limits);
-        let is_stated = stat.item.as_ref().is_some_and(|item| item.filled(end.bonus_key).is_some());
+        let is_stated = stat.item.as_ref().is_some_and(|item| item.states_bonus_limit(amount.is_negative()));
         // If something else moves the bonus the other way, this may start from the far end.
         let can_start_far = directions.contains(&(index, !amount.is_negative()));
         if size <= end.limit.abs() || is_stated && can_start_far && size <= high - low {

@@ -5,6 +5,7 @@ use rpg64_language::diagnostics::{Checked, Location, did_you_mean};
 use super::line::Line;
 use super::unread::Unread;
 use super::{File, Reader, Who};
+use crate::features::stats::kinds::{CharacterData, StatsSettings};
 use crate::pack::{Catalogue, Json};
 
 const PLAYER: &str = "player";
@@ -29,12 +30,12 @@ pub fn player(files: &[File], catalogue: &Catalogue) -> Json {
         .find_map(|line| line.peek("id").or(line.peek("who")));
     let named = lines()
         .filter_map(|line| line.peek("who"))
-        .find(|who| who.text().is_ok_and(|id| catalogue.get("character", id).is_some()));
+        .find(|who| who.text().is_ok_and(|id| catalogue.get::<CharacterData>(id).is_some()));
     let guessed = joins
         .or(named.filter(|_| !lines().any(means_player)))
-        .filter(|_| catalogue.get("character", PLAYER).is_none());
+        .filter(|_| catalogue.get::<CharacterData>(PLAYER).is_none());
     let literal = || Json::literal(PLAYER, &Location::whole("the default player", PLAYER));
-    catalogue.setting("stats.player").or(guessed).cloned().unwrap_or_else(literal)
+    StatsSettings::player(catalogue).or(guessed).cloned().unwrap_or_else(literal)
 }
 
 impl Reader<'_, '_> {
@@ -44,11 +45,8 @@ impl Reader<'_, '_> {
             return Err(who.at.error("this is about one character, so it cannot be the `party`"));
         }
         let (id, catalogue) = (who.text()?.trim(), self.source.catalogue);
-        if catalogue.get("character", id).is_none() {
-            let hint = did_you_mean(
-                id,
-                catalogue.all("character").iter().map(|entry| entry.id.as_str()).chain([PLAYER, PARTY]),
-            );
+        if catalogue.get::<CharacterData>(id).is_none() {
+            let hint = did_you_mean(id, catalogue.ids::<CharacterData>().chain([PLAYER, PARTY]));
             let message = format!("there is no character `{id}`, so this is a new sheet{hint}");
             self.source.warnings.extend((!hint.is_empty()).then(|| who.at.warning(message)));
         }

@@ -8,6 +8,7 @@ use rpg64_language::formula::{self, Expr, Kind, Operator, Pool};
 
 use super::unread::Unread;
 use super::{Check, Reader, values};
+use crate::features::story::kinds::CheckSettings;
 use crate::pack::Json;
 
 /// These two keep a check's total far within 32 bits.
@@ -35,7 +36,7 @@ fn split_bonus(expr: Expr) -> (Expr, i64) {
 
 impl Reader<'_, '_> {
     pub(super) fn check(&mut self, parts: &mut Unread) -> Checked<Check> {
-        let written_dice = parts.argument(&["dice"])?.or(self.source.catalogue.setting("checks.dice"));
+        let written_dice = parts.argument(&["dice"])?.or(CheckSettings::dice(self.source.catalogue));
         let (dice, added) = match written_dice {
             None => (Expr { kind: Kind::Dice(DEFAULT_DICE), ..Expr::whole(0) }, 0),
             Some(written) => self.dice(written)?,

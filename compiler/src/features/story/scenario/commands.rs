@@ -116,9 +116,7 @@ impl Reader<'_, '_> {
                 Command::Say { words: self.words(parts)?, waits }
             }
             "title" => Command::Title(self.words(parts)?),
-            "draw" => {
-                Command::Draw(self.source.catalogue.named_by("metatile", &parts.name("a metatile")?)?.clone())
-            }
+            "draw" => Command::Draw(self.source.catalogue.named_by(&parts.name("a metatile")?)?),
             "select" => {
                 let prompt = Some(self.words(parts)?).filter(|prompt| !prompt.text.is_empty());
                 Command::Choose { prompt, choices: Vec::new() }

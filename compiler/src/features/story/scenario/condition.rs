@@ -7,6 +7,7 @@ use rpg64_language::formula::{self, Expr, Kind, Operator};
 use super::flags::FLAG_NUMBERS;
 use super::quotes::inside;
 use super::{Condition, Probe, Reader};
+use crate::features::stats::kinds::{ArchetypeData, ItemData};
 use crate::pack::Json;
 
 const FUNCTIONS: [&str; 5] = ["stat", "level", "archetype", "equipped", "item"];
@@ -177,9 +178,10 @@ impl Reader<'_, '_> {
         let arguments =
             Vec::from_iter(arguments.split(',').map(|text| Json::literal(unquoted(text.trim()), at)));
         let catalogue = self.source.catalogue;
-        let find = |kind: &str, id: &Json| catalogue.position(kind, id.text()?, at);
+        let item = |id: &Json| catalogue.position::<ItemData>(id.text()?, at);
+        let archetype = |id: &Json| catalogue.position::<ArchetypeData>(id.text()?, at);
         let (who, id) = match (function, arguments.as_slice()) {
-            ("item", [id]) => return Ok(Some(Probe::Count { item: find("item", id)? })),
+            ("item", [id]) => return Ok(Some(Probe::Count { item: item(id)? })),
             ("level", [who]) => return Ok(Some(Probe::Level { person: self.person(Some(who))? })),
             (_, [id]) => (None, id),
             ("stat" | "archetype" | "equipped", [who, id]) => (Some(who), id),
@@ -188,8 +190,8 @@ impl Reader<'_, '_> {
         let person = self.person(who)?;
         Ok(match function {
             "stat" => self.stat(id, "reads as 0")?.map(|stat| Probe::Stat { person, stat }),
-            "archetype" => Some(Probe::IsArchetype { person, archetype: find("archetype", id)? }),
-            _ => Some(Probe::Wears { person, item: find("item", id)? }),
+            "archetype" => Some(Probe::IsArchetype { person, archetype: archetype(id)? }),
+            _ => Some(Probe::Wears { person, item: item(id)? }),
         })
     }
 }

@@ -29,6 +29,7 @@ use rpg64_language::diagnostics::{Checked, Diagnostic, Location, gather};
 use rpg64_language::formula::Expr;
 
 use crate::features::stats::book::{Act, Book};
+use crate::features::story::kinds::MetatileData;
 use crate::pack::{Json, Source};
 pub use cast::player;
 pub use checks::Roll;
@@ -98,7 +99,7 @@ pub enum Command {
     },
     Title(Words),
     /// A metatile.
-    Draw(Json),
+    Draw(MetatileData),
     Choose {
         prompt: Option<Words>,
         choices: Vec<Choice>,
