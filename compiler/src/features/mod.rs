@@ -15,15 +15,43 @@ use rpg64_language::rules::{File, Interpreter};
 use rpg64_runtime::Helper;
 
 use crate::layout::link::Owners;
-use crate::pack::Declaration;
+use crate::pack::{Catalogue, Declaration};
 pub use assemble::Assembled;
 use bench::{Build, Driven, DriverCall, Prompt, Report};
 use rpg64_backend::codegen::Routine;
-use rpg64_language::diagnostics::{Checked, Diagnostic};
+use rpg64_language::diagnostics::{Checked, Diagnostic, gather};
 
-/// What each feature declares. Each comes after those whose kinds it adds keys to.
-pub const KINDS: &[&[Declaration]] =
-    &[menu::kinds::KINDS, stats::kinds::KINDS, story::kinds::KINDS, dungeon::kinds::KINDS];
+/// Declares the features that no other depends on, and that a game has only if its packs ask for them.
+/// Each folder gives its `KINDS`, and a function `read` that is a `ReadExtra`.
+macro_rules! extras {
+    ($($(#[$condition:meta])* $name:ident),* $(,)?) => {
+        $($(#[$condition])* pub mod $name;)*
+
+        /// What each feature declares. Each comes after those whose kinds it adds keys to.
+        pub const KINDS: &[&[Declaration]] = &[
+            menu::kinds::KINDS,
+            stats::kinds::KINDS,
+            story::kinds::KINDS,
+            dungeon::kinds::KINDS,
+            $($(#[$condition])* $name::KINDS,)*
+        ];
+
+        const EXTRAS: &[ReadExtra] = &[$($(#[$condition])* $name::read,)*];
+    };
+}
+
+extras! {
+    #[cfg(test)] springs,
+}
+
+/// Gives `None` if the packs have no use for the feature.
+type ReadExtra = fn(&Catalogue, &mut Vec<Diagnostic>) -> Checked<Option<Box<dyn Feature>>>;
+
+/// Those of the extras that the packs ask for.
+pub fn read_extras(catalogue: &Catalogue, warnings: &mut Vec<Diagnostic>) -> Checked<Vec<Box<dyn Feature>>> {
+    let extras = gather(EXTRAS.iter().map(|read| read(catalogue, warnings)))?;
+    Ok(extras.into_iter().flatten().collect())
+}
 
 /// The rule files with these names, from the folder of the file that uses this.
 macro_rules! rule_files {

@@ -13,7 +13,7 @@ use crate::features::dungeon::kinds::{DungeonGame, FloorData};
 use crate::features::menu::{Shell, seed_settings};
 use crate::features::stats::engine::Engine;
 use crate::features::story::Novel;
-use crate::features::{Assembled, Feature};
+use crate::features::{Assembled, Feature, read_extras};
 use crate::layout::link::{self, Layout, Owners};
 use crate::pack::{Catalogue, Purpose};
 
@@ -47,7 +47,13 @@ impl Mode {
     }
 
     /// Each comes after those that it builds on.
-    fn features(&self) -> Vec<&dyn Feature> {
+    fn features_with<'a>(&'a self, extras: &'a [Box<dyn Feature>]) -> Vec<&'a dyn Feature> {
+        let mut features = self.own_features();
+        features.extend(extras.iter().map(|extra| &**extra));
+        features
+    }
+
+    fn own_features(&self) -> Vec<&dyn Feature> {
         match self {
             Self::Dungeon(game) => match &game.engine {
                 Some(engine) => vec![&DiceFeature, &game.shell, engine, &**game],
@@ -65,16 +71,21 @@ impl Mode {
 
 pub struct Product {
     pub mode: Mode,
+    extras: Vec<Box<dyn Feature>>,
     assembled: Assembled,
 }
 
 impl Product {
     pub fn read(catalogue: &Catalogue, warnings: &mut Vec<Diagnostic>) -> Checked<Self> {
-        let mode = Mode::read(catalogue, warnings)
-            .map_err(|first| faults::with_the_rest(first, catalogue, Mode::read))?;
+        let read = |catalogue: &Catalogue, warnings: &mut Vec<Diagnostic>| {
+            Ok((Mode::read(catalogue, warnings)?, read_extras(catalogue, warnings)?))
+        };
+        let (mode, extras) =
+            read(catalogue, warnings).map_err(|first| faults::with_the_rest(first, catalogue, read))?;
         warnings.extend(catalogue.unused(mode.purpose()));
-        let assembled = Assembled::of(&mode.features(), &[seed_settings(None)], memory::ZERO_PAGE_BYTES)?;
-        Ok(Self { mode, assembled })
+        let features = mode.features_with(&extras);
+        let assembled = Assembled::of(&features, &[seed_settings(None)], memory::ZERO_PAGE_BYTES)?;
+        Ok(Self { mode, extras, assembled })
     }
 
     pub fn shell(&self) -> &Shell {
@@ -102,7 +113,7 @@ impl Product {
     pub fn link(&self, seed: Option<u32>, layout: Layout) -> Checked<Image> {
         let owners = || {
             let mut owners = Owners::default();
-            self.mode.features().iter().for_each(|feature| feature.charge(&mut owners));
+            self.mode.features_with(&self.extras).iter().for_each(|feature| feature.charge(&mut owners));
             owners
         };
         link::link(&self.sources(seed), &self.assembled.roots, &self.shell().font, layout, owners)
@@ -110,20 +121,24 @@ impl Product {
 
     /// For verifying `program`, which was linked from this with `seed`.
     pub fn build<'a>(&'a self, program: Program<'a>, seed: Option<u32>) -> Build<'a> {
-        Build::new(self.mode.features(), &self.assembled.rules, program, seed)
+        Build::new(self.mode.features_with(&self.extras), &self.assembled.rules, program, seed)
     }
 }
 
 #[cfg(test)]
 impl Product {
     pub fn rule_files(&self) -> Vec<rpg64_language::rules::File<'static>> {
-        self.mode.features().iter().flat_map(|feature| feature.rule_files()).collect()
+        self.mode.features_with(&self.extras).iter().flat_map(|feature| feature.rule_files()).collect()
     }
 
     pub fn replace_rules(&mut self, files: &[rpg64_language::rules::File]) -> Checked<()> {
         let settings = [seed_settings(None)];
-        self.assembled =
-            Assembled::of_files(files, &self.mode.features(), &settings, memory::ZERO_PAGE_BYTES)?;
+        self.assembled = Assembled::of_files(
+            files,
+            &self.mode.features_with(&self.extras),
+            &settings,
+            memory::ZERO_PAGE_BYTES,
+        )?;
         Ok(())
     }
 }

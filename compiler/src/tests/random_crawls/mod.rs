@@ -112,6 +112,8 @@ fn the_random_crawls_use_every_key() {
             add_described_keys(kind, &rule["then"]["properties"]["Items"], &mut described);
         }
     }
+    // The trial feature has tests of its own.
+    described.retain(|key| !key.starts_with("spring."));
     // One reader serves this key for every kind.
     described.retain(|key| !key.ends_with(".Extends") || key == "character.Extends");
     assert!(described.contains("character.Loot.MinCount"), "the schema was misread");
