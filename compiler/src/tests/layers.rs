@@ -70,6 +70,10 @@ fn imports_within(parent: &[&str]) -> Imports {
             continue;
         }
         let module = module_of(file.strip_prefix(SOURCES).unwrap());
+        // A feature's own tests build whole games.
+        if module.iter().skip(1).any(|name| name == "tests") {
+            continue;
+        }
         let Some(importer) = member(&module) else { continue };
         let paths = paths_in(&std::fs::read_to_string(file).unwrap(), &module);
         let imported = paths.iter().filter_map(|path| member(path)).filter(|name| *name != importer);
