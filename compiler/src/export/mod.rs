@@ -22,8 +22,8 @@ pub use names::{Constant, constants as named_constants};
 /// The chips begin here.
 const END_OF_RAM: usize = 0xD000;
 const END_OF_ZERO_PAGE: usize = 0x100;
-/// The rules keep their variables outside the zero page where they would take the library past this.
-const WANTED_ZERO_PAGE_BYTES: usize = 55;
+/// The zero page is the host program's, so past this a library takes only what its code cannot do without.
+const WANTED_ZERO_PAGE_BYTES: usize = 45;
 const LOADED: &[&str] = &["GATE", "CODE", "RULES", "SHEET", "RODATA"];
 /// The gate's entries keep their order and their distances.
 const SHRUNK: &[&str] = &["CODE", "RULES", "SHEET", "RODATA"];

@@ -28,6 +28,16 @@ WARM_UP_BYTES = 8               ; the first bytes after a small seed would show 
     jmp amount_set
 .endproc
 
+; In: A and X = the low and high byte of a number that is not negative.  Out: `amount` = it.  Keeps the carry.
+.proc amount_set
+    sta amount
+    stx amount+1
+    lda #0
+    sta amount+2
+    sta amount+3
+    rts
+.endproc
+
 .proc do_reset
 .repeat 2, i
     sta dice_state+2*i
@@ -120,11 +130,11 @@ WARM_UP_BYTES = 8               ; the first bytes after a small seed would show 
     jmp give_nothing
 .endproc
 
-; Out: X = the item in `first`, `amount` = the count in `second`.
+; Out: Y = the item, A and X = the count.
 .proc counted_item
+    tay
     txa
-    jsr give_byte
-    ldx first
+    ldx #0
     rts
 .endproc
 
@@ -147,8 +157,7 @@ WARM_UP_BYTES = 8               ; the first bytes after a small seed would show 
 .endproc
 
 .proc do_equip
-    ldy #0
-    sty amount
+    ldy #0                  ; it comes from the bag
     jsr equip_put
     jmp give_carry
 .endproc

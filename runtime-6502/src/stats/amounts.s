@@ -24,25 +24,6 @@
     rts
 .endproc
 
-; Out: Z set if `amount` is 0.
-.proc amount_test
-    lda amount
-    ora amount+1
-    ora amount+2
-    ora amount+3
-    rts
-.endproc
-
-; In: A and X = the low and high byte of a number that is not negative.  Out: `amount` = it.
-.proc amount_set
-    sta amount
-    stx amount+1
-    lda #0
-    sta amount+2
-    sta amount+3
-    rts
-.endproc
-
 ; In: X = a stat.  Out: `amount` = its numerator.  Keeps X.
 .proc stat_numerator
 .repeat ::WIDTH, i

@@ -12,6 +12,8 @@ use rpg64_language::diagnostics::Checked;
 
 const ROUNDS: usize = 8;
 const ACTS_IN_A_ROUND: usize = 60;
+/// A game may have no rule for some acts, and those are passed over.
+const DRAWS_IN_A_ROUND: usize = 2 * ACTS_IN_A_ROUND;
 
 /// The gear and the bonuses with which a sheet is tried.
 #[derive(Clone, Copy, PartialEq)]
@@ -78,12 +80,11 @@ impl Rig<'_> {
         let mut acts = 0;
         for _ in 0..ROUNDS {
             self.reset()?;
-            for _ in 0..ACTS_IN_A_ROUND {
-                let is_in_the_game = |act: &Act| self.bench.has(engine.call(act).routine);
-                if let Some(act) = any_act(&engine.book, rng).filter(is_in_the_game) {
-                    self.act(rng.usize(..engine.book.people.len()), &act)?;
-                    acts += 1;
-                }
+            let drawn = (0..DRAWS_IN_A_ROUND).filter_map(|_| any_act(&engine.book, rng));
+            let in_the_game = drawn.filter(|act| self.bench.has(engine.call(act).routine));
+            for act in Vec::from_iter(in_the_game.take(ACTS_IN_A_ROUND)) {
+                self.act(rng.usize(..engine.book.people.len()), &act)?;
+                acts += 1;
             }
         }
         report.checks.push(Check::sampled("acts", acts));

@@ -79,6 +79,6 @@ impl Fetch {
     }
 }
 
-pub fn select(who: Operand) -> Code {
+fn select(who: Operand) -> Code {
     code![lda(who), jsr("character_select")]
 }

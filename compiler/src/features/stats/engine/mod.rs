@@ -36,7 +36,7 @@ pub struct Engine {
     pub spare_records: usize,
     /// For no archetype, and then for each.
     pub(super) curves: Vec<Compiled>,
-    pub skill_amounts: Vec<Compiled>,
+    pub(super) skill_amounts: Vec<Compiled>,
     /// What formulas read of `a.` and `b.`.
     fighter_fields: Vec<Field>,
     /// The generated code that calls the routines.
@@ -44,7 +44,7 @@ pub struct Engine {
 }
 
 /// A formula of the pack, and the label of the routine that works it out.
-pub struct Compiled {
+pub(super) struct Compiled {
     /// As it was written, and held to what its result may be.
     pub expr: Expr,
     pub routine: String,

@@ -79,8 +79,8 @@ fn the_party_is_gone_through_in_order_and_passes_over_outsiders() {
     let members = |rig: &mut Rig| {
         checked(rig.select(HERO));
         let mut found = Vec::new();
-        while checked(rig.bench.call("party_next", &[])).result != 0 {
-            found.push(rig.engine.selected_sheet(rig.bench.state()).index());
+        while checked(rig.bench.interpret("party_next", &[])) != 0 {
+            found.push(rig.engine.selected_sheet(rig.bench.rules.state()).index());
         }
         found
     };
