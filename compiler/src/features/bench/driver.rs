@@ -20,15 +20,19 @@ pub type Driven<T = i64> = Outcome<T, Diagnostic>;
 
 /// `None` until they are seeded.
 pub fn model_dice(rules: &Interpreter) -> Option<Dice> {
-    let address = rules.addresses().of(DICE_STATE)?;
-    rules.memory.byte(address)?;
-    Some(Dice(Spot::at(address, DICE_RANGE).read(rules.memory.bytes()) as u32))
+    rules.memory.byte(rules.addresses().of(DICE_STATE)?)?;
+    Some(Dice(dice_spot(rules)?.read(rules.memory.bytes()) as u32))
 }
 
 pub fn set_model_dice(rules: &mut Interpreter, dice: Dice) {
-    if let Some(address) = rules.addresses().of(DICE_STATE) {
-        rules.memory.set(Spot::at(address, DICE_RANGE), dice.0.into());
+    if let Some(spot) = dice_spot(rules) {
+        rules.memory.set(spot, dice.0.into());
     }
+}
+
+/// `None` in a game that rolls none.
+pub(super) fn dice_spot(rules: &Interpreter) -> Option<Spot> {
+    Some(Spot::at(rules.addresses().of(DICE_STATE)?, DICE_RANGE))
 }
 
 /// The interpreter's host, as a driver sees it.

@@ -115,7 +115,7 @@ impl Prompt<'_, '_> {
     }
 
     /// The same by a rule that waits for no key. It runs in the interpreter alone, and the machine is then given
-    /// all `saved` state.
+    /// all `saved` state, and the dice, which a sheet may roll.
     pub fn call(&mut self, function: &str, arguments: &[i64]) -> Checked<i64> {
         let mut host = direct::Direct(Drivers::new(self.build));
         let result = self.rules.call_named(&mut host, function, arguments).map_err(|stop| match stop {
@@ -126,6 +126,9 @@ impl Prompt<'_, '_> {
         let addresses = self.state().saved_addresses();
         for (address, byte) in addresses.into_iter().zip(self.rules.state().saved()) {
             self.c64.poke(address, byte);
+        }
+        if let Some((spot, dice)) = driver::dice_spot(self.rules).zip(model_dice(self.rules)) {
+            poke(self.c64, spot, dice.0.into());
         }
         Ok(result)
     }
