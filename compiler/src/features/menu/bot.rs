@@ -1,8 +1,11 @@
 //! Redefines the keys in every way that the menu allows, and checks that it goes as the manual says.
 
 use fastrand::Rng;
+use rpg64_runtime::memory::SCREEN;
 
-use super::keys::NAMED_KEYS;
+use super::Shell;
+use super::keys::{ACTIONS, NAMED_KEYS};
+use super::lines::{COLUMNS, Part};
 use crate::features::bench::Prompt;
 use crate::features::{Laws, Witness, require};
 
@@ -54,24 +57,67 @@ impl Question {
 }
 
 /// Follows a redefinition as the manual tells it, and holds the game to that.
-#[derive(Default)]
-pub struct MenuBot {
+pub struct MenuBot<'a> {
+    shell: &'a Shell,
     /// What must be asked next, once the bot has answered something.
     expected: Option<Question>,
     /// Those in force, and those given so far.
     keys: Vec<u8>,
     new_keys: Vec<u8>,
     answers_given: usize,
+    /// The latest key that could be bound had been given already.
+    was_refused: bool,
+    /// The first and the last character that is bound without a name, until each has been pressed.
+    untried_edges: Vec<u8>,
 }
 
-impl MenuBot {
+impl<'a> MenuBot<'a> {
+    pub fn new(shell: &'a Shell) -> Self {
+        Self {
+            shell,
+            expected: None,
+            keys: Vec::new(),
+            new_keys: Vec::new(),
+            answers_given: 0,
+            was_refused: false,
+            untried_edges: vec![b'!', b'_'],
+        }
+    }
+
+    /// Whether the line, which has no values, stands in its row. `None` if it is blank.
+    fn is_shown(&self, name: &str, prompt: &Prompt) -> Option<bool> {
+        let line = self.shell.texts.iter().find(|line| line.name == name)?;
+        let mut codes: Vec<u8> = Vec::new();
+        for part in &line.parts {
+            if let Part::Codes(more) = part {
+                codes.extend(more);
+            }
+        }
+        codes.iter().find(|code| **code != b' ')?;
+        let row = &prompt.c64.ram()[usize::from(SCREEN) + line.row * COLUMNS..][..COLUMNS];
+        Some(row.windows(codes.len()).any(|cells| cells == codes))
+    }
+
+    fn laws_of_the_screen(&self, question: Question, prompt: &Prompt) -> Laws {
+        let line = match question {
+            Question::Nothing => "start".to_owned(),
+            Question::KeyFor(action) => format!("ask_{}", ACTIONS[action].0.to_lowercase()),
+            Question::KeepThese => "confirm".to_owned(),
+        };
+        require(self.is_shown(&line, prompt) != Some(false), "the menu shows what it asks")?;
+        let refusal = self.is_shown("key_taken", prompt).filter(|_| question != Question::Nothing);
+        require(
+            refusal != Some(!self.was_refused),
+            "the menu says that a key is taken, until another is given",
+        )
+    }
+
     fn choose(&mut self, question: Question, rng: &mut Rng) -> Option<u8> {
         Some(match question {
             Question::Nothing => return None,
             Question::KeyFor(action) if action + 1 == self.keys.len() && rng.u8(..8) < BREAKS => STOP,
             Question::KeyFor(1..) if rng.u8(..4) == 0 => *rng.choice(&self.new_keys)?,
-            Question::KeyFor(_) if rng.u8(..4) == 0 => rng.choice([b' ', b'_'])?,
-            Question::KeyFor(_) => any_key(rng),
+            Question::KeyFor(_) => self.untried_edges.pop().unwrap_or_else(|| any_key(rng)),
             Question::KeepThese => {
                 self.answers_given += 1;
                 ANSWERS[(self.answers_given - 1) % ANSWERS.len()]
@@ -82,6 +128,9 @@ impl MenuBot {
     /// Gives the question that follows.
     fn follow(&mut self, question: Question, key: u8) -> Question {
         let can_be_shown = (b' '..=b'_').contains(&key) || NAMED_KEYS.iter().any(|(_, code)| *code == key);
+        if can_be_shown || key == STOP {
+            self.was_refused = matches!(question, Question::KeyFor(_)) && self.new_keys.contains(&key);
+        }
         match (question, key) {
             (_, STOP) => Question::Nothing,
             (Question::KeyFor(action), _) if can_be_shown && !self.new_keys.contains(&key) => {
@@ -98,11 +147,14 @@ impl MenuBot {
     }
 }
 
-impl Witness for MenuBot {
+impl Witness for MenuBot<'_> {
     fn laws(&mut self, prompt: &Prompt) -> Laws {
         let question = Question::of(prompt);
         let expected = self.expected.take();
         require(expected.is_none_or(|expected| expected == question), "the keys are asked for in turn")?;
+        if expected.is_some() {
+            self.laws_of_the_screen(question, prompt)?;
+        }
         if question == Question::Nothing {
             let keys =
                 Vec::from_iter(prompt.state().variable("key_table").entries().map(|key| key.get() as u8));

@@ -96,7 +96,7 @@ impl Feature for Shell {
     }
 
     fn witness(&self) -> Option<Box<dyn Witness + '_>> {
-        Some(Box::new(bot::MenuBot::default()))
+        Some(Box::new(bot::MenuBot::new(self)))
     }
 }
 
