@@ -6,7 +6,7 @@ use rpg64_language::diagnostics::Checked;
 use rpg64_language::rules::File;
 
 use super::Crawl;
-use super::verification::player::{Manner, Player};
+use super::verification::player::Player;
 use crate::features::bench::{Build, Check, Driven, DriverCall, Report};
 use crate::features::{Constant, Feature, Witness, rule_files};
 
@@ -52,6 +52,6 @@ impl Feature for Crawl {
     }
 
     fn witness(&self) -> Option<Box<dyn Witness + '_>> {
-        Some(Box::new(Player::new(self, Manner::of_verification)))
+        Some(Box::new(Player::verifying(self)))
     }
 }

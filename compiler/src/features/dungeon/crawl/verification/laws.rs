@@ -55,7 +55,7 @@ fn of_the_creatures(board: &Board) -> Laws {
 }
 
 /// What holds whenever the hero is to act.
-pub fn of_the_map(crawl: &Crawl, board: &Board, prompt: &Prompt) -> Laws {
+pub fn of_the_map(crawl: &Crawl, board: &Board) -> Laws {
     of_the_creatures(board)?;
     for member in board.creatures.iter().filter(|creature| !creature.is_monster) {
         require(member.place.is_none() || member.health > 0, "one of the party with no health falls")?;
@@ -65,11 +65,10 @@ pub fn of_the_map(crawl: &Crawl, board: &Board, prompt: &Prompt) -> Laws {
     }
     let in_sight = sight::seen_from(board.hero, crawl.sight as usize, |place| board[place].tile.is_open());
     let is_visible = board.cells.iter().map(|cell| cell.is_visible);
-    require(is_visible.eq(in_sight), "the hero sees what is within `Sight`, and not behind a wall")?;
-    of_the_status_lines(crawl, board, prompt)
+    require(is_visible.eq(in_sight), "the hero sees what is within `Sight`, and not behind a wall")
 }
 
-fn of_the_status_lines(crawl: &Crawl, board: &Board, prompt: &Prompt) -> Laws {
+pub fn of_the_status_lines(crawl: &Crawl, board: &Board, prompt: &Prompt) -> Laws {
     let hero = board.creatures[HERO];
     let sheet = crawl.story.engine.sheet(prompt.state(), HERO);
     // A line shows 16 bits of a number.

@@ -5,10 +5,12 @@ use rpg64_language::rules::Interpreter;
 use super::board::{Board, HERO};
 use super::bot::{self, BAG, Choice};
 use super::laws::{self, Move};
-use super::record::Played;
+use super::record::{Ending, Played};
 use crate::features::bench::{Prompt, Report};
 use crate::features::dungeon::crawl::Crawl;
 use crate::features::menu::bot::{STOP, any_key, key_of, unshifted};
+use crate::features::stats::Field;
+use crate::features::stats::book::HEALTH;
 use crate::features::story::bot::key_for_item;
 use crate::features::{Laws, Witness};
 
@@ -27,12 +29,20 @@ pub struct Manner {
 
 impl Manner {
     /// `game` counts from 0.
-    pub fn of_verification(game: usize) -> Self {
+    fn of_verification(game: usize) -> Self {
         match game {
             0 => Self { keys: KEYS_IN_A_WHOLE_GAME, strays: 0 },
             _ => Self { keys: KEYS_IN_A_SHORT_GAME, strays: ((game + 1) % 4) as u8 },
         }
     }
+}
+
+/// What is done to the hero's health before each key.
+#[derive(Clone, Copy, PartialEq)]
+enum Fortune {
+    Fair,
+    Spared,
+    Doomed,
 }
 
 pub struct Player<'a> {
@@ -44,6 +54,9 @@ pub struct Player<'a> {
     manner_of: Box<dyn Fn(usize) -> Manner + 'a>,
     /// With the keys that are left.
     manner: Manner,
+    /// Its second game is led to the ending that its first did not have.
+    seeks_both_endings: bool,
+    fortune: Fortune,
     /// While the hero is to act.
     board: Option<Board>,
     last_move: Option<Move>,
@@ -62,11 +75,28 @@ impl<'a> Player<'a> {
             crawl,
             manner: manner_of(0),
             manner_of: Box::new(manner_of),
+            seeks_both_endings: false,
+            fortune: Fortune::Fair,
             board: None,
             last_move: None,
             is_in_a_turn: false,
             wanted_item: None,
         }
+    }
+
+    pub fn verifying(crawl: &'a Crawl) -> Self {
+        Self { seeks_both_endings: true, ..Self::new(crawl, Manner::of_verification) }
+    }
+
+    fn apply_fortune(&self, board: &mut Board, prompt: &mut Prompt) {
+        let hero = &mut board.creatures[HERO];
+        hero.health = match self.fortune {
+            Fortune::Fair => return,
+            Fortune::Spared => hero.max_health,
+            Fortune::Doomed => hero.health.min(1),
+        };
+        let spot = self.crawl.story.engine.sheet(prompt.state(), HERO).place(Field::Current(HEALTH)).spot();
+        prompt.set(spot, hero.health);
     }
 
     fn keep_record(&mut self, prompt: &Prompt) {
@@ -80,11 +110,12 @@ impl<'a> Player<'a> {
         }
     }
 
-    fn key_on_the_map(&mut self, board: Board, prompt: &mut Prompt) -> u8 {
+    fn key_on_the_map(&mut self, mut board: Board, prompt: &mut Prompt) -> u8 {
         if self.manner.keys == 0 {
             return STOP;
         }
         self.manner.keys -= 1;
+        self.apply_fortune(&mut board, prompt);
         let actions = 0..self.crawl.shell.keys.len();
         let Choice { action, item } = bot::choose(self.crawl, &board, prompt.state());
         let key = if prompt.rng.u8(..8) >= self.manner.strays {
@@ -103,8 +134,14 @@ impl<'a> Player<'a> {
 
 impl Witness for Player<'_> {
     fn start_game(&mut self, number: usize) {
+        self.fortune = match self.games[..] {
+            [Played { ending: Ending::Died, .. }] if self.seeks_both_endings => Fortune::Spared,
+            [Played { ending: Ending::Won, .. }] if self.seeks_both_endings => Fortune::Doomed,
+            _ => Fortune::Fair,
+        };
         self.games.push(Played::default());
-        self.manner = (self.manner_of)(number);
+        // Only a whole game gets to an ending.
+        self.manner = (self.manner_of)(if self.fortune == Fortune::Fair { number } else { 0 });
         self.last_move = None;
     }
 
@@ -128,7 +165,11 @@ impl Witness for Player<'_> {
             return Ok(());
         }
         let board = Board::of(self.crawl, prompt.state(), prompt.c64.ram())?;
-        laws::of_the_map(self.crawl, &board, prompt)?;
+        laws::of_the_map(self.crawl, &board)?;
+        // The game does not redraw a health that was changed from outside.
+        if self.fortune == Fortune::Fair {
+            laws::of_the_status_lines(self.crawl, &board, prompt)?;
+        }
         if let Some(last_move) = self.last_move.take() {
             last_move.laws(self.crawl, &board)?;
         }
