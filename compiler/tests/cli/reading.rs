@@ -137,6 +137,7 @@ fn every_unknown_key_is_reported_and_those_of_stats_engine_are_not() {
         "pack/locale/en.properties:1: unknown locale key `ui/greeting`",
         "pack/locale/en.properties:4: unknown locale key `ui/levl`; did you mean `ui/level`?",
         "pack/locale/names.properties:1: this file is skipped: its name must end in a language",
+        "pack/item.json:1: `Traits` has no effect: it is for gear",
     ];
     let starts = Vec::from_iter(
         found.iter().zip(expected).map(|(found, start)| found.get(..start.len()).unwrap_or(found)),
