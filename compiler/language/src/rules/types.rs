@@ -63,8 +63,8 @@ impl Type {
     pub fn size(&self) -> usize {
         match self {
             Self::Scalar(scalar) => scalar.range().bytes(),
-            Self::Array(array) => array.index.all().count() * (array.stride() * array.index.step) as usize,
-            Self::Record(record) => record.fields.iter().map(|field| field.holds.size()).sum(),
+            Self::Array(array) => array.index.count() * (array.stride() * array.index.step) as usize,
+            Self::Record(record) => record.fields.last().map_or(0, |last| last.offset + last.holds.size()),
         }
     }
 }
@@ -88,6 +88,11 @@ impl Scalar {
     pub fn range(&self) -> Range {
         let values = Range::new(self.values.low, self.values.high.max(self.values.low));
         if self.is_optional { values.hull(Range::only(NONE)) } else { values }
+    }
+
+    /// Of its values, without `none`.
+    fn count(&self) -> usize {
+        ((self.values.high - self.values.low).div_euclid(self.step) + 1).max(0) as usize
     }
 
     /// Every value but `none`, from the lowest.

@@ -1,12 +1,13 @@
 //! A player who hunts monsters, with enough stray steps to bump into things.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 
 use super::Game;
 use super::laws::{self, Position, Scene};
 use crate::features::bench::{Prompt, Report};
 use crate::features::menu::bot::{any_key, key_of, unshifted};
 use crate::features::menu::keys::STEPS;
+use crate::features::menu::lines::COLUMNS;
 use crate::features::{Laws, Witness};
 
 const MAX_TURNS: usize = 250;
@@ -17,6 +18,8 @@ pub struct Hunter<'a> {
     game: &'a Game,
     strays: u8,
     turns_left: usize,
+    /// As the laws have just read it.
+    now: Option<Scene>,
     /// As the game stood before the key that has just been answered, with that key's action.
     before: Option<(Scene, Option<usize>)>,
     /// The cycles of each.
@@ -25,7 +28,7 @@ pub struct Hunter<'a> {
 
 impl<'a> Hunter<'a> {
     pub fn new(game: &'a Game) -> Self {
-        Self { game, strays: 0, turns_left: 0, before: None, turns: Vec::new() }
+        Self { game, strays: 0, turns_left: 0, now: None, before: None, turns: Vec::new() }
     }
 }
 
@@ -42,9 +45,10 @@ impl Witness for Hunter<'_> {
         }
         let now = Scene::of(self.game, prompt);
         laws::of_the_floor(self.game, &now, prompt)?;
-        let Some((before, action)) = before else { return laws::of_a_new_game(self.game, &now) };
+        let now = &*self.now.insert(now);
+        let Some((before, action)) = before else { return laws::of_a_new_game(self.game, now) };
         self.turns.push(prompt.c64.response_cycles());
-        laws::of_a_turn(&before, action, &now, prompt.is_in("game_play"))
+        laws::of_a_turn(&before, action, now, prompt.is_in("game_play"))
     }
 
     fn key(&mut self, prompt: &mut Prompt) -> Option<u8> {
@@ -52,7 +56,7 @@ impl Witness for Hunter<'_> {
             return None;
         }
         self.turns_left -= 1;
-        let scene = Scene::of(self.game, prompt);
+        let scene = self.now.take()?;
         let stray = prompt.rng.usize(..STEPS.len());
         let hunts = prompt.rng.u8(..8) >= self.strays;
         let action = hunts.then(|| first_step_to_a_monster(&scene)).flatten().unwrap_or(stray);
@@ -68,14 +72,15 @@ impl Witness for Hunter<'_> {
 }
 
 fn first_step_to_a_monster(scene: &Scene) -> Option<usize> {
-    let mut seen = BTreeSet::<Position>::new();
+    let mut seen = vec![[false; COLUMNS]; scene.terrain.len()];
     let mut frontier =
         VecDeque::from_iter((0..STEPS.len()).map(|first| (first, scene.player.position.after(first))));
     while let Some((first, position)) = frontier.pop_front() {
         if scene.monster_at(position).is_some() {
             return Some(first);
         }
-        if scene.is_free(position) && seen.insert(position) {
+        let Position { x, y } = position;
+        if scene.is_free(position) && !std::mem::replace(&mut seen[y as usize][x as usize], true) {
             frontier.extend((0..STEPS.len()).map(|action| (first, position.after(action))));
         }
     }

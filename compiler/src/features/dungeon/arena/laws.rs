@@ -13,8 +13,8 @@ const BLOCKED: u8 = 0x80;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Position {
-    x: i64,
-    y: i64,
+    pub x: i64,
+    pub y: i64,
 }
 
 impl Position {
@@ -41,7 +41,7 @@ pub struct Scene {
     /// The dead ones too.
     monsters: Vec<Creature>,
     /// Row by row.
-    terrain: Vec<Vec<u8>>,
+    pub terrain: Vec<Vec<u8>>,
 }
 
 impl Scene {
