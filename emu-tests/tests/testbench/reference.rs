@@ -1,0 +1,33 @@
+//! Compares a picture with one of the bench's, which come in several sizes and palettes.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use rpg64_emu::Picture;
+
+/// An NTSC reference has fewer rows than ours, and starts this many lower.
+const NTSC_FIRST_ROW: usize = 12;
+
+pub fn compare(picture: &Picture, reference: &Path) -> Result<(), String> {
+    let file = std::fs::read(reference).map_err(|_| "no reference picture")?;
+    let mut decoder = png::Decoder::new(std::io::Cursor::new(file));
+    decoder.set_transformations(png::Transformations::normalize_to_color8());
+    let mut reader = decoder.read_info().unwrap();
+    let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+    let frame = reader.next_frame(&mut bytes).unwrap();
+    let first_row = if (frame.height as usize) < Picture::HEIGHT { NTSC_FIRST_ROW } else { 0 };
+    let our_rows = picture.pixels().chunks(Picture::WIDTH).enumerate().skip(first_row);
+    let mut palette = HashMap::new();
+    let mut numbers = HashMap::new();
+    for ((y, ours), theirs) in our_rows.zip(bytes.chunks(frame.line_size)) {
+        for (x, (number, colour)) in ours.iter().zip(theirs.chunks(frame.color_type.samples())).enumerate() {
+            // Whatever the palette, a colour number stands for one colour, and no other number for that.
+            let known_colour = *palette.entry(number).or_insert(colour);
+            let known_number = *numbers.entry(colour).or_insert(number);
+            if known_colour != colour || known_number != number {
+                return Err(format!("the picture differs at {x},{y}"));
+            }
+        }
+    }
+    Ok(())
+}
