@@ -32,6 +32,7 @@ mod chips;
 mod cia;
 mod controls;
 mod cpu;
+mod disk;
 mod glyphs;
 mod guards;
 mod kernal;
@@ -53,6 +54,7 @@ mod typing;
 mod vic;
 
 pub use controls::{ControlPort, Joystick};
+pub use disk::{Block, Disk, DiskError, Format, Sector};
 pub use guards::Guard;
 pub use keyboard::{Key, UnknownKey};
 pub use labels::{LabelError, Labels};

@@ -1,0 +1,102 @@
+//! A disk as its sectors, which is what an image file holds.
+
+use std::sync::Arc;
+
+use super::format::{Block, Format, SECTOR_SIZE, Sector};
+
+/// The error byte of a sector that reads well. Some tools write 0 instead.
+const SOUND: u8 = 1;
+/// An error byte is the code of a job in the drive, and the DOS's number for it is this much more.
+const JOB_TO_DOS: u8 = 18;
+const NOT_READY_JOB: u8 = 15;
+const NOT_READY: u8 = 74;
+
+/// Why a disk cannot be made, or does not give what was asked of it.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum DiskError {
+    /// No kind of image has this many bytes.
+    #[error(
+        "it has {0} bytes, but a D64 has 174848 or 196608, a D71 349696 and a D81 819200, \
+         or with error bytes one more for each sector"
+    )]
+    Size(usize),
+}
+
+/// A floppy disk. A clone shares the sectors until one of the two is written to.
+#[derive(Clone)]
+pub struct Disk {
+    format: Format,
+    /// The sectors, and then an error byte for each if the image has those.
+    image: Arc<Vec<u8>>,
+    original: Arc<Vec<u8>>,
+    is_protected: bool,
+}
+
+impl Disk {
+    /// Takes a D64, D71 or D81, with or without error bytes. Its length tells which it is.
+    pub fn from_image(image: &[u8]) -> Result<Self, DiskError> {
+        let fits = |format: &Format| {
+            [SECTOR_SIZE, SECTOR_SIZE + 1].map(|size| size * format.block_count()).contains(&image.len())
+        };
+        let format = Format::OF_IMAGES.into_iter().find(fits).ok_or(DiskError::Size(image.len()))?;
+        let image = Arc::new(image.to_vec());
+        Ok(Self { format, original: image.clone(), image, is_protected: false })
+    }
+
+    /// The image as it is now, in the form that it came in.
+    pub fn image(&self) -> &[u8] {
+        &self.image
+    }
+
+    /// Whether the image differs from the one that the disk was made from.
+    pub fn is_changed(&self) -> bool {
+        self.image != self.original
+    }
+
+    /// Which kind of disk it is.
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    /// Whether a drive refuses to write to it.
+    pub fn is_write_protected(&self) -> bool {
+        self.is_protected
+    }
+
+    /// Covers or opens the notch that lets a drive write.
+    pub fn set_write_protected(&mut self, is_protected: bool) {
+        self.is_protected = is_protected;
+    }
+
+    /// The bytes of a block, if the disk has it, whatever its [`error`](Self::error).
+    pub fn sector(&self, block: Block) -> Option<&Sector> {
+        self.image[self.format.index(block)? * SECTOR_SIZE..].first_chunk()
+    }
+
+    /// The DOS's number for what the image says is wrong with a block: 20 to 29, or 74.
+    pub fn error(&self, block: Block) -> Option<u8> {
+        match self.image[self.error_byte(block)?] {
+            job @ 2..=11 => Some(job + JOB_TO_DOS),
+            NOT_READY_JOB => Some(NOT_READY),
+            _ => None,
+        }
+    }
+
+    /// Replaces a block and ends its error, even on a protected disk. Gives whether the disk has that block.
+    pub fn write_sector(&mut self, block: Block, sector: &Sector) -> bool {
+        let Some(index) = self.format.index(block) else { return false };
+        let error_byte = self.error(block).and(self.error_byte(block));
+        let image = Arc::make_mut(&mut self.image);
+        image[index * SECTOR_SIZE..][..SECTOR_SIZE].copy_from_slice(sector);
+        if let Some(place) = error_byte {
+            image[place] = SOUND;
+        }
+        true
+    }
+
+    fn error_byte(&self, block: Block) -> Option<usize> {
+        let place = self.format.block_count() * SECTOR_SIZE + self.format.index(block)?;
+        (place < self.image.len()).then_some(place)
+    }
+}
