@@ -95,6 +95,16 @@ impl Disk {
         true
     }
 
+    /// Notes what is wrong with a block, as [`error`](Self::error) gives it, if the image has error bytes.
+    pub(crate) fn set_error(&mut self, block: Block, error: Option<u8>) {
+        let Some(place) = self.error_byte(block).filter(|_| error != self.error(block)) else { return };
+        Arc::make_mut(&mut self.image)[place] = match error {
+            None => SOUND,
+            Some(NOT_READY) => NOT_READY_JOB,
+            Some(number) => number - JOB_TO_DOS,
+        };
+    }
+
     fn error_byte(&self, block: Block) -> Option<usize> {
         let place = self.format.block_count() * SECTOR_SIZE + self.format.index(block)?;
         (place < self.image.len()).then_some(place)
