@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use rpg64_emu::{Guard, Ram, Stop, Video};
+use rpg64_emu::{ControlPort, Guard, Ram, Stop, Video};
 use rpg64_language::diagnostics::{Checked, Diagnostic};
 use serde_json::json;
 
@@ -15,8 +15,8 @@ use super::output::{self, Kind, Outputs};
 use crate::game::options::GameOptions;
 use crate::game::packs::PackOptions;
 use crate::harness::discover::{EXTENSION, has_extension};
-use crate::harness::packs;
 use crate::harness::program::{self, Program, Setup};
+use crate::harness::{PORTS, packs};
 use crate::layout::link::Layout;
 use crate::play::recording::{self, quoted};
 use crate::play::{Session, terminal};
@@ -35,6 +35,9 @@ pub struct Play {
     /// The scene, or the scenario, to start with
     #[arg(long, value_name = "NAME")]
     scene: Option<String>,
+    /// Start with the arrows and Tab as the joystick in this port; F9 changes that
+    #[arg(long, value_name = "1|2", value_parser = port)]
+    joystick: Option<ControlPort>,
     /// Be an NTSC machine, not a PAL one
     #[arg(long)]
     ntsc: bool,
@@ -71,7 +74,7 @@ impl Play {
         if let Some(path) = record {
             let test = self.settings(&played, seed, &path) + &recording::steps(&session);
             test_file(&path, &test).write().map_err(|error| error.with_details(test))?;
-            text += &format!("recorded {} keys in {}\n", session.presses.len(), path.display());
+            text += &format!("recorded {} keys in {}\n", session.key_count(), path.display());
         }
         shown.map_err(|error| Diagnostic::error(format!("the terminal failed: {error}")))?;
         let succeeded = matches!(session.stop, Stop::Limit | Stop::Basic | Stop::Exit(0));
@@ -120,8 +123,8 @@ impl Play {
             disk: None,
         };
         let mut c64 = setup.load(program).map_err(Diagnostic::error)?;
-        program.start(&mut c64, &[]).map_err(Diagnostic::error)?;
-        Ok(Session::new(c64))
+        program.start(&mut c64, false).map_err(Diagnostic::error)?;
+        Ok(Session::new(c64, self.joystick))
     }
 
     fn settings(&self, Played { program, paths, options }: &Played, seed: u32, test: &Path) -> String {
@@ -139,6 +142,10 @@ impl Play {
         }
         text + "\n"
     }
+}
+
+fn port(text: &str) -> Result<ControlPort, &'static str> {
+    PORTS.into_iter().find(|(name, _)| *name == text).map(|(_, port)| port).ok_or("the ports are 1 and 2")
 }
 
 fn test_file(path: &Path, text: &str) -> Outputs {

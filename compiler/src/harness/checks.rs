@@ -2,11 +2,12 @@
 
 use rpg64_emu::{C64, Registers};
 
-use super::conditions::COLUMNS;
-use super::script::{Condition, Quantity};
+use super::quantities::COLUMNS;
+use super::script::{Condition, Expected, Operand, Quantity};
 use crate::pack::looks::COLOURS;
 
 /// Why a step failed.
+#[derive(Clone)]
 pub struct Mismatch {
     pub message: String,
     /// To be shown in place of the plain screen.
@@ -37,8 +38,35 @@ pub struct View<'a> {
 impl Condition {
     /// Whether it is quick enough to be tried before every instruction.
     pub fn is_quick(&self) -> bool {
-        !matches!(self, Self::Text { .. } | Self::Number(Quantity::Stat(_), ..))
+        let is_quick = |operand: &Operand| !matches!(operand.quantity, Quantity::Stat(_));
+        match self {
+            Self::Text { .. } => false,
+            Self::Number(left, _, Expected::Operand(right)) => is_quick(left) && is_quick(right),
+            Self::Number(operand, ..) => is_quick(operand),
+            Self::Bytes(..) => true,
+        }
     }
+}
+
+impl Quantity {
+    /// One of its values, as people think of it.
+    pub fn describe(&self, number: i64) -> String {
+        match self {
+            _ if self.is_colour() => COLOURS[number as usize].to_owned(),
+            Self::Memory { .. } | Self::A | Self::X | Self::Y | Self::Sp | Self::Pc if number >= 10 => {
+                format!("{number} (${number:02X})")
+            }
+            _ => number.to_string(),
+        }
+    }
+}
+
+pub fn in_hexadecimal(bytes: &[u8]) -> String {
+    Vec::from_iter(bytes.iter().map(|byte| format!("${byte:02X}"))).join(" ")
+}
+
+pub fn numbered_rows(c64: &C64) -> String {
+    c64.screen_text().iter().enumerate().map(|(row, text)| format!("  {row:2} |{text}|\n")).collect()
 }
 
 impl View<'_> {
@@ -49,8 +77,12 @@ impl View<'_> {
             Condition::Bytes(address, bytes) => {
                 self.bytes(*address).take(bytes.len()).eq(bytes.iter().copied())
             }
-            Condition::Number(quantity, orders, value) => {
-                orders.contains(&self.number(quantity, *value < 0)?.cmp(value))
+            Condition::Number(operand, orders, expected) => {
+                let expected = match expected {
+                    Expected::Number(number) => *number,
+                    Expected::Operand(other) => self.number(other)?,
+                };
+                orders.contains(&self.number(operand)?.cmp(&expected))
             }
         })
     }
@@ -78,28 +110,29 @@ impl View<'_> {
                 (None, None) => "the text is not on the screen".to_owned(),
             },
             Condition::Bytes(address, bytes) => {
-                let actual = self.bytes(*address).take(bytes.len()).map(|byte| format!("${byte:02X}"));
-                format!("they are {}", Vec::from_iter(actual).join(" "))
+                format!(
+                    "they are {}",
+                    in_hexadecimal(&Vec::from_iter(self.bytes(*address).take(bytes.len())))
+                )
             }
-            Condition::Number(quantity, _, value) => match (self.number(quantity, *value < 0), quantity) {
-                (Ok(colour), Quantity::Colour(_) | Quantity::ColourRegister(_)) => {
-                    format!("it is {}", COLOURS[colour as usize])
-                }
-                (
-                    Ok(number @ 10..),
-                    Quantity::Memory { .. }
-                    | Quantity::A
-                    | Quantity::X
-                    | Quantity::Y
-                    | Quantity::Sp
-                    | Quantity::Pc,
-                ) => {
-                    format!("it is {number} (${number:02X})")
-                }
-                (Ok(number), _) => format!("it is {number}"),
-                (Err(message), _) => message,
-            },
+            Condition::Number(operand, _, expected) => {
+                self.numbers_instead(operand, expected).unwrap_or_else(|message| message)
+            }
         }
+    }
+
+    fn numbers_instead(&self, operand: &Operand, expected: &Expected) -> Result<String, String> {
+        let shown = |operand: &Operand| self.number(operand).map(|number| operand.quantity.describe(number));
+        Ok(match (expected, operand.mask) {
+            (Expected::Operand(other), _) => {
+                format!("the first is {}, and the second is {}", shown(operand)?, shown(other)?)
+            }
+            (_, Some(_)) => {
+                let whole = operand.quantity.describe(self.quantity(&operand.quantity)?);
+                format!("it is {}, and without the mask {whole}", shown(operand)?)
+            }
+            _ => format!("it is {}", shown(operand)?),
+        })
     }
 
     fn cells(&self) -> Vec<char> {
@@ -113,26 +146,26 @@ impl View<'_> {
     }
 
     /// RAM, also under a ROM, since that is what a program's labels mean.
-    fn bytes(&self, start: u16) -> impl Iterator<Item = u8> {
+    pub fn bytes(&self, start: u16) -> impl Iterator<Item = u8> {
         let addresses = std::iter::successors(Some(start), |address| Some(address.wrapping_add(1)));
         addresses.map(|address| self.c64.inspect(address))
     }
 
-    fn number(&self, quantity: &Quantity, is_signed: bool) -> Result<i64, String> {
-        let extended = |value: i64, bytes: u16| {
-            let unused = 64 - 8 * bytes;
-            if is_signed { value << unused >> unused } else { value }
-        };
+    pub fn number(&self, Operand { quantity, mask, is_signed }: &Operand) -> Result<i64, String> {
+        let value = self.quantity(quantity)?;
+        let unused_bits = quantity.bytes().filter(|_| *is_signed).map_or(0, |bytes| 64 - 8 * bytes);
+        Ok(mask.map_or(value << unused_bits >> unused_bits, |mask| value & mask))
+    }
+
+    fn quantity(&self, quantity: &Quantity) -> Result<i64, String> {
         let Registers { a, x, y, flags, sp, pc } = self.registers;
         Ok(match quantity {
             Quantity::Memory { address, bytes } => {
-                let shifted =
-                    self.bytes(*address).zip(0..*bytes).map(|(byte, place)| i64::from(byte) << (8 * place));
-                extended(shifted.sum(), *bytes)
+                self.bytes(*address).zip(0..*bytes).map(|(byte, place)| i64::from(byte) << (8 * place)).sum()
             }
-            Quantity::A => extended(a.into(), 1),
-            Quantity::X => extended(x.into(), 1),
-            Quantity::Y => extended(y.into(), 1),
+            Quantity::A => a.into(),
+            Quantity::X => x.into(),
+            Quantity::Y => y.into(),
             Quantity::Sp => sp.into(),
             Quantity::Pc => pc.into(),
             Quantity::Flag(bit) => (flags & bit != 0).into(),

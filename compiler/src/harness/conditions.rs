@@ -1,20 +1,15 @@
 //! Reads what follows `expect` and `wait`.
 
 use std::cmp::Ordering::{Equal, Greater, Less};
-use std::ops::RangeInclusive;
 
 use rpg64_emu::Labels;
 use rpg64_language::diagnostics::Checked;
 
-use super::program::Program;
-use super::script::{Comparison, Condition, Quantity};
-use super::words::{ADDRESSES, Words};
+use super::quantities::{self, cell, values};
+use super::script::{Comparison, Condition, Expected, Operand};
+use super::steps::Scope;
+use super::words::Words;
 use crate::pack::looks::COLOURS;
-
-pub const COLUMNS: usize = 40;
-const ROWS: usize = 25;
-const BORDER: u16 = 0xD020;
-const BACKGROUND: u16 = 0xD021;
 
 const COMPARISONS: [(&str, Comparison); 7] = [
     ("==", &[Equal]),
@@ -25,68 +20,71 @@ const COMPARISONS: [(&str, Comparison); 7] = [
     (">", &[Greater]),
     (">=", &[Greater, Equal]),
 ];
-pub const FLAGS: [(&str, u8); 6] = [
-    ("carry", 0x01),
-    ("zero", 0x02),
-    ("interrupt", 0x04),
-    ("decimal", 0x08),
-    ("overflow", 0x40),
-    ("negative", 0x80),
-];
-pub const WIDTHS: [(&str, u16); 3] = [("byte", 1), ("word", 2), ("long", 4)];
-const OTHERS: [&str; 13] =
-    ["text", "no", "bytes", "a", "x", "y", "sp", "pc", "colour", "border", "background", "cycles", "stat"];
-
-/// What fits in so many bytes, with or without a sign.
-pub fn values(bytes: u16) -> RangeInclusive<i64> {
-    -(1 << (8 * bytes - 1))..=(1 << (8 * bytes)) - 1
-}
+const NAMES: [&str; 3] = ["text", "no", "bytes"];
 
 /// `others` are the further words that the line could have had here.
-pub fn read(words: &mut Words, program: &Program, others: &[&'static str]) -> Checked<Condition> {
-    let (labels, is_wanted) = (&program.labels, !words.take("no"));
-    let word = words.next("something to check")?;
-    let name = word.text.to_lowercase();
-    let flag = FLAGS.iter().find(|(known, _)| *known == name);
-    let width = WIDTHS.iter().find(|(known, _)| *known == name);
-    let (quantity, range) = match (name.as_str(), flag, width) {
-        ("text", ..) => return text(words, is_wanted),
-        _ if !is_wanted => return Err(word.at.error("only `text` can follow `no`")),
-        ("bytes", ..) => {
-            let address = words.address(labels)?;
-            words.choice(&COMPARISONS[..2])?;
-            return Ok(Condition::Bytes(address, words.list(|words| byte(words, labels))?));
-        }
-        (_, Some((_, bit)), _) => (Quantity::Flag(*bit), 0..=1),
-        (.., Some(&(_, bytes))) => {
-            (Quantity::Memory { address: words.address(labels)?, bytes }, values(bytes))
-        }
-        ("a", ..) => (Quantity::A, values(1)),
-        ("x", ..) => (Quantity::X, values(1)),
-        ("y", ..) => (Quantity::Y, values(1)),
-        ("sp", ..) => (Quantity::Sp, 0..=0xFF),
-        ("pc", ..) => (Quantity::Pc, ADDRESSES),
-        ("cycles", ..) => (Quantity::Cycles, 0..=i64::MAX),
-        ("colour" | "color", ..) => {
-            words.take("at");
-            (Quantity::Colour(cell(words)?), 0..=15)
-        }
-        ("border", ..) => (Quantity::ColourRegister(BORDER), 0..=15),
-        ("background", ..) => (Quantity::ColourRegister(BACKGROUND), 0..=15),
-        ("stat", ..) => (Quantity::Stat(super::packs::read_stat(words, program)?), i64::MIN..=i64::MAX),
-        _ => {
-            let known = FLAGS.map(|(name, _)| name).into_iter().chain(WIDTHS.map(|(name, _)| name));
-            return Err(word.unknown(others.iter().copied().chain(OTHERS).chain(known)));
-        }
-    };
+pub fn read(words: &mut Words, scope: &Scope, others: &[&'static str]) -> Checked<Condition> {
+    let is_wanted = !words.take("no");
+    if words.take("text") {
+        return text(words, is_wanted);
+    }
+    if !is_wanted {
+        return Err(words.next("something to check")?.at.error("only `text` can follow `no`"));
+    }
+    if words.take("bytes") {
+        let address = words.address(&scope.labels)?;
+        return Ok(Condition::Bytes(address, equal_bytes(words, &scope.labels)?));
+    }
+    let mut operand = quantities::operand(words, scope, &[others, &NAMES].concat())?;
     let comparison = words.choice(&COMPARISONS)?;
-    let is_colour = matches!(quantity, Quantity::Colour(_) | Quantity::ColourRegister(_));
-    let value = if is_colour { colour(words)? } else { words.number(labels, range)? };
-    Ok(Condition::Number(quantity, comparison, value))
+    let expected = expected(words, scope, &operand, comparison)?;
+    operand.is_signed |= matches!(expected, Expected::Number(..0));
+    Ok(Condition::Number(operand, comparison, expected))
 }
 
 pub fn byte(words: &mut Words, labels: &Labels) -> Checked<u8> {
     words.number(labels, values(1)).map(|value| value as u8)
+}
+
+/// `== 1 2 3`.
+pub fn equal_bytes(words: &mut Words, labels: &Labels) -> Checked<Vec<u8>> {
+    words.choice(&COMPARISONS[..2])?;
+    words.list(|words| byte(words, labels))
+}
+
+/// A label goes before a register of the same name, as in `pc == x`.
+fn expected(
+    words: &mut Words,
+    scope: &Scope,
+    operand: &Operand,
+    comparison: Comparison,
+) -> Checked<Expected> {
+    let mut rest = words.clone();
+    let constant = constant(&mut rest, scope, operand, comparison);
+    let is_complete = constant.is_ok() && rest.is_empty();
+    if !is_complete && quantities::names().chain(["color"]).any(|name| words.clone().take(name)) {
+        return quantities::operand(words, scope, &[]).map(Expected::Operand);
+    }
+    *words = rest;
+    constant.map(Expected::Number)
+}
+
+fn constant(words: &mut Words, scope: &Scope, operand: &Operand, comparison: Comparison) -> Checked<i64> {
+    let Some(mask) = operand.mask else {
+        let range = operand.quantity.range();
+        return match operand.quantity.is_colour() {
+            true => colour(words),
+            false if operand.is_signed => words.number(&scope.labels, *range.start()..=-range.start() - 1),
+            false => words.number(&scope.labels, range),
+        };
+    };
+    let at = words.clone().next("a number")?.at;
+    let value = words.number(&scope.labels, 0..=*operand.quantity.range().end())?;
+    let is_about_equality = comparison.contains(&Less) == comparison.contains(&Greater);
+    if is_about_equality && value & !mask != 0 {
+        return Err(at.error(format!("this has bits that the mask ${mask:02X} clears, so it is never equal")));
+    }
+    Ok(value)
 }
 
 fn text(words: &mut Words, is_wanted: bool) -> Checked<Condition> {
@@ -96,13 +94,6 @@ fn text(words: &mut Words, is_wanted: bool) -> Checked<Condition> {
     }
     let cell = words.take("at").then(|| cell(words)).transpose()?;
     Ok(Condition::Text { text: word.text, cell, is_wanted })
-}
-
-/// A row and a column, counted from 0.
-fn cell(words: &mut Words) -> Checked<usize> {
-    let mut below =
-        |end: usize| words.number(&Labels::default(), 0..=end as i64 - 1).map(|number| number as usize);
-    Ok(below(ROWS)? * COLUMNS + below(COLUMNS)?)
 }
 
 fn colour(words: &mut Words) -> Checked<i64> {

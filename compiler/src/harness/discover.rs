@@ -8,6 +8,7 @@ use rpg64_language::diagnostics::{Checked, Diagnostic, Location, did_you_mean};
 use walkdir::{DirEntry, WalkDir};
 
 use super::program::decode;
+use super::words::Word;
 use crate::pack::read_limited;
 
 pub const EXTENSION: &str = "c64test";
@@ -24,6 +25,7 @@ pub enum Subject {
     Packs(Vec<PathBuf>),
 }
 
+#[derive(Clone)]
 pub struct TestFile {
     pub path: PathBuf,
     pub contents: Location,
@@ -39,6 +41,17 @@ impl TestFile {
     /// A path that the file names, with `\` as on Windows.
     pub fn beside(&self, name: &str) -> PathBuf {
         self.path.with_file_name("").join(name.replace('\\', "/"))
+    }
+
+    /// The file that an `include` line names.
+    pub fn included(&self, name: &Word) -> Checked<Self> {
+        let path = self.beside(&name.text);
+        // Opening a pipe could wait for ever.
+        let is_readable = self.built_in.is_some() || path.is_file();
+        let bytes = if is_readable { self.read_beside(&name.text) } else { Ok(None) };
+        let bytes = bytes.map_err(|error| name.at.error(error.message))?;
+        let bytes = bytes.ok_or_else(|| name.at.error(format!("there is no file `{}`", path.display())))?;
+        Ok(Self { contents: decode(&path, &bytes)?, path, ..self.clone() })
     }
 
     /// `None` if there is no such file.

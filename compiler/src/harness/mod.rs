@@ -3,15 +3,20 @@
 mod checks;
 mod conditions;
 pub mod discover;
+mod drafts;
 mod file;
 pub mod packs;
+mod printing;
 pub mod profile;
 pub mod program;
 mod programs;
+mod quantities;
 pub mod report;
 mod runner;
 mod script;
 mod settings;
+mod source;
+mod starts;
 mod steps;
 mod stored;
 mod totals;
@@ -24,14 +29,16 @@ pub use file::{Defaults, Reader};
 pub use runner::{Options, Outcome};
 pub use script::Case;
 pub use settings::{DEFAULT_SEED, DEFAULT_TIMEOUT, MAX_FRAMES, RamPattern};
+use starts::Starts;
+pub use steps::{PORTS, POSITIONS};
 pub use stored::files_to_accept;
 use totals::{Measured, Totals};
 
 /// The outcomes are in the order of the cases, however many run at once.
 pub fn run_all(cases: &[Case], options: Options, jobs: NonZeroUsize) -> (Vec<Outcome>, Vec<Measured>) {
-    let (next, totals) = (AtomicUsize::new(0), Totals::new(cases));
-    let run = |case: &Case| {
-        let (outcome, profile) = runner::run(case, options);
+    let (next, totals, starts) = (AtomicUsize::new(0), Totals::new(cases), Starts::new(cases));
+    let run = |case| {
+        let (outcome, profile) = runner::run(case, options, &starts);
         totals.add(&case.program, profile);
         outcome
     };

@@ -65,7 +65,7 @@ pub fn program(
         stats: Some(stats),
         name,
         prg,
-        labels,
+        labels: labels.into(),
         files_read,
     })
 }

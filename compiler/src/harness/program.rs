@@ -12,6 +12,7 @@ use crate::assets::font::{further_letters, stock_glyph};
 use crate::pack::read_limited;
 
 const MAX_PRG_BYTES: u64 = 2 + 0x1_0000;
+const BASIC_START: u16 = 0x0801;
 const MAX_TEXT_BYTES: u64 = 16 << 20;
 const LABEL_EXTENSIONS: [&str; 4] = ["lbl", "labels", "vs", "sym"];
 /// ASCII has these and the C64 does not, so a game gives them the codes of other signs.
@@ -20,7 +21,7 @@ const ASCII_SIGNS: &str = "\\^_`{|}~";
 pub struct Program {
     pub name: String,
     pub prg: Vec<u8>,
-    pub labels: Labels,
+    pub labels: Arc<Labels>,
     /// Only a pack has these.
     pub stats: Option<Stats>,
     /// Where a pack's game takes the seed of its dice.
@@ -72,7 +73,7 @@ impl Program {
         Ok(Self {
             name,
             prg,
-            labels,
+            labels: labels.into(),
             stats: None,
             seed_bytes: Vec::new(),
             letters: Vec::new(),
@@ -81,14 +82,44 @@ impl Program {
         })
     }
 
-    /// Does what `RUN` does. `keys` are those that will be pressed.
-    pub fn start(&self, c64: &mut C64, keys: &[Key]) -> Result<(), String> {
-        let enters_a_line = || Key::parse_all("{return}").is_ok_and(|enter| keys.contains(&enter[0]));
+    /// Does what `RUN` does. `enters_a_line` says whether RETURN will be pressed.
+    pub fn start(&self, c64: &mut C64, enters_a_line: bool) -> Result<(), String> {
         match c64.start() {
             // BASIC is still at its prompt, where that line may be the `SYS` that starts it.
-            Err(LoadError::NothingToRun(_)) if enters_a_line() => Ok(()),
+            Err(LoadError::NothingToRun(_)) if enters_a_line => Ok(()),
             outcome => outcome.map_err(|error| self.refusal(error)),
         }
+    }
+
+    /// Whether it can go into memory beside another program.
+    pub fn check_loadable(&self) -> Result<(), String> {
+        let loaded = C64::new(Video::Pal, Ram::Filled(0)).load(&self.prg);
+        loaded.map_err(|error| format!("cannot load `{}`: {error}", self.name))
+    }
+
+    /// Puts it in the memory of a machine that has a program already.
+    pub fn load_beside(&self, c64: &mut C64) -> Result<(), String> {
+        match self.prg[..] {
+            // Only a file that takes the place of the BASIC program may move BASIC's pointers.
+            [low, high, ref body @ ..] if [low, high] != BASIC_START.to_le_bytes() => {
+                let addresses = u16::from_le_bytes([low, high])..=u16::MAX;
+                addresses.zip(body).for_each(|(address, byte)| c64.poke(address, *byte));
+                Ok(())
+            }
+            _ => c64.load(&self.prg).map_err(|error| self.refusal(error)),
+        }
+    }
+
+    /// Its own labels, and those of `earlier` whose names it does not use.
+    pub fn labels_over(&self, earlier: &Arc<Labels>) -> Arc<Labels> {
+        if self.labels.names().next().is_none() {
+            return earlier.clone();
+        }
+        let mut all = Labels::clone(&self.labels);
+        for name in earlier.names().filter(|name| self.labels.addresses(name).is_empty()) {
+            earlier.addresses(name).into_iter().for_each(|address| all.insert(name, address));
+        }
+        all.into()
     }
 
     fn with_seed(&self, seed: u32) -> Vec<u8> {
@@ -107,6 +138,10 @@ impl Program {
         };
         format!("cannot run `{}`: {error}{hint}", self.name)
     }
+}
+
+pub fn enters_a_line(keys: &[Key]) -> bool {
+    Key::from_petscii(b'\r').is_some_and(|enter| keys.contains(&enter))
 }
 
 fn read_labels(path: &Path) -> Checked<Labels> {

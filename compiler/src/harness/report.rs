@@ -5,6 +5,7 @@ use std::time::Duration;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 use serde_json::{Value, json};
 
+use super::printing::Printed;
 use super::profile::Measures;
 use super::runner::Failure;
 use super::totals::Measured;
@@ -16,6 +17,10 @@ pub struct Report<'a> {
     pub measured: &'a [Measured],
     /// The words of the command that runs these tests, without a filter.
     pub command: Vec<String>,
+}
+
+fn printed(outcome: &Outcome) -> String {
+    outcome.printed.iter().map(Printed::render).collect()
 }
 
 impl Report<'_> {
@@ -34,13 +39,14 @@ impl Report<'_> {
         Vec::from_iter(words.map(|word| quoter.quote(&word).unwrap_or_default().into_owned())).join(" ")
     }
 
-    fn describe(&self, case: &Case, Failure { line, step, message, details, .. }: &Failure) -> String {
-        format!("{}:{line}: {step}\n{message}\n\n{details}\nto repeat: {}\n", case.file, self.repeat(case))
+    fn describe(&self, case: &Case, Failure { file, line, step, message, details, .. }: &Failure) -> String {
+        format!("{file}:{line}: {step}\n{message}\n\n{details}\nto repeat: {}\n", self.repeat(case))
     }
 
     pub fn text(&self) -> String {
         let line = |(case, outcome): (&Case, &Outcome)| {
-            format!("{:5} {}\n", if outcome.failure.is_some() { "FAIL" } else { "ok" }, case.id())
+            let printed = String::from_iter(printed(outcome).lines().map(|line| format!("      {line}\n")));
+            format!("{:5} {}\n{printed}", if outcome.failure.is_some() { "FAIL" } else { "ok" }, case.id())
         };
         let failure =
             |(case, failure): (&Case, _)| format!("\n---- {}\n{}", case.name, self.describe(case, failure));
@@ -54,10 +60,24 @@ impl Report<'_> {
 
     pub fn json(&self) -> Value {
         let test = |(case, outcome): (&Case, &Outcome)| {
-            let failure = outcome.failure.as_ref().map(|Failure { line, message, is_crash, details, .. }| {
-                json!({"line": line, "message": message, "crash": is_crash, "details": details, "repeat": self.repeat(case)})
+            let failure = outcome.failure.as_ref().map(|failure| {
+                json!({
+                    "file": failure.file,
+                    "line": failure.line,
+                    "message": failure.message,
+                    "crash": failure.is_crash,
+                    "details": failure.details,
+                    "repeat": self.repeat(case),
+                })
             });
-            json!({"file": case.file, "name": case.name, "cycles": outcome.cycles, "failure": failure})
+            let printed = |Printed { line, step, value, .. }: &Printed| json!({"line": line, "step": step, "value": value});
+            json!({
+                "file": case.file,
+                "name": case.name,
+                "cycles": outcome.cycles,
+                "failure": failure,
+                "printed": Vec::from_iter(outcome.printed.iter().map(printed)),
+            })
         };
         let failed = self.failures().count();
         json!({"passed": self.cases.len() - failed, "failed": failed, "tests": Vec::from_iter(self.all().map(test))})
@@ -77,6 +97,9 @@ impl Report<'_> {
                 let seconds = outcome.cycles as f64 / case.setup.video.cycles_per_second() as f64;
                 let mut test = TestCase::new(&case.name, status);
                 test.set_classname(&case.file).set_time(Duration::from_secs_f64(seconds));
+                if !outcome.printed.is_empty() {
+                    test.set_system_out(printed(outcome));
+                }
                 suite.add_test_case(test);
             }
             report.add_test_suite(suite);

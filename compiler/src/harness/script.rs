@@ -5,9 +5,10 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use rpg64_emu::{ControlPort, Joystick, Key};
+use rpg64_emu::{ControlPort, Joystick, Key, Labels};
 
 use super::packs::Stat;
+use super::printing::Subject;
 use super::program::{Program, Setup};
 use super::stored::Stored;
 
@@ -19,6 +20,26 @@ pub struct Case {
     pub setup: Setup,
     pub timeout_frames: u64,
     pub steps: Arc<[Step]>,
+    /// The points in its steps that other tests may pass too, the earliest first.
+    pub starts: Vec<Start>,
+    /// Whether it ever presses RETURN.
+    pub enters_a_line: bool,
+}
+
+pub struct Start {
+    pub key: StartKey,
+    /// How many lead to it.
+    pub steps: usize,
+}
+
+/// Cases that agree in this have done the same on the same machine.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct StartKey {
+    pub file: usize,
+    pub settings: usize,
+    pub variant: usize,
+    pub mark: usize,
+    pub enters_a_line: bool,
 }
 
 impl Case {
@@ -28,23 +49,37 @@ impl Case {
     }
 
     pub fn stored_screens(&self) -> impl Iterator<Item = PathBuf> {
-        self.steps.iter().filter_map(|step| match &step.action {
+        actions(&self.steps).into_iter().filter_map(|action| match action {
             Action::Compare(stored) => Some(stored.path.clone()),
             _ => None,
         })
     }
+}
 
-    /// All that it presses.
-    pub fn keys(&self) -> Vec<Key> {
-        let pressed = self.steps.iter().filter_map(|step| match &step.action {
-            Action::Press(keys) => Some(keys),
-            _ => None,
-        });
-        pressed.flatten().copied().collect()
+/// With those inside repeats, each once.
+fn actions(steps: &[Step]) -> Vec<&Action> {
+    let mut all = Vec::new();
+    for step in steps {
+        match &step.action {
+            Action::Repeat(_, body) => all.extend(actions(body)),
+            action => all.push(action),
+        }
     }
+    all
+}
+
+/// All that these steps press.
+pub fn keys(steps: &[Step]) -> Vec<Key> {
+    let pressed = actions(steps).into_iter().filter_map(|action| match action {
+        Action::Press(keys) => Some(keys),
+        _ => None,
+    });
+    pressed.flatten().copied().collect()
 }
 
 pub struct Step {
+    /// The test's own, or one that it includes.
+    pub file: String,
     pub line: usize,
     pub text: String,
     pub action: Action,
@@ -64,10 +99,15 @@ pub enum Action {
     Wait(Event),
     Expect(Condition),
     Compare(Stored),
+    Print(Subject),
+    /// A further PRG, and the labels that hold from then on.
+    Load(Arc<Program>, Arc<Labels>),
+    Repeat(u64, Vec<Step>),
 }
 
 pub enum Event {
     Frames(u64),
+    Cycles(u64),
     Label(u16),
     Idle,
     Basic,
@@ -80,10 +120,21 @@ pub enum Event {
 pub enum Condition {
     Text { text: String, cell: Option<usize>, is_wanted: bool },
     Bytes(u16, Vec<u8>),
-    Number(Quantity, Comparison, i64),
+    Number(Operand, Comparison, Expected),
 }
 
-#[derive(Clone)]
+pub enum Expected {
+    Number(i64),
+    Operand(Operand),
+}
+
+/// A number in the machine, and how it is read.
+pub struct Operand {
+    pub quantity: Quantity,
+    pub mask: Option<i64>,
+    pub is_signed: bool,
+}
+
 pub enum Quantity {
     Memory { address: u16, bytes: u16 },
     A,

@@ -1,12 +1,15 @@
 //! The lines of a test that choose the program and the machine.
 
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use rpg64_emu::{Guard, Labels, Ram, Video};
 use rpg64_language::diagnostics::{Checked, Location};
 
-use super::words::{self, Word, Words};
+use super::discover::TestFile;
+use super::source::NamedPath;
+use super::words::{self, Words};
 use crate::game::options::GameOptions;
 use crate::game::packs::key_and_value;
 use crate::layout::link::Layout;
@@ -81,11 +84,12 @@ impl GameSettings {
 
 #[derive(Clone)]
 pub struct Settings {
-    pub program: Option<Word>,
-    pub packs: Vec<Word>,
-    pub labels: Option<Word>,
-    pub roms: Option<Word>,
-    pub disk: Option<Word>,
+    pub program: Option<NamedPath>,
+    /// Folders, or the names of built-in packs.
+    pub packs: Vec<PathBuf>,
+    pub labels: Option<NamedPath>,
+    pub roms: Option<NamedPath>,
+    pub disk: Option<NamedPath>,
     pub guards: Option<Vec<Guard>>,
     pub timeout_frames: u64,
     pub game: GameSettings,
@@ -134,24 +138,26 @@ impl Settings {
     }
 
     /// Gives whether the line was a setting.
-    pub fn read(&mut self, words: &mut Words) -> Checked<bool> {
+    pub fn read(&mut self, words: &mut Words, file: &TestFile) -> Checked<bool> {
         let Some(name) = NAMES.into_iter().find(|name| words.take(name)) else { return Ok(false) };
         self.note_given(name, &words.line)?;
         match name {
             "program" => {
-                self.program = Some(words.phrase("a PRG file")?);
+                self.program = Some(NamedPath::read(words, file, "a PRG file")?);
                 self.packs.clear();
             }
             "pack" => {
-                self.packs.push(words.phrase("a folder, or a built-in pack")?);
+                let name = words.phrase("a folder, or a built-in pack")?.text;
+                let folder = file.beside(&name);
+                self.packs.push(if folder.is_dir() { folder } else { name.into() });
                 // The labels at the head of a file go with its program.
                 if self.program.take().is_some() && !self.given.contains(&"labels") {
                     self.labels = None;
                 }
             }
-            "labels" => self.labels = Some(words.phrase("a label file")?),
-            "roms" => self.roms = Some(words.phrase("a folder")?),
-            "disk" => self.disk = Some(words.phrase("a folder")?),
+            "labels" => self.labels = Some(NamedPath::read(words, file, "a label file")?),
+            "roms" => self.roms = Some(NamedPath::read(words, file, "a folder")?),
+            "disk" => self.disk = Some(NamedPath::read(words, file, "a folder")?),
             "video" => self.videos = distinct(words.list(|words| words.choice(&VIDEOS))?),
             "ram" => {
                 self.rams = distinct(words.list(ram)?);

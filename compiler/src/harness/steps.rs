@@ -1,23 +1,32 @@
 //! Reads the lines of a test that do something.
 
-use rpg64_emu::{ControlPort, Joystick, Key, Labels};
-use rpg64_language::diagnostics::Checked;
+use std::sync::Arc;
 
-use super::conditions::{self, FLAGS, WIDTHS, byte, values};
+use rpg64_emu::{ControlPort, Joystick, Key, Labels};
+use rpg64_language::diagnostics::{Checked, Diagnostic};
+
+use super::conditions::{self, byte};
 use super::discover::TestFile;
+use super::drafts::{self, Item};
+use super::printing;
 use super::program::Program;
-use super::script::{Action, Event};
+use super::programs::Programs;
+use super::quantities::{FLAGS, WIDTHS, values};
+use super::script::{Action, Event, Step};
 use super::settings::{self, MAX_FRAMES};
+use super::source::NamedPath;
 use super::stored::{Format, Stored};
 use super::words::{self, Words};
 
-const ACTIONS: [&str; 12] = [
-    "run", "press", "type", "hold", "release", "joystick", "poke", "call", "protect", "budget", "wait",
-    "expect",
+const ACTIONS: [&str; 14] = [
+    "run", "press", "type", "hold", "release", "joystick", "poke", "load", "call", "protect", "budget",
+    "wait", "expect", "print",
 ];
 const EVENTS: [&str; 6] = ["frames", "label", "idle", "basic", "exit", "crash"];
-const PORTS: [(&str, ControlPort); 2] = [("1", ControlPort::One), ("2", ControlPort::Two)];
-const POSITIONS: [(&str, Joystick); 7] = [
+/// About as long as the most frames.
+const MAX_CYCLES: i64 = 2_000_000_000;
+pub const PORTS: [(&str, ControlPort); 2] = [("1", ControlPort::One), ("2", ControlPort::Two)];
+pub const POSITIONS: [(&str, Joystick); 7] = [
     ("up", Joystick::UP),
     ("down", Joystick::DOWN),
     ("left", Joystick::LEFT),
@@ -27,8 +36,43 @@ const POSITIONS: [(&str, Joystick); 7] = [
     ("center", Joystick::CENTRE),
 ];
 
-pub fn read(words: &mut Words, program: &Program, file: &TestFile) -> Checked<Action> {
-    let (word, labels) = (words.next("an action")?, &program.labels);
+/// What the steps of one test can name.
+pub struct Scope<'a> {
+    pub program: &'a Program,
+    /// The program's, and those of the PRGs that earlier steps load.
+    pub labels: Arc<Labels>,
+    pub programs: &'a mut Programs,
+    warnings: &'a mut Vec<Diagnostic>,
+}
+
+impl<'a> Scope<'a> {
+    pub fn new(program: &'a Program, programs: &'a mut Programs, warnings: &'a mut Vec<Diagnostic>) -> Self {
+        Self { program, labels: program.labels.clone(), programs, warnings }
+    }
+
+    pub fn steps(&mut self, items: &[Item]) -> Checked<Vec<Step>> {
+        items.iter().map(|item| self.step(item)).collect()
+    }
+
+    fn step(&mut self, item: &Item) -> Checked<Step> {
+        let (line, action) = match item {
+            Item::Step(line) => (line, read(&mut line.words.clone(), self, &line.file)?),
+            Item::Repeat(repeat) => (&repeat.line, Action::Repeat(repeat.times, self.steps(&repeat.body)?)),
+        };
+        let (file, text) = (line.file.path.display().to_string(), line.words.line.text().to_owned());
+        Ok(Step { file, line: line.number, text, action })
+    }
+
+    fn load(&mut self, named: &NamedPath) -> Checked<Action> {
+        let part = self.programs.prg(named.existing()?, None, self.warnings)?;
+        part.check_loadable().map_err(|message| named.at.error(message))?;
+        self.labels = part.labels_over(&self.labels);
+        Ok(Action::Load(part, self.labels.clone()))
+    }
+}
+
+fn read(words: &mut Words, scope: &mut Scope, file: &TestFile) -> Checked<Action> {
+    let (word, labels) = (words.next("an action")?, &scope.labels.clone());
     let action = match word.text.to_lowercase().as_str() {
         "run" => Action::Run((!words.is_empty()).then(|| words.address(labels)).transpose()?),
         "press" => Action::Press(words.list(key)?),
@@ -46,6 +90,7 @@ pub fn read(words: &mut Words, program: &Program, file: &TestFile) -> Checked<Ac
             )
         }
         "poke" => poke(words, labels)?,
+        "load" => scope.load(&NamedPath::read(words, file, "a PRG file")?)?,
         "call" => call(words, labels)?,
         "protect" => {
             let range = words.next("a range such as `$3000..$37ff`")?;
@@ -57,11 +102,15 @@ pub fn read(words: &mut Words, program: &Program, file: &TestFile) -> Checked<Ac
             words.take("cycles");
             Action::Budget(Some(cycles.unsigned_abs()))
         }
-        "wait" => Action::Wait(event(words, program)?),
+        "wait" => Action::Wait(event(words, scope)?),
         "expect" if words.take("screen") => Action::Compare(Stored::read(words, Format::Text, file)?),
         "expect" if words.take("screenshot") => Action::Compare(Stored::read(words, Format::Picture, file)?),
-        "expect" => Action::Expect(conditions::read(words, program, &["screen", "screenshot"])?),
-        _ => return Err(word.unknown(["test"].into_iter().chain(ACTIONS).chain(settings::NAMES))),
+        "expect" => Action::Expect(conditions::read(words, scope, &["screen", "screenshot"])?),
+        "print" => Action::Print(printing::read(words, scope)?),
+        name if !word.is_quoted && (drafts::KEYWORDS.contains(&name) || settings::NAMES.contains(&name)) => {
+            return Err(word.at.error("only a step can be repeated on the line of its `repeat`"));
+        }
+        _ => return Err(word.unknown(drafts::KEYWORDS.into_iter().chain(ACTIONS).chain(settings::NAMES))),
     };
     words.finish().map(|()| action)
 }
@@ -104,8 +153,8 @@ fn call(words: &mut Words, labels: &Labels) -> Checked<Action> {
     Ok(Action::Call(address, registers))
 }
 
-fn event(words: &mut Words, program: &Program) -> Checked<Event> {
-    let labels = &program.labels;
+fn event(words: &mut Words, scope: &Scope) -> Checked<Event> {
+    let labels = &scope.labels;
     let _ = words.take("for") || words.take("until");
     let mut counted = words.clone();
     if let Ok(frames) = counted.number(&Labels::default(), 1..=MAX_FRAMES)
@@ -114,6 +163,9 @@ fn event(words: &mut Words, program: &Program) -> Checked<Event> {
         *words = counted;
         return Ok(Event::Frames(frames.unsigned_abs()));
     }
+    if let Some(cycles) = counted_cycles(words)? {
+        return Ok(Event::Cycles(cycles));
+    }
     Ok(match EVENTS.into_iter().find(|name| words.take(name)) {
         Some("frames") => Event::Frames(words.number(labels, 1..=MAX_FRAMES)?.unsigned_abs()),
         Some("label") => Event::Label(words.address(labels)?),
@@ -121,6 +173,20 @@ fn event(words: &mut Words, program: &Program) -> Checked<Event> {
         Some("basic") => Event::Basic,
         Some("exit") => Event::Exit(if words.is_empty() { 0 } else { byte(words, labels)? }),
         Some(_) => Event::Crash(words.next("a part of the message, in quotes")?.text),
-        None => Event::Holds(conditions::read(words, program, &EVENTS)?),
+        None => Event::Holds(conditions::read(words, scope, &EVENTS)?),
     })
+}
+
+/// `cycles N` or `N cycles`, but not a check such as `cycles < N`.
+fn counted_cycles(words: &mut Words) -> Checked<Option<u64>> {
+    let mut rest = words.clone();
+    let is_named_first = rest.take("cycles");
+    let Ok(count) = rest.next("a number") else { return Ok(None) };
+    let is_named = is_named_first || rest.take("cycles");
+    if !is_named || !count.text.starts_with(|first: char| first.is_ascii_digit() || "$%".contains(first)) {
+        return Ok(None);
+    }
+    *words = rest;
+    let cycles = words::number(&count.text, &Labels::default(), 1..=MAX_CYCLES);
+    cycles.map(|cycles| Some(cycles.unsigned_abs())).map_err(|message| count.at.error(message))
 }

@@ -36,6 +36,7 @@ pub struct Stored {
 }
 
 /// What a test found for a stored file, when new ones are accepted.
+#[derive(Clone)]
 pub struct Found {
     path: PathBuf,
     file: Vec<u8>,

@@ -59,6 +59,23 @@ impl Words {
         self.rest.pop_front_if(|word| !word.is_quoted && word.text.eq_ignore_ascii_case(keyword)).is_some()
     }
 
+    /// Makes `sign` a word of its own in the rest of the line. Elsewhere it may be a key, or in a file's name.
+    pub fn separate(&mut self, sign: char) {
+        for word in std::mem::take(&mut self.rest) {
+            if word.is_quoted {
+                self.rest.push_back(word);
+                continue;
+            }
+            let start = word.at.bytes.start;
+            let around_signs = word.text.match_indices(sign).flat_map(|(at, sign)| [at, at + sign.len()]);
+            let cuts = Vec::from_iter([0].into_iter().chain(around_signs).chain([word.text.len()]));
+            for cut in cuts.windows(2).filter(|cut| cut[0] < cut[1]) {
+                let at = word.at.at(start + cut[0]..start + cut[1]);
+                self.rest.push_back(Word { text: at.text().to_owned(), is_quoted: false, at });
+            }
+        }
+    }
+
     /// One or more, to the end of the line.
     pub fn list<T>(&mut self, mut read: impl FnMut(&mut Self) -> Checked<T>) -> Checked<Vec<T>> {
         let mut items = vec![read(self)?];

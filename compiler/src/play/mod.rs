@@ -3,6 +3,7 @@
 mod cells;
 pub mod recording;
 mod session;
+mod stick;
 pub mod terminal;
 
 pub use session::Session;

@@ -1,8 +1,10 @@
 //! A session as the steps of a test, which end by expecting its last screen.
 
-use rpg64_emu::Stop;
+use rpg64_emu::{ControlPort, Key, Stop};
 
 use super::Session;
+use super::session::Input;
+use super::stick::SWITCHES;
 use crate::harness::{DEFAULT_TIMEOUT, MAX_FRAMES};
 
 const KEYS_PER_LINE: usize = 20;
@@ -14,15 +16,13 @@ pub fn quoted(text: &str) -> String {
 }
 
 pub fn steps(session: &Session) -> String {
-    let typed = |names: String| format!("type {}\n", quoted(&names));
-    let (mut text, is_timeless) = (String::new(), is_timeless(session));
-    if is_timeless {
-        let lines = session.presses.chunks(KEYS_PER_LINE);
-        text.extend(lines.map(|line| typed(line.iter().map(|press| press.name.as_str()).collect())));
+    let keys = session.only_keys().filter(|keys| is_timeless(session, keys));
+    let (mut text, is_timeless) = (String::new(), keys.is_some());
+    if let Some(keys) = keys {
+        let lines = keys.chunks(KEYS_PER_LINE);
+        text.extend(lines.map(|line| typed(&String::from_iter(line.iter().map(|(name, _)| *name)))));
     } else {
-        text.extend(
-            session.presses.iter().map(|press| wait(press.after_frames) + &typed(press.name.clone())),
-        );
+        text.extend(session.events.iter().map(|event| wait(event.after_frames) + &step(&event.input)));
         text += &wait(session.frames);
     }
     text += &match session.stop {
@@ -40,6 +40,22 @@ pub fn steps(session: &Session) -> String {
     text
 }
 
+fn typed(names: &str) -> String {
+    format!("type {}\n", quoted(names))
+}
+
+fn step(input: &Input) -> String {
+    match *input {
+        Input::Key(ref name, _) => typed(name),
+        Input::Joystick(port, position) => {
+            let closed = SWITCHES.into_iter().filter(|(_, switch)| position | *switch == position);
+            let names = Vec::from_iter(closed.map(|(name, _)| name)).join(" ");
+            let port = if port == ControlPort::One { 1 } else { 2 };
+            format!("joystick {port} {}\n", if names.is_empty() { "centre" } else { &names })
+        }
+    }
+}
+
 fn wait(frames: u64) -> String {
     let most = MAX_FRAMES.unsigned_abs();
     (0..frames)
@@ -49,10 +65,10 @@ fn wait(frames: u64) -> String {
 }
 
 /// Whether the keys lead to the same end without the pauses between them, as in a game of turns.
-fn is_timeless(session: &Session) -> bool {
+fn is_timeless(session: &Session, keys: &[(&str, Key)]) -> bool {
     let mut c64 = session.at_start.clone();
     let timeout = DEFAULT_TIMEOUT * c64.video().cycles_per_frame();
-    session.presses.iter().all(|press| c64.tap(press.key, timeout).is_ok())
+    keys.iter().all(|(_, key)| c64.tap(*key, timeout).is_ok())
         && match session.stop {
             Stop::Limit => c64.run_until_idle(timeout).is_ok(),
             Stop::Crash(_) => false,

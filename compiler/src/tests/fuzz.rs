@@ -192,12 +192,15 @@ fn damaged_test_files_never_panic() {
     let prg = folder.path().join("game.prg");
     std::fs::write(&prg, [0x01, 0x08, 0x60]).unwrap();
     std::fs::write(prg.with_extension("lbl"), "al C:0801 .start\nal C:ffff .last\n").unwrap();
+    std::fs::write(folder.path().join("a.inc"), "press a\n").unwrap();
     let steps = [
         "test a\nvideo pal ntsc\nram 00 ff random\nseed 1 2\nguards reads stack\ntimeout 9\nbudget 7000\nrun start",
         "press q space ctrl+1\ntype \"run{return}\\\"\"\nhold a b\nrelease\njoystick 2 up fire # why",
         "poke word start+2 $0c -3\ncall start a=1 carry=1\nprotect start..last\nexpect bytes last-1 == %11 0x0c",
         "wait frames 3\nwait label start\nwait exit 1\nwait crash \"JAM\"\nwait no text \"a\"\nexpect long 2 >= -1",
         "expect text \"a\" at 24 0\nexpect colour 1 2 == light blue\nexpect cycles < 9\nexpect screen a.txt",
+        "test a\nrepeat 3\nrepeat 2 times press a\nwait cycles 99\nend\nsnapshot s\ntest b\nfrom s\ninclude a.inc",
+        "load game.prg\nexpect byte start&$20 != 0\nwait signed word 2 < x\nprint bytes last 9\nprint a & 1",
     ];
     fuzz(&[built_in("c64test"), steps.map(str::to_owned).to_vec()].concat(), |text| {
         let file = TestFile {

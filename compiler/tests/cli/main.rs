@@ -4,6 +4,7 @@
 #![allow(clippy::disallowed_methods)]
 
 mod build;
+mod debugging;
 mod export;
 mod faults;
 mod field_faults;
@@ -21,6 +22,7 @@ mod released;
 mod rules;
 mod run;
 mod scenarios;
+mod shared_steps;
 mod sheet;
 mod shipping;
 mod simulate;

@@ -100,3 +100,21 @@ fn toolchains_tmux_records_the_timing_of_a_program_that_minds_it() {
     assert!(workspace.text("tests/played.c64test").contains("wait frames"));
     workspace.succeed("test tests");
 }
+
+#[test]
+#[ignore = "needs tmux"]
+fn toolchains_tmux_works_a_joystick_and_records_it() {
+    let workspace = Workspace::with_counter();
+    let terminal = Terminal::run(&workspace, "play counter.prg --record played");
+    terminal.wait_for("HI");
+    // After the key 4, the program takes no more until the second joystick fires.
+    terminal.press("4 a F9");
+    terminal.wait_for("joystick 2");
+    terminal.press("Tab");
+    terminal.wait_for("HIA");
+    terminal.press("C-c");
+    terminal.wait_for("status 0");
+    workspace.succeed("test played.c64test");
+    workspace.edit("played.c64test", "joystick 2 fire", "joystick 2 up");
+    assert_eq!(workspace.run("test played.c64test").status, 1);
+}

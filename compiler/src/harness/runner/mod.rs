@@ -1,14 +1,21 @@
 //! Runs one case.
 
-use rpg64_emu::{C64, Profile, Registers, Stop};
+use std::sync::Arc;
+
+use rpg64_emu::{C64, Labels, Profile, Registers, Stop};
 
 use super::checks::{Mismatch, View};
+use super::printing::{Printed, Subject};
 use super::program;
 use super::script::{Action, Case, Step};
+use super::starts::Starts;
 use super::stored::Found;
 
 mod input;
+mod outcome;
 mod waiting;
+
+pub use outcome::{Failure, Outcome};
 
 /// How long a program that never asks the KERNAL for a key runs between its start and a check.
 const FRAMES_AFTER_START: u64 = 100;
@@ -20,30 +27,19 @@ pub struct Options {
     pub films: bool,
 }
 
-pub struct Outcome {
-    pub cycles: u64,
-    pub failure: Option<Failure>,
-    /// Empty unless new screens are accepted.
-    pub found: Vec<Found>,
-    pub gif: Option<Vec<u8>>,
-}
-
-pub struct Failure {
-    pub line: usize,
-    pub step: String,
-    pub message: String,
-    /// The program crashed, or a guard stopped it.
-    pub is_crash: bool,
-    /// The screen and the last instructions.
-    pub details: String,
-    pub screenshot: Option<Vec<u8>>,
-}
-
 type Done<T = ()> = Result<T, Mismatch>;
 
-struct Runner<'a> {
+/// A clone is a snapshot of the test.
+#[derive(Clone)]
+pub struct Runner<'a> {
     case: &'a Case,
+    options: Options,
     c64: C64,
+    labels: Arc<Labels>,
+    /// Once there is one, no further step is performed.
+    failure: Option<(&'a Step, Mismatch)>,
+    found: Vec<Found>,
+    printed: Vec<Printed>,
     has_started: bool,
     /// The program has yet to finish what a step set off. Holds the frames to give it if it never says so.
     unsettled: Option<u64>,
@@ -59,36 +55,29 @@ struct Runner<'a> {
     budget: Option<u64>,
 }
 
-pub fn run(case: &Case, options: Options) -> (Outcome, Option<Profile>) {
-    let failure = |step: &Step, message: String| {
-        let (details, screenshot) = (String::new(), None);
-        Failure { line: step.line, step: step.text.clone(), message, is_crash: false, details, screenshot }
+/// A test so far, or why its program could not be loaded.
+type Progress<'a> = Result<Runner<'a>, String>;
+
+pub fn run<'a>(
+    case: &'a Case,
+    options: Options,
+    starts: &Starts<Progress<'a>>,
+) -> (Outcome, Option<Profile>) {
+    let advance = |progress: Option<Progress<'a>>, steps: &'a [Step]| {
+        let fresh = || case.setup.load(&case.program).map(|c64| Runner::new(case, c64, options));
+        let mut runner = Runner { case, ..progress.unwrap_or_else(fresh)? };
+        runner.perform_all(steps);
+        Ok(runner)
     };
-    let mut outcome = Outcome { cycles: 0, failure: None, found: Vec::new(), gif: None };
-    let mut runner = match case.setup.load(&case.program) {
-        Ok(c64) => Runner::new(case, c64, options),
-        Err(message) => {
-            return (Outcome { failure: Some(failure(&case.steps[0], message)), ..outcome }, None);
-        }
-    };
-    let last = &case.steps[case.steps.len() - 1];
-    let perform =
-        |step| runner.perform(step, options, &mut outcome.found).map_err(|mismatch| (step, mismatch));
-    let done = case
-        .steps
-        .iter()
-        .try_for_each(perform)
-        .and_then(|()| runner.finish().map_err(|mismatch| (last, mismatch)));
-    let c64 = &runner.c64;
-    outcome.failure = done.err().map(|(step, Mismatch { message, screen })| {
-        let plain = || {
-            c64.screen_text().iter().enumerate().map(|(row, text)| format!("  {row:2} |{text}|\n")).collect()
-        };
-        let details = format!("{}\n{}", screen.unwrap_or_else(plain), c64.trace(&case.program.labels));
-        let screenshot = Some(c64.picture().to_png());
-        Failure { is_crash: runner.has_crashed, details, screenshot, ..failure(step, message) }
-    });
-    (Outcome { cycles: c64.cycles(), gif: options.films.then(|| c64.gif()), ..outcome }, c64.profile())
+    let (mut progress, mut done) = (None, 0);
+    for start in &case.starts {
+        progress = Some(starts.reach(start.key, || advance(progress, &case.steps[done..start.steps])));
+        done = start.steps;
+    }
+    match advance(progress, &case.steps[done..]) {
+        Ok(runner) => runner.conclude(),
+        Err(message) => (Outcome::not_loaded(case, message), None),
+    }
 }
 
 impl<'a> Runner<'a> {
@@ -101,7 +90,12 @@ impl<'a> Runner<'a> {
         }
         Self {
             case,
+            options,
             c64,
+            labels: case.program.labels.clone(),
+            failure: None,
+            found: Vec::new(),
+            printed: Vec::new(),
             has_started: false,
             unsettled: None,
             ended: None,
@@ -114,7 +108,39 @@ impl<'a> Runner<'a> {
         }
     }
 
-    fn perform(&mut self, step: &Step, options: Options, found: &mut Vec<Found>) -> Done {
+    fn perform_all(&mut self, steps: &'a [Step]) {
+        for step in steps {
+            if self.failure.is_some() {
+                return;
+            }
+            if let Err(mismatch) = self.perform(step) {
+                self.failure = Some((step, mismatch));
+            }
+        }
+    }
+
+    fn repeat(&mut self, times: u64, body: &'a [Step]) {
+        for round in 1..=times {
+            self.perform_all(body);
+            if let Some((_, mismatch)) = &mut self.failure {
+                mismatch.message += &format!(" (in round {round} of {times})");
+                return;
+            }
+        }
+    }
+
+    /// Looks at a copy, so that a test does the same with and without its `print` lines.
+    fn print(&mut self, step: &Step, subject: &Subject) {
+        let printed = std::mem::take(&mut self.printed);
+        let mut copy = self.clone();
+        let is_ready = if let Subject::Remark(_) = subject { Ok(()) } else { copy.get_ready_for_check() };
+        let found = is_ready.map_err(|why| why.message).and_then(|()| subject.find(&copy.view(&copy.c64)));
+        let (text, value) = found.unwrap_or_else(|why| (format!("unknown, as {why}"), Default::default()));
+        self.printed = printed;
+        self.printed.push(Printed { line: step.line, step: step.text.clone(), text, value });
+    }
+
+    fn perform(&mut self, step: &'a Step) -> Done {
         match &step.action {
             Action::Run(address) => self.settle().and_then(|()| self.start(*address))?,
             Action::Press(keys) => keys.iter().try_for_each(|key| self.press(*key))?,
@@ -146,8 +172,15 @@ impl<'a> Runner<'a> {
             }
             Action::Compare(stored) => {
                 self.get_ready_for_check()?;
-                found.extend(stored.compare(&self.c64, options.accepts)?);
+                self.found.extend(stored.compare(&self.c64, self.options.accepts)?);
             }
+            Action::Print(subject) => self.print(step, subject),
+            Action::Load(part, labels) => {
+                self.settle()?;
+                part.load_beside(&mut self.c64)?;
+                self.labels = labels.clone();
+            }
+            Action::Repeat(times, body) => self.repeat(*times, body),
         }
         Ok(())
     }
@@ -183,7 +216,7 @@ impl<'a> Runner<'a> {
         self.finish()?;
         match address {
             Some(address) => self.c64.start_at(address),
-            None => self.case.program.start(&mut self.c64, &self.case.keys())?,
+            None => self.case.program.start(&mut self.c64, self.case.enters_a_line)?,
         }
         (self.has_started, self.unsettled) = (true, Some(FRAMES_AFTER_START));
         (self.ended, self.returned) = (None, None);

@@ -18,6 +18,7 @@ impl Runner<'_> {
         let (start, was_unsettled) = (self.c64.cpu_cycles(), self.unsettled.take().is_some());
         match event {
             Event::Frames(frames) => return self.run_frames(*frames),
+            Event::Cycles(cycles) => return self.run_cycles(*cycles),
             Event::Label(address) => {
                 // A second wait for the same label means the next time there.
                 let mut is_first = !was_unsettled;
@@ -35,7 +36,11 @@ impl Runner<'_> {
     }
 
     fn run_frames(&mut self, frames: u64) -> Done {
-        let end = self.c64.cycles() + self.frames(frames);
+        self.run_cycles(self.frames(frames))
+    }
+
+    fn run_cycles(&mut self, cycles: u64) -> Done {
+        let end = self.c64.cycles() + cycles;
         while self.c64.cycles() < end && !self.is_halted {
             let stop = self.c64.run(end - self.c64.cycles());
             self.note(stop)?;
@@ -74,9 +79,7 @@ impl Runner<'_> {
         let is_expected = match (event, stop) {
             (Event::Basic, Stop::Basic) => true,
             (Event::Exit(expected), Stop::Exit(code)) => *expected == code,
-            (Event::Crash(text), Stop::Crash(_)) => {
-                self.c64.explain(stop, &self.case.program.labels).contains(text)
-            }
+            (Event::Crash(text), Stop::Crash(_)) => self.c64.explain(stop, &self.labels).contains(text),
             _ => false,
         };
         if is_expected { Ok(()) } else { Err(self.stopped(stop)) }
@@ -116,7 +119,7 @@ impl Runner<'_> {
 
     pub(super) fn stopped(&mut self, stop: Stop) -> Mismatch {
         self.has_crashed = matches!(stop, Stop::Crash(_));
-        let cause = self.c64.explain(stop, &self.case.program.labels);
+        let cause = self.c64.explain(stop, &self.labels);
         let timeout = format!("the time-out of {} frames was reached", self.case.timeout_frames);
         cause.replace(&Stop::Limit.to_string(), &timeout).into()
     }

@@ -1,11 +1,19 @@
 //! `rpg64 run`.
 
+mod course;
+mod inputs;
+mod memory;
+
 use std::path::PathBuf;
 
 use clap::Args;
-use rpg64_emu::{C64, Guard, Key, Stop, UnknownKey, Video};
+use rpg64_emu::{C64, Guard, Stop, Video};
 use rpg64_language::diagnostics::{Checked, Diagnostic};
 use serde_json::json;
+
+use course::Course;
+use inputs::Inputs;
+use memory::MemoryView;
 
 use super::Answer;
 use super::output::{Kind, Outputs};
@@ -13,17 +21,14 @@ use crate::harness::profile::Measures;
 use crate::harness::program::{self, Program, Setup};
 use crate::harness::{DEFAULT_SEED, RamPattern, words};
 
-/// With no limit given: how long a key may wait to be taken, and how long the run goes on after the last.
-const FRAMES_PER_KEY: u64 = 500;
-const FINAL_FRAMES: u64 = 100;
-
 #[derive(Args)]
 pub struct Run {
     /// The program to load and run
     prg: PathBuf,
-    /// Keys to press, each once the one before is taken, such as 'qaop{space}{return}'
-    #[arg(long, value_name = "TEXT", value_parser = parse_keys, allow_hyphen_values = true)]
-    keys: Option<Keys>,
+    /// Keys to press, each once the one before is taken, such as 'qaop{space}{return}'. Among them,
+    /// '{joy2 fire}' taps a joystick, '{joy2 up+left 25}' holds it for 25 frames, and '{wait 50}' lets 50 pass
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    keys: Option<Inputs>,
     /// Stop after this many frames in all [default: 100 after the last key]
     #[arg(long, value_name = "N", conflicts_with = "cycles")]
     frames: Option<u64>,
@@ -60,6 +65,9 @@ pub struct Run {
     /// Stop at a write to these addresses or labels, both included; may be repeated
     #[arg(long, value_name = "FIRST..LAST")]
     protect: Vec<String>,
+    /// Show the bytes at these addresses or labels at the end, such as `lives` or `map..map+39`; may be repeated
+    #[arg(long, value_name = "FIRST[..LAST]")]
+    memory: Vec<String>,
     /// Write a picture of the final screen
     #[arg(long, value_name = "F.png")]
     screenshot: Option<PathBuf>,
@@ -73,17 +81,12 @@ pub struct Run {
     measures: Measures,
 }
 
-#[derive(Clone)]
-struct Keys(Vec<Key>);
-
-fn parse_keys(text: &str) -> Result<Keys, UnknownKey> {
-    Key::parse_all(text).map(Keys)
-}
-
 impl Run {
     pub(super) fn run(&self, diagnostics: &mut Vec<Diagnostic>) -> Checked<Answer> {
         let program = Program::read(&self.prg, self.labels.as_deref(), diagnostics)?;
         let (mut c64, labels) = (self.start(&program)?, &program.labels);
+        let views = self.memory.iter().map(|text| MemoryView::read(text, labels));
+        let views: Vec<_> = views.collect::<Result<_, _>>().map_err(Diagnostic::error)?;
         let stop = self.play(&mut c64, diagnostics);
         diagnostics.extend(program::unclosed_files(&c64).map(Diagnostic::warning));
         self.write_files(&program, &c64, stop)?;
@@ -98,12 +101,14 @@ impl Run {
             diagnostics.push(Diagnostic::error(&cause).with_details(c64.trace(labels)));
         }
         let mut json = json!({"stop": name, "exit_code": exit_code, "cycles": cycles, "screen": screen});
+        json["memory"] = views.iter().map(|view| view.json(&c64)).collect();
         let measures =
             c64.profile().map(|profile| self.measures.report(&profile.routines(labels), labels, &mut json));
         Ok(Answer {
             text: format!(
-                "{}\nstopped after {cycles} cycles: {cause}\n{}",
+                "{}\nstopped after {cycles} cycles: {cause}\n{}{}",
                 screen.join("\n"),
+                String::from_iter(views.iter().map(|view| view.text(&c64))),
                 measures.unwrap_or_default()
             ),
             json,
@@ -132,7 +137,9 @@ impl Run {
         let mut c64 = setup.load(program).map_err(Diagnostic::error)?;
         match self.start.as_ref().map(|text| words::number(text, &program.labels, words::ADDRESSES)) {
             Some(address) => c64.start_at(address.map_err(Diagnostic::error)? as u16),
-            None => program.start(&mut c64, self.keys()).map_err(Diagnostic::error)?,
+            None => program
+                .start(&mut c64, program::enters_a_line(&self.inputs().keys()))
+                .map_err(Diagnostic::error)?,
         }
         for range in &self.protect {
             c64.protect(words::addresses(range, &program.labels).map_err(Diagnostic::error)?);
@@ -146,30 +153,14 @@ impl Run {
         Ok(c64)
     }
 
-    fn keys(&self) -> &[Key] {
-        self.keys.as_ref().map_or(&[], |keys| &keys.0)
+    fn inputs(&self) -> Inputs {
+        self.keys.clone().unwrap_or_default()
     }
 
-    fn play(&self, c64: &mut C64, diagnostics: &mut Vec<Diagnostic>) -> Stop {
+    fn play(&self, c64: &mut C64, warnings: &mut Vec<Diagnostic>) -> Stop {
         let frame = c64.video().cycles_per_frame();
         let limit = self.cycles.or(self.frames.map(|frames| frames.saturating_mul(frame)));
-        let cycles_left =
-            |c64: &C64, frames: u64| limit.map_or(frames * frame, |limit| limit.saturating_sub(c64.cycles()));
-        let keys = self.keys();
-        let mut pressed = 0;
-        while let Some(key) = keys.get(pressed) {
-            match c64.tap(*key, cycles_left(c64, FRAMES_PER_KEY)) {
-                Ok(()) => pressed += 1,
-                // A real BASIC takes the rest of the keys.
-                Err(Stop::Basic) if self.roms.is_some() => {}
-                Err(stop) => {
-                    let message = format!("the run ended with {pressed} of {} keys taken", keys.len());
-                    diagnostics.push(Diagnostic::warning(message));
-                    return stop;
-                }
-            }
-        }
-        c64.run(cycles_left(c64, FINAL_FRAMES))
+        Course { c64, limit, has_roms: self.roms.is_some(), warnings }.run(&self.inputs().0)
     }
 
     fn write_files(&self, program: &Program, c64: &C64, stop: Stop) -> Checked<()> {
