@@ -28,6 +28,7 @@
 
 mod basic;
 mod bus;
+mod cartridge;
 mod chips;
 mod cia;
 mod controls;
@@ -53,6 +54,7 @@ mod trace;
 mod typing;
 mod vic;
 
+pub use cartridge::{Cartridge, CartridgeError, CartridgeKind};
 pub use controls::{ControlPort, Joystick};
 pub use disk::{Block, Disk, DiskError, Format, Sector};
 pub use guards::Guard;
