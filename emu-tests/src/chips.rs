@@ -3,6 +3,7 @@
 use crate::Video;
 use crate::cia::{Cia, PORT_A, PORT_B};
 use crate::controls::Controls;
+use crate::serial::SerialBus;
 use crate::sid::Sid;
 use crate::vic::Vic;
 use crate::vic::registers::{BANK, VideoMemory};
@@ -12,8 +13,10 @@ const SID: std::ops::Range<usize> = 0xD400..0xD800;
 const CIAS: std::ops::Range<usize> = 0xDC00..0xDE00;
 const CIA_MIRRORS: usize = 0xF0;
 const SERIAL_PORT: usize = 0xDD00;
-/// CLOCK and DATA. The two bits above them read the same lines.
-const SERIAL_OUTPUTS: u8 = 0x30;
+/// The pin of the first CIA's port B that is also the VIC-II's light pen.
+const LIGHT_PEN: u8 = 0x10;
+/// The processor acts on the interrupt lines as they were this many cycles before.
+pub const POLL_DELAY: u64 = 2;
 
 /// An interrupt line, with the times that let the processor see it as it was a few cycles ago.
 #[derive(Clone, Copy)]
@@ -47,7 +50,8 @@ pub struct Chips {
     pub vic: Vic,
     pub cias: [Cia; 2],
     pub controls: Controls,
-    sid: Sid,
+    pub serial: SerialBus,
+    pub sid: Sid,
     pub now: u64,
     /// Until this time, the processor runs without looking at anything else.
     pub next_event: u64,
@@ -55,11 +59,10 @@ pub struct Chips {
     pub nmi_at: Option<u64>,
     /// All the cycles for which the VIC-II has stopped the processor.
     pub stolen: u64,
-    /// The instruction is one that writes the old value back before the new one.
-    pub is_modifying: bool,
+    /// The latest of them.
+    pub last_stall: std::ops::Range<u64>,
     /// Set by every read, for whoever clears it first.
     pub was_read: bool,
-    last_read: u8,
 }
 
 impl Chips {
@@ -68,14 +71,14 @@ impl Chips {
             vic: Vic::new(video),
             cias: [Cia::new(), Cia::new()],
             controls: Controls::default(),
+            serial: SerialBus::default(),
             sid: Sid::new(),
             now: 0,
             next_event: 0,
             nmi_at: None,
             stolen: 0,
-            is_modifying: false,
+            last_stall: 0..0,
             was_read: false,
-            last_read: 0,
         }
     }
 
@@ -84,23 +87,50 @@ impl Chips {
     }
 
     pub fn schedule(&mut self) {
-        self.next_event = self.vic.next_event.min(self.cias[0].next_event).min(self.cias[1].next_event);
+        self.next_event = self.vic.next_event().min(self.cias[0].next_event).min(self.cias[1].next_event);
     }
 
-    /// Runs to `time`, and on through the cycles that the VIC-II takes meanwhile, which it gives.
-    pub fn catch_up(&mut self, time: u64, memory: VideoMemory) -> u64 {
-        let mut stolen = 0;
-        while self.vic.next_event <= time + stolen {
-            stolen += self.vic.handle_event(memory);
-        }
-        self.now = self.now.max(time + stolen);
-        self.stolen += stolen;
+    /// Brings the interrupt lines up to `time`.
+    pub fn catch_up(&mut self, time: u64, memory: &VideoMemory) {
+        self.now = self.now.max(time);
+        self.vic.catch_up(self.now, memory);
         for number in 0..2 {
             if self.cias[number].next_event <= self.now {
                 self.cia(number);
             }
         }
-        stolen
+    }
+
+    /// Moves `now` on to the first cycle in which the processor can read.
+    #[inline(never)]
+    pub fn wait_for_bus(&mut self, held_byte: u8, memory: &VideoMemory) {
+        let free_at = self.vic.wait_for_bus(self.now, held_byte, memory);
+        if free_at > self.now {
+            self.stolen += free_at - self.now;
+            self.last_stall = self.now..free_at;
+            self.now = free_at;
+        }
+    }
+
+    /// Moves `now` on until the processor has had the bus for `cycles`.
+    pub fn spend(&mut self, mut cycles: u64, memory: &VideoMemory) {
+        while cycles > 0 {
+            if self.now >= self.vic.next_stall {
+                self.wait_for_bus(0, memory);
+            }
+            let free = cycles.min(self.vic.next_stall - self.now);
+            self.now += free;
+            cycles -= free;
+        }
+    }
+
+    pub fn was_held_before(&self, time: u64) -> bool {
+        self.last_stall.end == time
+    }
+
+    /// Whether an NMI had come by `time`, which the processor then answers.
+    pub fn take_nmi(&mut self, time: u64) -> bool {
+        self.nmi_at.take_if(|fell_at| *fell_at <= time).is_some()
     }
 
     fn cia(&mut self, number: usize) -> &mut Cia {
@@ -126,9 +156,9 @@ impl Chips {
     }
 
     /// What the processor would read, with none of the effects of reading.
-    pub fn peek(&self, address: usize) -> u8 {
+    pub fn peek(&self, address: usize, memory: &VideoMemory) -> u8 {
         if VIC.contains(&address) {
-            self.vic.peek(address % 64)
+            self.vic.peek(address % 64, self.now, memory)
         } else if SID.contains(&address) {
             let mut sid = self.sid.clone();
             sid.advance_to(self.now);
@@ -136,9 +166,7 @@ impl Chips {
         } else if let Some(port) = Self::keyboard_port(address) {
             self.controls.pins([PORT_A, PORT_B].map(|port| self.cias[0].port(port)))[port]
         } else if address & !CIA_MIRRORS == SERIAL_PORT {
-            // The two lines of the serial bus read low while the computer itself pulls them.
-            let pins = self.cias[1].port(PORT_A);
-            pins & !((pins & SERIAL_OUTPUTS) << 2)
+            self.serial.pins(self.cias[1].port(PORT_A))
         } else if CIAS.contains(&address) {
             let mut cia = self.cias[address >> 8 & 1].clone();
             cia.advance_to(self.now);
@@ -157,39 +185,49 @@ impl Chips {
         (address >> 8 == CIAS.start >> 8 && address % 16 <= PORT_B).then_some(address % 16)
     }
 
-    pub fn read(&mut self, address: usize) -> u8 {
+    pub fn read(&mut self, address: usize, memory: &VideoMemory) -> u8 {
+        if VIC.contains(&address) {
+            let value = self.vic.read(address % 64, self.now, memory);
+            // Reading a register of collisions lets the next one interrupt.
+            self.next_event = self.next_event.min(self.vic.next_event());
+            return value;
+        }
         if SID.contains(&address) {
             self.sid.advance_to(self.now);
-        } else if CIAS.contains(&address) {
-            self.cia(address >> 8 & 1);
+            return self.sid.peek(address % 32);
         }
-        self.last_read = self.peek(address);
-        if VIC.contains(&address) {
-            self.vic.note_read(address % 64);
-        } else if CIAS.contains(&address) {
-            self.cias[address >> 8 & 1].note_read(address % 16);
-            self.call_for_attention();
-        }
-        self.was_read = true;
-        self.last_read
+        let number = address >> 8 & 1;
+        self.cia(number);
+        let is_port = address % 16 <= PORT_B;
+        let value = if is_port { self.peek(address, memory) } else { self.cias[number].peek(address % 16) };
+        self.cias[number].note_read(address % 16);
+        self.call_for_attention();
+        value
     }
 
-    pub fn write(&mut self, address: usize, value: u8) {
-        if std::mem::take(&mut self.is_modifying) {
-            // This is how `asl $d019` acknowledges.
-            self.now += 1;
-            self.write(address, self.last_read);
-            self.now += 1;
-        }
+    pub fn write(&mut self, address: usize, value: u8, memory: &VideoMemory) {
         if VIC.contains(&address) {
-            self.vic.write(address % 64, value, self.now);
+            self.vic.write(address % 64, value, self.now, memory);
         } else if SID.contains(&address) {
             self.sid.advance_to(self.now);
-            self.sid.write(address % 32, value);
+            return self.sid.write(address % 32, value);
         } else if CIAS.contains(&address) {
-            self.cia(address >> 8 & 1).write(address % 16, value);
-            self.vic.set(BANK, !self.cias[1].port(PORT_A) & 3, self.now);
+            let number = address >> 8 & 1;
+            self.cia(number).write(address % 16, value);
+            self.pass_on_port(number, memory);
         }
         self.call_for_attention();
+    }
+
+    /// Tells whatever hangs on a CIA's port what the CIA now drives.
+    fn pass_on_port(&mut self, number: usize, memory: &VideoMemory) {
+        if number == 0 {
+            self.vic.catch_up(self.now, memory);
+            self.vic.set_light_pen(self.cias[0].port(PORT_B) & LIGHT_PEN == 0, self.now);
+        } else {
+            let port = self.cias[1].port(PORT_A);
+            self.vic.set(BANK, !port & 3, self.now, memory);
+            self.serial.set_outputs(port);
+        }
     }
 }

@@ -1,11 +1,9 @@
 //! Checks that stop a program at the instruction where it goes wrong.
 
-use mos6502::registers::Status;
-
 use crate::bus::{Bank, KEY_VARIABLE, PROTECTED, UNWRITTEN};
-use crate::cpu::Cpu;
-use crate::cpu::opcodes::{self, OPCODES, Opcode};
-use crate::{C64, Crash, Stop, cpu, kernal};
+use crate::cpu::{Cpu, Status, opcodes};
+use crate::trace::Trace;
+use crate::{C64, Crash, Stop, kernal};
 
 const FRAMES_BETWEEN_HANG_CHECKS: u64 = 25;
 const LONGEST_HANG: usize = 2000;
@@ -39,24 +37,23 @@ impl Guard {
 
 #[derive(Clone, Copy, Default)]
 pub struct Guards {
-    stack: bool,
-    brk: bool,
-    hang: bool,
+    pub unwritten_reads: bool,
+    pub stack: bool,
+    pub brk: bool,
+    pub hang: bool,
     pub rom_reads: bool,
-}
-
-impl Guards {
-    pub fn watch_instructions(&self) -> bool {
-        self.stack || self.brk
-    }
 }
 
 impl C64 {
     /// Turns these guards on, and all others off.
     pub fn guard(&mut self, guards: &[Guard]) {
-        let [stack, brk, hang] = [Guard::Stack, Guard::Brk, Guard::Hang].map(|guard| guards.contains(&guard));
-        self.guards = Guards { stack, brk, hang, rom_reads: guards.contains(&Guard::RomReads) };
-        self.cpu.memory.guard_reads(guards.contains(&Guard::UnwrittenReads));
+        self.cpu.memory.set_guards(Guards {
+            unwritten_reads: guards.contains(&Guard::UnwrittenReads),
+            stack: guards.contains(&Guard::Stack),
+            brk: guards.contains(&Guard::Brk),
+            hang: guards.contains(&Guard::Hang),
+            rom_reads: guards.contains(&Guard::RomReads),
+        });
     }
 
     /// Makes any later write by the program to the RAM at `addresses` a crash.
@@ -69,31 +66,9 @@ impl C64 {
         code == opcodes::BIT_ABSOLUTE && IMMEDIATE_LOADS.contains(&(address as u8))
     }
 
-    #[inline]
-    pub(crate) fn check_for_brk(&mut self) -> Result<(), Stop> {
-        let (address, bus) = (self.cpu.registers.program_counter, &self.cpu.memory);
-        if bus.ram[usize::from(address)] == opcodes::BRK
-            && self.guards.brk
-            && bus.bank(address) == Bank::Ram
-            && !bus.is_unknown(address)
-        {
-            self.trace.record(&self.cpu.registers);
-            return Err(Stop::Crash(Crash::Brk(address)));
-        }
-        Ok(())
-    }
-
-    #[inline]
-    pub(crate) fn check_stack(&self, code: u8, before: u8) -> Result<(), Stop> {
-        let change = self.cpu.registers.stack_pointer.0.wrapping_sub(before).cast_signed();
-        if before.checked_add_signed(change).is_some() || !self.guards.stack || Opcode::sets_stack(code) {
-            return Ok(());
-        }
-        Err(Stop::Crash(if change < 0 { Crash::StackOverflow } else { Crash::StackUnderflow }))
-    }
-
     pub(crate) fn check_for_hang(&self, frame: u64) -> Result<(), Stop> {
-        let is_due = self.guards.hang && frame > 0 && frame.is_multiple_of(FRAMES_BETWEEN_HANG_CHECKS);
+        let is_due =
+            self.cpu.memory.guards().hang && frame > 0 && frame.is_multiple_of(FRAMES_BETWEEN_HANG_CHECKS);
         if is_due && self.hangs() { Err(Stop::Crash(Crash::Hang)) } else { Ok(()) }
     }
 
@@ -101,7 +76,7 @@ impl C64 {
     #[inline(never)]
     fn hangs(&self) -> bool {
         let mut cpu = self.cpu.clone();
-        let is_open = |cpu: &Cpu| !cpu.registers.status.contains(Status::PS_DISABLE_INTERRUPTS);
+        let is_open = |cpu: &Cpu| !cpu.registers.status.contains(Status::DISABLE_INTERRUPTS);
         let (was_open, bus) = (is_open(&cpu), &mut cpu.memory);
         let is_handled_by_kernal = kernal::handles_interrupts(bus);
         let irq_reaches_program =
@@ -113,16 +88,17 @@ impl C64 {
         for address in kernal::CHANGED_BY_INTERRUPT.into_iter().filter(|_| is_handled_by_kernal && was_open) {
             bus.marks[address] = bus.marks[address] & !KEY_VARIABLE | UNWRITTEN;
         }
-        bus.guard_reads(true);
+        bus.set_guards(Guards { unwritten_reads: true, ..bus.guards() });
         bus.chips.was_read = false;
         let (start, mut rounds) = (self.cpu.registers, Vec::new());
+        let mut trace = Trace::new();
         for _ in 0..LONGEST_HANG {
             let can_be_ended = is_open(&cpu) && (irq_reaches_program || !was_open);
             cpu.memory.instruction = cpu.registers.program_counter;
             if can_be_ended || cpu.memory.bank(cpu.memory.instruction) != Bank::Ram {
                 return false;
             }
-            cpu::execute(&mut cpu, &OPCODES);
+            cpu.run(0, &mut trace);
             if cpu.memory.alarm.is_some() || cpu.memory.chips.was_read || rounds.len() == MAX_ROUNDS {
                 return false;
             }

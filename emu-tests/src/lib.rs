@@ -21,7 +21,7 @@
 //! Every method that runs the machine takes the most cycles it may use, and gives a [`Stop`] if those run out
 //! or the program ends. [`C64::explain`] and [`C64::trace`] then say where, by the program's [`Labels`].
 //!
-//! The processor and the timers are exact to the cycle, and the VIC-II to the raster line. A built-in KERNAL
+//! The processor, the VIC-II and the timers are exact to the cycle. A built-in KERNAL
 //! has the routines that programs commonly call; [`C64::with_roms`] boots real ones.
 
 #![warn(missing_docs)]
@@ -42,17 +42,20 @@ mod labels;
 mod loader;
 mod machine;
 mod picture;
-mod port;
+mod power;
 mod profile;
 mod rom_reads;
 mod roms;
 mod screen;
+mod serial;
 mod sid;
+mod sprite;
 mod stepping;
 mod stop;
 mod trace;
 mod typing;
 mod vic;
+mod watches;
 
 pub use cartridge::{Cartridge, CartridgeError, CartridgeKind};
 pub use controls::{ControlPort, Joystick};
@@ -65,5 +68,7 @@ pub use machine::{C64, Ram, Registers};
 pub use picture::{Picture, PictureError};
 pub use profile::{Profile, Routine};
 pub use roms::{RomError, Roms};
+pub use sprite::{Collisions, Sprite};
 pub use stop::{Crash, Stop};
 pub use vic::Video;
+pub use watches::Access;

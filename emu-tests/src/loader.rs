@@ -1,6 +1,6 @@
 //! What BASIC's `LOAD` and `RUN` do.
 
-use mos6502::registers::Status;
+use crate::cpu::Status;
 
 use crate::basic::variables::{
     self, CURRENT_LINE, INTEGER, STATEMENT, SYS_REGISTERS, TEXT_POINTER, VARIABLES_START,
@@ -119,7 +119,7 @@ impl C64 {
     /// What `SYS` does when its routine returns.
     pub(crate) fn keep_sys_registers(&mut self) {
         let Registers { a, x, y, flags, .. } = self.registers();
-        self.cpu.memory.fill(SYS_REGISTERS, &[a, x, y, flags | Status::PS_BRK.bits()]);
+        self.cpu.memory.fill(SYS_REGISTERS, &[a, x, y, flags | Status::BRK.bits()]);
     }
 
     fn enter_command(&mut self, command: &str) {

@@ -1,16 +1,11 @@
 //! The whole computer: its state, and the ways to run it.
 
-use mos6502::instruction::Nmos6502;
-use mos6502::memory::Bus as _;
-use mos6502::registers::{StackPointer, Status};
-
-use crate::bus::{Bank, Bus, PROTECTED};
-use crate::cpu::{Cpu, stack};
-use crate::guards::Guards;
+use crate::bus::{Bank, PROTECTED, WATCHED};
+use crate::cpu::{Cpu, Status, stack};
 use crate::kernal::{self, Kernal};
 use crate::picture::Film;
 use crate::trace::Trace;
-use crate::{Guard, Profile, Roms, Stop, Video, basic};
+use crate::{Profile, Stop, Video};
 
 /// The stack pointer that BASIC has when it reaches `SYS`.
 pub(crate) const BASIC_STACK: u8 = 0xF8;
@@ -46,13 +41,13 @@ pub struct Registers {
 #[derive(Clone)]
 pub struct C64 {
     pub(crate) cpu: Box<Cpu>,
+    pub(crate) contents: Ram,
     pub(crate) kernal: Kernal,
     pub(crate) trace: Trace,
-    pub(crate) guards: Guards,
     pub(crate) profile: Option<Profile>,
     pub(crate) film: Option<Film>,
     pub(crate) known_glyphs: Vec<([u8; 8], char)>,
-    /// The cycles that ROMs took to boot.
+    /// The processor's count at which [`cycles`](Self::cycles) is 0. After a power cycle it lies before 0, and wraps.
     pub(crate) epoch: u64,
     pub(crate) next_frame: u64,
     pub(crate) is_at_prompt: bool,
@@ -63,41 +58,6 @@ pub struct C64 {
 }
 
 impl C64 {
-    /// A machine with the built-in KERNAL, as at the `READY.` prompt but with a blank screen.
-    /// The guards of [`Guard::DEFAULT`] are on.
-    pub fn new(video: Video, contents: Ram) -> Self {
-        let mut c64 = Self::switched_off(video, contents, None);
-        kernal::power_on(&mut c64.cpu);
-        basic::variables::power_on(&mut c64.cpu.memory);
-        c64.cpu.registers.stack_pointer = StackPointer(BASIC_STACK);
-        c64.cpu.registers.program_counter = kernal::PROMPT;
-        c64.guard(Guard::DEFAULT);
-        c64
-    }
-
-    pub(crate) fn switched_off(video: Video, contents: Ram, roms: Option<Roms>) -> Self {
-        let mut cpu = Box::new(Cpu::new(Bus::new(video, roms.map(Into::into)), Nmos6502));
-        let beyond_port = &mut cpu.memory.ram[2..];
-        match contents {
-            Ram::Filled(byte) => beyond_port.fill(byte),
-            Ram::Junk(seed) => fastrand::Rng::with_seed(seed).fill(beyond_port),
-        }
-        Self {
-            cpu,
-            kernal: Kernal::default(),
-            trace: Trace::new(),
-            guards: Guards::default(),
-            profile: None,
-            film: None,
-            known_glyphs: Vec::new(),
-            epoch: 0,
-            next_frame: 0,
-            is_at_prompt: true,
-            fresh_load: None,
-            caller_stack: None,
-        }
-    }
-
     /// PAL or NTSC.
     pub fn video(&self) -> Video {
         self.cpu.memory.chips.vic.video
@@ -105,7 +65,7 @@ impl C64 {
 
     /// Cycles since the machine first came to its prompt.
     pub fn cycles(&self) -> u64 {
-        self.cpu.cycles - self.epoch
+        self.cpu.cycles.wrapping_sub(self.epoch)
     }
 
     /// The part of [`cycles`](Self::cycles) in which the processor ran, and the VIC-II did not hold it.
@@ -136,8 +96,8 @@ impl C64 {
     /// Writes as the processor would, but also to a protected address.
     pub fn poke(&mut self, address: u16, value: u8) {
         let bus = &mut self.cpu.memory;
-        let protection = bus.marks[usize::from(address)] & PROTECTED;
-        bus.marks[usize::from(address)] &= !PROTECTED;
+        let protection = bus.marks[usize::from(address)] & (PROTECTED | WATCHED);
+        bus.marks[usize::from(address)] &= !protection;
         bus.set_byte(address, value);
         bus.marks[usize::from(address)] |= protection;
     }
@@ -149,8 +109,8 @@ impl C64 {
             a: registers.accumulator,
             x: registers.index_x,
             y: registers.index_y,
-            flags: ((registers.status | Status::PS_UNUSED) - Status::PS_BRK).bits(),
-            sp: registers.stack_pointer.0,
+            flags: ((registers.status | Status::UNUSED) - Status::BRK).bits(),
+            sp: registers.stack_pointer,
             pc: registers.program_counter,
         }
     }
@@ -159,7 +119,7 @@ impl C64 {
     pub fn set_registers(&mut self, Registers { a, x, y, flags, sp, pc }: Registers) {
         let registers = &mut self.cpu.registers;
         (registers.accumulator, registers.index_x, registers.index_y) = (a, x, y);
-        (registers.stack_pointer, registers.program_counter) = (StackPointer(sp), pc);
+        (registers.stack_pointer, registers.program_counter) = (sp, pc);
         registers.status = Status::from_bits_truncate(flags);
         self.cpu.memory.chips.call_for_attention();
     }
@@ -171,7 +131,7 @@ impl C64 {
 
     /// Runs for `cycles`, or until the program ends.
     pub fn run(&mut self, cycles: u64) -> Stop {
-        self.run_until(cycles, |_| false).err().unwrap_or(Stop::Limit)
+        self.run_to_event(self.deadline(cycles), |_| false).err().unwrap_or(Stop::Limit)
     }
 
     /// Runs until `done`, which is asked before every instruction, but for `cycles` at most.
@@ -185,7 +145,7 @@ impl C64 {
     /// the routine left. To let a program go on, save its [`registers`](Self::registers) and set them again.
     pub fn call(&mut self, address: u16, [a, x, y, flags]: [u8; 4], cycles: u64) -> Result<u64, Stop> {
         let (caller, start) = (self.registers(), self.cpu_cycles());
-        let flags = flags & !Status::PS_DECIMAL_MODE.bits() | Status::PS_DISABLE_INTERRUPTS.bits();
+        let flags = flags & !Status::DECIMAL_MODE.bits() | Status::DISABLE_INTERRUPTS.bits();
         self.set_registers(Registers { a, x, y, flags, pc: address, ..caller });
         stack::push_word(&mut self.cpu, kernal::AFTER_SYS - 1);
         self.caller_stack = Some(caller.sp);
@@ -199,7 +159,7 @@ impl C64 {
     #[inline]
     pub(crate) fn call_has_returned(&self) -> bool {
         self.cpu.registers.program_counter == kernal::AFTER_SYS
-            && self.caller_stack == Some(self.cpu.registers.stack_pointer.0)
+            && self.caller_stack == Some(self.cpu.registers.stack_pointer)
     }
 
     /// A time on the processor's own count, which includes the boot.

@@ -1,6 +1,7 @@
 //! The screen as a picture, and a run as an animation.
 
-use crate::C64;
+use crate::vic::Canvas;
+use crate::{C64, Stop};
 
 /// Philip Timmermann's measurements of the VIC-II.
 const PALETTE: [u32; 16] = [
@@ -100,9 +101,39 @@ impl Film {
 }
 
 impl C64 {
-    /// What the screen shows, with the splits that raster interrupts made in the latest frame.
+    /// The next frame that the VIC-II would draw. Taking it leaves the machine as it is.
+    ///
+    /// The processor stands still for it, so that it shows this very moment. Only a program that splits the screen
+    /// runs on, since the picture is then partly its work.
     pub fn picture(&self) -> Picture {
-        Picture { pixels: self.cpu.memory.chips.vic.draw(self.cpu.memory.video_memory()) }
+        Picture { pixels: self.next_frame().pixels }
+    }
+
+    pub(crate) fn next_frame(&self) -> Canvas {
+        let mut vic = self.vic_as_of_now();
+        let start = vic.next_frame(self.cpu.cycles);
+        if vic.has_splits() {
+            return self.clone().draw_while_running(start);
+        }
+        let memory = self.cpu.memory.video_memory();
+        vic.run_to_line_of(start, &memory);
+        let end = vic.start_picture(start);
+        vic.finish_picture(end, &memory)
+    }
+
+    fn draw_while_running(mut self, start: u64) -> Canvas {
+        (self.profile, self.film) = (None, None);
+        self.guard(&[]);
+        self.clear_watches();
+        let run_to = |c64: &mut Self, time: u64| {
+            while !matches!(c64.run_to_event(time, |_| false), Err(Stop::Limit | Stop::Crash(_))) {}
+        };
+        run_to(&mut self, start);
+        let end = self.cpu.memory.chips.vic.start_picture(start);
+        self.cpu.memory.map();
+        run_to(&mut self, end);
+        let (chips, memory) = self.cpu.memory.chips_and_memory();
+        chips.vic.finish_picture(end, &memory)
     }
 
     /// Starts to keep pictures for [`gif`](Self::gif). Only the first 3,000 changes and the last picture are kept.

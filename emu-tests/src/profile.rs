@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use mos6502::instruction::{AddressingMode, Instruction};
+use crate::cpu::{AddressingMode, Instruction};
 
 use crate::bus::{Bank, UNWRITTEN};
 use crate::cpu::opcodes::Opcode;
@@ -105,7 +105,7 @@ impl C64 {
 
 fn successors(address: u16, bytes: [u8; 3]) -> [Option<u16>; 2] {
     let opcode = Opcode::of(bytes[0]);
-    let (next, target) = (address.wrapping_add(opcode.length.into()), trace::target(address, bytes));
+    let (next, target) = (address.wrapping_add(opcode.length()), trace::target(address, bytes));
     match (opcode.instruction, opcode.mode) {
         (Instruction::JMP, AddressingMode::Absolute) => [None, Some(target)],
         (Instruction::JMP | Instruction::RTS | Instruction::RTI | Instruction::BRK | Instruction::JAM, _) => {

@@ -2,7 +2,7 @@
 //!
 //! Copying such a byte is harmless, so the copy is marked, and reading it is then judged in the same way.
 
-use mos6502::instruction::{AddressingMode, Instruction};
+use crate::cpu::{AddressingMode, Instruction};
 
 use crate::bus::{AWAITS_ROM_COPY, Bank, ROM_COPY};
 use crate::cpu::opcodes::Opcode;
@@ -45,7 +45,7 @@ impl C64 {
             return Ok(());
         }
         (bus.alarm, self.cpu.registers.program_counter) = (None, address);
-        kernal::serve(self)
+        self.serve_built_in()
     }
 
     /// Whether a register goes straight to RAM that is not on show, and nowhere else. If so, marks that RAM.
@@ -80,8 +80,7 @@ impl C64 {
     /// The instructions from the program counter on, with their addresses, as if no branch were taken.
     fn next_instructions(&self) -> impl Iterator<Item = (u16, Opcode)> {
         let at = |address: u16| (address, Opcode::of(self.peek(address)));
-        let after =
-            move |(address, opcode): &(u16, Opcode)| Some(at(address.wrapping_add(opcode.length.into())));
+        let after = move |(address, opcode): &(u16, Opcode)| Some(at(address.wrapping_add(opcode.length())));
         std::iter::successors(Some(at(self.registers().pc)), after).take(LOOK_AHEAD)
     }
 
@@ -95,8 +94,8 @@ impl C64 {
             AddressingMode::ZeroPageY => bytes[1].wrapping_add(registers.y).into(),
             AddressingMode::AbsoluteX => base.wrapping_add(registers.x.into()),
             AddressingMode::AbsoluteY => base.wrapping_add(registers.y.into()),
-            AddressingMode::IndexedIndirectX => pointer(bytes[1].wrapping_add(registers.x)),
-            AddressingMode::IndirectIndexedY => pointer(bytes[1]).wrapping_add(registers.y.into()),
+            AddressingMode::IndirectX => pointer(bytes[1].wrapping_add(registers.x)),
+            AddressingMode::IndirectY => pointer(bytes[1]).wrapping_add(registers.y.into()),
             _ => base,
         }
     }
@@ -138,11 +137,11 @@ fn reads(opcode: Opcode, register: Register) -> bool {
             }
             Register::X => {
                 matches!(instruction, CPX | DEX | INX | TXA | TXS)
-                    || matches!(mode, ZeroPageX | AbsoluteX | IndexedIndirectX)
+                    || matches!(mode, ZeroPageX | AbsoluteX | IndirectX)
             }
             Register::Y => {
                 matches!(instruction, CPY | DEY | INY | TYA)
-                    || matches!(mode, ZeroPageY | AbsoluteY | IndirectIndexedY)
+                    || matches!(mode, ZeroPageY | AbsoluteY | IndirectY)
             }
         }
 }

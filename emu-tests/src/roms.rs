@@ -3,12 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use crate::bus::Bank;
-use crate::cpu::RESET_VECTOR;
 use crate::kernal::variables::{CURSOR_COLUMN, CURSOR_IS_OFF, CURSOR_ROW, KEYS_WAITING};
 use crate::screen::ROWS;
 use crate::{C64, Ram, Stop, Video};
 
-const BOOT_SECONDS: u64 = 10;
 const KERNAL_START: u16 = 0xE000;
 
 /// The BASIC, KERNAL and character ROMs.
@@ -71,17 +69,8 @@ fn read_one<const SIZE: usize>(
 impl C64 {
     /// A machine that has booted these ROMs as far as the `READY.` prompt.
     pub fn with_roms(video: Video, contents: Ram, roms: Roms) -> Result<Self, RomError> {
-        let mut c64 = Self::switched_off(video, contents, Some(roms));
-        c64.cpu.registers.program_counter = c64.cpu.memory.word(RESET_VECTOR);
-        c64.is_at_prompt = false;
-        match c64.run(BOOT_SECONDS * video.cycles_per_second()) {
-            Stop::Basic => {}
-            Stop::Limit => {
-                return Err(RomError(format!("the ROMs did not say READY within {BOOT_SECONDS} seconds")));
-            }
-            stop => return Err(RomError(format!("the ROMs did not boot: {stop}"))),
-        }
-        (c64.epoch, c64.cpu.memory.chips.stolen) = (c64.cpu.cycles, 0);
+        let mut c64 = Self::before_reset(video, contents, Some(roms));
+        c64.boot_roms().map_err(RomError)?;
         Ok(c64)
     }
 

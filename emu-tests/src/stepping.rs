@@ -1,81 +1,113 @@
 //! The main loop: one instruction after another, and between them whatever has become due.
 
-use mos6502::registers::Status;
-
 use crate::bus::{Alarm, Bank};
-use crate::cpu::opcodes::{self, NOP, OPCODES, Opcode};
+use crate::chips::POLL_DELAY;
+use crate::cpu::Status;
+use crate::cpu::opcodes::{self, NOP, Opcode};
 use crate::{C64, Crash, Stop, cpu, kernal};
 
-/// The processor acts on the interrupt lines as they were this many cycles before an instruction's end.
-const POLL_DELAY: u64 = 2;
-/// An NMI that comes up to this many cycles before the end of BRK or of an IRQ's entry takes its place.
-const TAKEOVER_DELAY: u64 = 4;
-const TAKEN_BRANCH_CYCLES: u64 = 3;
+/// The flag that a branch tests, by the two highest bits of its opcode, and the bit that says which value it wants.
+const BRANCH_FLAGS: [Status; 4] = [Status::NEGATIVE, Status::OVERFLOW, Status::CARRY, Status::ZERO];
+const BRANCHES_IF_SET: u8 = 0x20;
 
 impl C64 {
-    pub(crate) fn run_to(&mut self, deadline: u64, mut done: impl FnMut(&Self) -> bool) -> Result<(), Stop> {
-        let opcodes = &*OPCODES;
-        let is_watched = self.guards.watch_instructions() || self.profile.is_some();
+    /// Asks `done` before every instruction.
+    pub(crate) fn run_to(&mut self, deadline: u64, done: impl FnMut(&Self) -> bool) -> Result<(), Stop> {
+        self.run_in_stretches(deadline, 0, done)
+    }
+
+    /// Much faster, for a condition that can only come true by something that calls for attention.
+    pub(crate) fn run_to_event(
+        &mut self,
+        deadline: u64,
+        done: impl FnMut(&Self) -> bool,
+    ) -> Result<(), Stop> {
+        self.run_in_stretches(deadline, deadline, done)
+    }
+
+    fn run_in_stretches(
+        &mut self,
+        deadline: u64,
+        until: u64,
+        mut done: impl FnMut(&Self) -> bool,
+    ) -> Result<(), Stop> {
+        let is_watched = self.profile.is_some() || self.cpu.memory.watches.has_breakpoints();
         while !done(self) {
             if self.cpu.cycles >= deadline {
                 return Err(Stop::Limit);
             }
-            if is_watched { self.step_watched(opcodes) } else { self.step(opcodes).map(drop) }?;
+            if is_watched { self.step_watched() } else { self.run_stretch(until) }?;
         }
         Ok(())
     }
 
-    /// Gives the opcode, and the cycles that it took without any interrupt after it.
-    #[inline(always)]
-    fn step(&mut self, opcodes: &[Opcode; 256]) -> Result<(u8, u64), Stop> {
-        let cpu = &mut *self.cpu;
-        let (address, start) = (cpu.registers.program_counter, cpu.cycles - cpu.memory.chips.stolen);
-        cpu.memory.instruction = address;
-        self.trace.record(&cpu.registers);
-        let is_in_ram = cpu.memory.bank(address) == Bank::Ram;
-        let code = if is_in_ram { cpu::execute(cpu, opcodes) } else { self.execute_outside_ram(opcodes)? };
-        let cycles = self.cpu.cycles - self.cpu.memory.chips.stolen - start;
-        if self.cpu.cycles >= self.cpu.memory.chips.next_event {
-            self.attend(code, cycles)?;
+    #[inline]
+    fn run_stretch(&mut self, until: u64) -> Result<(), Stop> {
+        let code = self.execute(until)?;
+        self.attend_if_due(code)
+    }
+
+    /// Gives the last opcode.
+    #[inline]
+    fn execute(&mut self, until: u64) -> Result<u8, Stop> {
+        let address = self.cpu.registers.program_counter;
+        if !self.cpu.memory.is_built_in(address) {
+            return Ok(self.cpu.run(until, &mut self.trace));
         }
-        Ok((code, cycles))
+        self.cpu.memory.instruction = address;
+        self.trace.record(&self.cpu.registers);
+        self.serve_built_in().map(|()| NOP)
+    }
+
+    /// Lets the built-in KERNAL do a routine's work, and then the VIC-II take its share of that time.
+    #[inline(never)]
+    pub(crate) fn serve_built_in(&mut self) -> Result<(), Stop> {
+        let outcome = kernal::serve(self);
+        let end = self.cpu.cycles;
+        let (chips, memory) = self.cpu.memory.chips_and_memory();
+        chips.spend(end.saturating_sub(chips.now), &memory);
+        self.cpu.cycles = chips.now;
+        outcome
     }
 
     #[inline(never)]
-    fn execute_outside_ram(&mut self, opcodes: &[Opcode; 256]) -> Result<u8, Stop> {
-        match self.cpu.memory.bank(self.cpu.memory.instruction) {
-            Bank::Rom if !self.has_roms() => return kernal::serve(self).map(|()| NOP),
-            Bank::Chips => self.cpu.cycles += self.cpu.memory.catch_up(self.cpu.cycles),
-            _ => {}
-        }
-        Ok(cpu::execute(&mut self.cpu, opcodes))
-    }
-
-    #[inline(never)]
-    fn step_watched(&mut self, opcodes: &[Opcode; 256]) -> Result<(), Stop> {
-        let (address, stack) = (self.cpu.registers.program_counter, self.cpu.registers.stack_pointer.0);
-        self.check_for_brk()?;
-        let outcome = self.step(opcodes);
+    fn step_watched(&mut self) -> Result<(), Stop> {
+        self.check_for_breakpoint()?;
+        let (address, start) = (self.cpu.registers.program_counter, self.cpu_cycles());
+        let code = self.execute(0);
+        let cycles = self.cpu_cycles() - start;
         if let Some(profile) = &mut self.profile {
-            profile.add(address, outcome.map_or(0, |(_, cycles)| cycles));
+            profile.add(address, cycles);
         }
-        self.check_stack(outcome?.0, stack)
+        self.attend_if_due(code?)
+    }
+
+    #[inline]
+    fn attend_if_due(&mut self, code: u8) -> Result<(), Stop> {
+        if self.cpu.cycles >= self.cpu.memory.chips.next_event { self.attend(code) } else { Ok(()) }
     }
 
     #[inline(never)]
-    fn attend(&mut self, code: u8, cycles: u64) -> Result<(), Stop> {
+    fn attend(&mut self, code: u8) -> Result<(), Stop> {
         if let Some(Alarm::RomCopyRun) = self.cpu.memory.alarm {
             self.run_rom_copy()?;
         }
-        self.cpu.cycles += self.cpu.memory.catch_up(self.cpu.cycles);
-        self.cpu.memory.chips.schedule();
+        self.cpu.memory.catch_up(self.cpu.cycles);
         self.attend_to_keys();
-        if let Some(stop) = self.cpu.memory.alarm.take().and_then(|alarm| self.stop_for(alarm, code)) {
+        let bus = &mut self.cpu.memory;
+        bus.chips.schedule();
+        bus.chips.next_event = bus.chips.next_event.min(self.next_frame).min(bus.keys.next_event());
+        let stop = bus.alarm.take().and_then(|alarm| self.stop_for(alarm, code));
+        // A watch only looks on, so the interrupt that is due comes in its own time.
+        if let Some(stop) = stop.filter(|stop| !matches!(stop, Stop::Watch { .. })) {
             self.cpu.memory.chips.call_for_attention();
             return Err(stop);
         }
-        if self.cpu.memory.chips.may_interrupt_since(self.cpu.cycles.saturating_sub(POLL_DELAY)) {
-            self.poll_interrupts(code, cycles);
+        if self.cpu.memory.chips.may_interrupt_since(self.poll_time(code)) {
+            self.poll_interrupts(code);
+        }
+        if let Some(stop) = stop {
+            return Err(stop);
         }
         if self.cpu.cycles >= self.next_frame {
             self.end_frame()?;
@@ -87,6 +119,7 @@ impl C64 {
     fn end_frame(&mut self) -> Result<(), Stop> {
         let frame = self.cpu.cycles / self.video().cycles_per_frame();
         self.next_frame = (frame + 1) * self.video().cycles_per_frame();
+        self.cpu.memory.age_port();
         self.film_frame(frame);
         self.check_for_hang(frame)?;
         self.check_for_prompt()
@@ -96,52 +129,68 @@ impl C64 {
         let address = self.cpu.memory.instruction;
         Some(Stop::Crash(match alarm {
             Alarm::Exit(code) => return Some(Stop::Exit(code)),
+            Alarm::Watched(address, access) => return Some(Stop::Watch { address, access }),
             Alarm::Unwritten(read) if Self::is_skipping(code, read) => return None,
             Alarm::Unwritten(read) => Crash::UnwrittenRead(read),
-            Alarm::UnknownRom(_) if self.excuse_rom_read(code) || !self.guards.rom_reads => return None,
+            Alarm::UnknownRom(_) if self.excuse_rom_read(code) || !self.cpu.memory.guards().rom_reads => {
+                return None;
+            }
             Alarm::UnknownRom(read) if self.cpu.memory.bank(read) == Bank::Ram => Crash::RomCopyRead(read),
             Alarm::UnknownRom(read) => Crash::RomRead(read),
             Alarm::RomCopyRun => Crash::RomCopyRead(address),
             Alarm::UnknownDevice(device) => Crash::UnknownDevice(device),
             Alarm::AbsentTalker(device) => Crash::AbsentTalker(device),
-            Alarm::BelowScreen(_) if !self.guards.rom_reads => return None,
+            Alarm::BelowScreen(_) if !self.cpu.memory.guards().rom_reads => return None,
             Alarm::BelowScreen(row) => Crash::BelowScreen(row),
             Alarm::Brk => Crash::Brk(address),
             Alarm::Protected(written) => Crash::ProtectedWrite(written),
+            Alarm::StackOverflow => Crash::StackOverflow,
+            Alarm::StackUnderflow => Crash::StackUnderflow,
             Alarm::Jam => Crash::Jam { address, opcode: code },
         }))
     }
 
-    fn poll_interrupts(&mut self, code: u8, cycles: u64) {
-        if self.call_has_returned() {
-            return self.cpu.memory.chips.call_for_attention();
-        }
-        let is_masked = |flags: u8| flags & Status::PS_DISABLE_INTERRUPTS.bits() != 0;
-        // These three change the mask only after the poll, and a branch within its page does not poll again.
-        let is_late = matches!(code, opcodes::CLI | opcodes::SEI | opcodes::PLP);
+    /// When the instruction that has just ended looked at the interrupt lines.
+    fn poll_time(&self, code: u8) -> u64 {
+        let chips = &self.cpu.memory.chips;
+        let last_cycle = self.cpu.cycles.saturating_sub(1);
+        let is_short_branch = self.was_short_branch(code);
+        // The processor goes on looking while it is held, but these two have already done so for the last time.
+        let has_looked = (is_short_branch || code == opcodes::SEI) && chips.was_held_before(last_cycle);
+        let end = if has_looked { chips.last_stall.start + 1 } else { self.cpu.cycles };
+        end.saturating_sub(POLL_DELAY + u64::from(is_short_branch))
+    }
+
+    /// A branch that is taken within its page does not look at the lines again in its third cycle.
+    fn was_short_branch(&self, code: u8) -> bool {
+        let before = self.trace.latest();
+        let is_set = before.flags & BRANCH_FLAGS[usize::from(code >> 6)].bits() != 0;
+        Opcode::of(code).is_branch()
+            && is_set == (code & BRANCHES_IF_SET != 0)
+            && before.pc.wrapping_add(2) >> 8 == self.cpu.registers.program_counter >> 8
+    }
+
+    fn poll_interrupts(&mut self, code: u8) {
+        let is_masked = |flags: u8| flags & Status::DISABLE_INTERRUPTS.bits() != 0;
+        let poll_time = self.poll_time(code);
+        // These three change the mask only after the poll, unless CLI is held in between.
+        let is_late = match code {
+            opcodes::CLI => !self.cpu.memory.chips.was_held_before(self.cpu.cycles - 1),
+            _ => matches!(code, opcodes::SEI | opcodes::PLP),
+        };
         let was_masked = is_masked(if is_late { self.trace.latest().flags } else { self.registers().flags });
-        let is_short_branch = Opcode::of(code).is_branch() && cycles == TAKEN_BRANCH_CYCLES;
-        let poll_time = self.cpu.cycles.saturating_sub(POLL_DELAY + u64::from(is_short_branch));
-        if code == opcodes::BRK {
-            self.let_nmi_take_over();
-        } else if self.cpu.memory.chips.nmi_at.take_if(|fell_at| *fell_at <= poll_time).is_some() {
-            cpu::interrupt(&mut self.cpu, cpu::NMI_VECTOR);
-        } else if !was_masked && self.cpu.memory.chips.irq_was_low_at(poll_time) {
-            cpu::interrupt(&mut self.cpu, cpu::IRQ_VECTOR);
-            self.cpu.cycles += self.cpu.memory.catch_up(self.cpu.cycles);
-            self.let_nmi_take_over();
+        // The first instruction of a handler always runs.
+        if code != opcodes::BRK && !self.call_has_returned() {
+            if self.cpu.memory.chips.take_nmi(poll_time) {
+                self.cpu.interrupt(cpu::NMI_VECTOR);
+            } else if !was_masked && self.cpu.memory.chips.irq_was_low_at(poll_time) {
+                self.cpu.interrupt(cpu::IRQ_VECTOR);
+            }
         }
         let is_masked = is_masked(self.registers().flags);
         let chips = &mut self.cpu.memory.chips;
         if chips.nmi_at.is_some() || chips.irq_is_low() && !is_masked {
             chips.call_for_attention();
-        }
-    }
-
-    fn let_nmi_take_over(&mut self) {
-        let latest = self.cpu.cycles.saturating_sub(TAKEOVER_DELAY);
-        if self.cpu.memory.chips.nmi_at.take_if(|fell_at| *fell_at <= latest).is_some() {
-            self.cpu.registers.program_counter = self.cpu.memory.fetch_word(cpu::NMI_VECTOR);
         }
     }
 }

@@ -13,6 +13,14 @@ pub enum Stop {
     /// The program ended, and BASIC is at its prompt. Interrupts go on if the machine is run further.
     #[error("the program returned to BASIC")]
     Basic,
+    /// The program used an address that was given to [`C64::watch`](crate::C64::watch).
+    #[error("the program {} ${address:04X}", access.verb())]
+    Watch {
+        /// The address.
+        address: u16,
+        /// How it was used.
+        access: crate::Access,
+    },
     /// The program went wrong. [`C64::explain`](crate::C64::explain) says where.
     #[error("{0}")]
     Crash(Crash),

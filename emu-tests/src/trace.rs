@@ -1,10 +1,9 @@
 //! The last instructions executed, and what they say about a stop.
 
-use mos6502::instruction::{AddressingMode, Instruction};
-
 use crate::bus::Bank;
 use crate::cpu::opcodes::{self, Opcode};
-use crate::{C64, Crash, Labels, Stop, kernal};
+use crate::cpu::{AddressingMode, Instruction, Registers};
+use crate::{Access, C64, Crash, Labels, Stop, kernal};
 
 const LENGTH: usize = 256;
 const SHOWN: usize = 32;
@@ -15,7 +14,7 @@ const ROM_READ_ADVICE: &str = "if it meant the RAM there, switch the ROM out at 
 #[derive(Clone, Copy, Default)]
 #[repr(align(8))]
 pub struct Step {
-    pc: u16,
+    pub pc: u16,
     a: u8,
     x: u8,
     y: u8,
@@ -35,13 +34,13 @@ impl Trace {
     }
 
     #[inline(always)]
-    pub fn record(&mut self, registers: &mos6502::registers::Registers) {
+    pub fn record(&mut self, registers: &Registers) {
         self.ring[self.count % LENGTH] = Step {
             pc: registers.program_counter,
             a: registers.accumulator,
             x: registers.index_x,
             y: registers.index_y,
-            sp: registers.stack_pointer.0,
+            sp: registers.stack_pointer,
             flags: registers.status.bits(),
         };
         self.count += 1;
@@ -94,7 +93,11 @@ impl C64 {
                     _ => format!("{stop}; it was running {instruction}"),
                 }
             }
-            Stop::Crash(Crash::ProtectedWrite(address) | Crash::UnwrittenRead(address)) => {
+            Stop::Watch { address, access: Access::Execute } => {
+                format!("the program reached {}", place(address))
+            }
+            Stop::Watch { address, .. }
+            | Stop::Crash(Crash::ProtectedWrite(address) | Crash::UnwrittenRead(address)) => {
                 let named = with_address(labels.describe(address), address);
                 let message = stop.to_string().replace(&format!("${address:04X}"), &named);
                 format!("{message}: {instruction}{caller}")
@@ -108,8 +111,7 @@ impl C64 {
     }
 
     pub(crate) fn built_in_routine(&self, address: u16) -> Option<&'static str> {
-        let is_built_in = self.cpu.memory.bank(address) == Bank::Rom && !self.has_roms();
-        is_built_in.then(|| kernal::routine_name(address).unwrap_or("?"))
+        self.cpu.memory.is_built_in(address).then(|| kernal::routine_name(address).unwrap_or("?"))
     }
 
     fn disassemble(&self, address: u16, labels: &Labels) -> String {
@@ -141,7 +143,7 @@ fn with_address(described: String, address: u16) -> String {
 pub fn target(address: u16, [code, low, high]: [u8; 3]) -> u16 {
     match Opcode::of(code) {
         opcode if opcode.is_branch() => address.wrapping_add(2).wrapping_add_signed(low.cast_signed().into()),
-        Opcode { length: 2, .. } => low.into(),
+        opcode if opcode.length() == 2 => low.into(),
         _ => u16::from_le_bytes([low, high]),
     }
 }
@@ -153,9 +155,9 @@ fn disassemble(address: u16, bytes: [u8; 3], name: impl Fn(u16) -> String) -> St
         AddressingMode::ZeroPage | AddressingMode::Absolute | AddressingMode::Relative => name,
         AddressingMode::ZeroPageX | AddressingMode::AbsoluteX => format!("{name},x"),
         AddressingMode::ZeroPageY | AddressingMode::AbsoluteY => format!("{name},y"),
-        AddressingMode::BuggyIndirect => format!("({name})"),
-        AddressingMode::IndexedIndirectX => format!("({name},x)"),
-        AddressingMode::IndirectIndexedY => format!("({name}),y"),
+        AddressingMode::Indirect => format!("({name})"),
+        AddressingMode::IndirectX => format!("({name},x)"),
+        AddressingMode::IndirectY => format!("({name}),y"),
         _ => return opcode.mnemonic(),
     };
     format!("{} {operand}", opcode.mnemonic())

@@ -41,6 +41,11 @@ pub struct KeyLog {
 impl KeyLog {
     pub const VARIABLES: [usize; 5] = [STOP_COLUMN, LAST_KEY, KEYS_WAITING, CURRENT_KEY, MODIFIERS];
 
+    /// When a key is to come up by itself.
+    pub fn next_event(&self) -> u64 {
+        self.release_at.unwrap_or(u64::MAX)
+    }
+
     /// News is kept until the instruction's end, when the time is known.
     pub fn note(&mut self, buffer_use: BufferUse) {
         self.has_taken |= matches!(buffer_use, BufferUse::Took);
@@ -101,6 +106,7 @@ impl C64 {
         let (once, twice) = (self.deadline(debounce), self.deadline(2 * debounce));
         if taken.is_ok() && self.cpu.memory.keys.was_polled {
             self.cpu.memory.keys.release_at = Some(once);
+            self.cpu.memory.chips.call_for_attention();
             self.cpu.memory.keys.up_until = Some((twice, false));
         } else {
             self.hold(None);
@@ -154,7 +160,7 @@ impl C64 {
 
     fn run_to_empty_buffer(&mut self, deadline: u64) -> Result<(), Stop> {
         self.cpu.memory.keys.is_waiting = false;
-        self.run_to(deadline, |c64| c64.cpu.memory.keys.is_waiting)
+        self.run_to_event(deadline, |c64| c64.cpu.memory.keys.is_waiting)
     }
 
     /// The processor's cycles from the program taking the latest key from the buffer until it asked for

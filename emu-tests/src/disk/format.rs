@@ -104,7 +104,9 @@ impl Format {
 
     fn blocks_before(self, track: u8) -> usize {
         match (self, track) {
-            (Self::Folder { .. }, 36..) => SIDE_SECTORS + usize::from(track - 36) * usize::from(SPARE_SECTORS),
+            (Self::Folder { .. }, 36..) => {
+                SIDE_SECTORS + usize::from(track - 36) * usize::from(SPARE_SECTORS)
+            }
             _ => (1..track).map(|earlier| usize::from(self.sectors(earlier))).sum(),
         }
     }

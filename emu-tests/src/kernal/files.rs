@@ -1,7 +1,5 @@
 //! Logical files and channels. All that is known of an open file is in the KERNAL's three tables.
 
-use mos6502::memory::Bus as _;
-
 use super::*;
 
 const MAX_FILES: u8 = 10;

@@ -1,7 +1,6 @@
 //! The interrupt handlers and the jiffy clock.
 
-use mos6502::memory::Bus as _;
-use mos6502::registers::Status;
+use crate::cpu::Status;
 
 use super::keys::Scan;
 use super::routines::{ACKNOWLEDGE_AND_LEAVE, LEAVE_INTERRUPT};
@@ -25,10 +24,10 @@ fn push_registers(cpu: &mut Cpu) {
 }
 
 pub fn enter_irq(cpu: &mut Cpu) {
-    let brk_flag = stack::stacked(cpu, 1) & Status::PS_BRK.bits();
+    let brk_flag = stack::stacked(cpu, 1) & Status::BRK.bits();
     push_registers(cpu);
     // Some handlers find their way into the stack by X.
-    let stack_pointer = cpu.registers.stack_pointer.0;
+    let stack_pointer = cpu.registers.stack_pointer;
     leave(cpu).x(stack_pointer).result(brk_flag);
     cpu.cycles += ENTRY_CYCLES;
     jump_through(cpu, if brk_flag != 0 { BRK_HOOK } else { IRQ_HOOK });

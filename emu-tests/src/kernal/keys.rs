@@ -1,7 +1,5 @@
 //! The keyboard scan and the key buffer.
 
-use mos6502::memory::Bus as _;
-
 use super::printing::{DELETE, DOWN, RIGHT};
 use super::*;
 use crate::cia::{DIRECTION_A, PORT_A, PORT_B};

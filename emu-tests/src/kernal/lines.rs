@@ -3,8 +3,6 @@
 //! The editor reaches the screen only through the pointers [`LINE`] and [`LINE_COLOURS`]. A program that changes
 //! the cursor's row or the screen's page, and not those, goes on printing at the old place.
 
-use mos6502::memory::Bus as _;
-
 use super::*;
 use crate::screen::{COLUMNS, ROWS};
 

@@ -1,7 +1,5 @@
 //! LOAD and SAVE.
 
-use mos6502::memory::Bus as _;
-
 use super::disk::{LOAD_CHANNEL, SAVE_CHANNEL};
 use super::files::{self, Failure, SHOWS_PROGRESS};
 use super::serial::{END_OF_FILE, READ_TIMED_OUT};

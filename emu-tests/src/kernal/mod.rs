@@ -19,7 +19,7 @@ mod strings;
 mod system;
 pub mod variables;
 
-use mos6502::instruction::Instruction;
+use crate::cpu::Instruction;
 
 use crate::bus::{Alarm, Bank, Bus};
 use crate::cpu::{self, Cpu};
@@ -103,7 +103,7 @@ pub fn serve(c64: &mut C64) -> Result<(), Stop> {
                 c64.keep_sys_registers();
             }
             (c64.cpu.registers.program_counter, c64.is_at_prompt) = (PROMPT, true);
-            c64.cpu.registers.stack_pointer.0 = crate::machine::BASIC_STACK;
+            c64.cpu.registers.stack_pointer = crate::machine::BASIC_STACK;
             return Err(Stop::Basic);
         }
     }

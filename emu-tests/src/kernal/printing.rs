@@ -1,7 +1,5 @@
 //! CHROUT, and what each PETSCII code does on the screen.
 
-use mos6502::memory::Bus as _;
-
 use super::editor::REVERSED;
 use super::lines::{self, Cell, END_OF_FIRST_ROW, END_OF_SECOND_ROW, LAST_ROW, ROW_LENGTH};
 use super::*;

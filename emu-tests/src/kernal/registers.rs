@@ -3,7 +3,7 @@
 //! Most of it is of no use to the caller. But a program that counts on a register which the real routine
 //! destroys must fail here too, and one that counts on what it leaves there must work.
 
-use mos6502::registers::{Registers, Status};
+use crate::cpu::{Registers, Status};
 
 use crate::cpu::Cpu;
 
@@ -43,7 +43,7 @@ impl Leftovers<'_> {
 
     /// N and Z, as a load of the value sets them.
     pub fn flags_of(self, value: u8) -> Self {
-        self.flag(Status::PS_ZERO, value == 0).flag(Status::PS_NEGATIVE, value & 0x80 != 0)
+        self.flag(Status::ZERO, value == 0).flag(Status::NEGATIVE, value & 0x80 != 0)
     }
 
     /// N, Z and C, as a comparison sets them.
@@ -52,11 +52,11 @@ impl Leftovers<'_> {
     }
 
     pub fn carry(self, is_set: bool) -> Self {
-        self.flag(Status::PS_CARRY, is_set)
+        self.flag(Status::CARRY, is_set)
     }
 
     pub fn overflow(self, is_set: bool) -> Self {
-        self.flag(Status::PS_OVERFLOW, is_set)
+        self.flag(Status::OVERFLOW, is_set)
     }
 
     /// V, as `BIT` sets it.
@@ -65,7 +65,7 @@ impl Leftovers<'_> {
     }
 
     pub fn interrupts(self, are_allowed: bool) -> Self {
-        self.flag(Status::PS_DISABLE_INTERRUPTS, !are_allowed)
+        self.flag(Status::DISABLE_INTERRUPTS, !are_allowed)
     }
 
     fn flag(self, flag: Status, is_set: bool) -> Self {
@@ -75,7 +75,7 @@ impl Leftovers<'_> {
 }
 
 pub fn carry(cpu: &Cpu) -> bool {
-    cpu.registers.status.contains(Status::PS_CARRY)
+    cpu.registers.status.contains(Status::CARRY)
 }
 
 /// X and Y as one number, with X the low byte.

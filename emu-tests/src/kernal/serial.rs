@@ -1,7 +1,5 @@
 //! The computer's end of the serial bus, a byte at a time. It is the only way from the KERNAL to the drive.
 
-use mos6502::memory::Bus as _;
-
 use super::*;
 
 /// Bits of [`STATUS`].

@@ -1,8 +1,6 @@
 //! BASIC's routines that print a text and a number. They work in BASIC's part of the zero page, and so destroy
 //! what a program keeps there.
 
-use mos6502::memory::Bus as _;
-
 use super::*;
 use crate::basic::variables::*;
 use crate::cpu::stack;

@@ -1,7 +1,5 @@
 //! The routines that set up the chips, the vectors and the variables.
 
-use mos6502::memory::Bus as _;
-
 use super::routines::HOOKS;
 use super::*;
 use crate::Video;
@@ -50,7 +48,7 @@ pub fn has_cartridge_signature(bus: &Bus) -> bool {
 
 pub fn reset(cpu: &mut Cpu) {
     if has_cartridge_signature(&cpu.memory) {
-        cpu.registers.stack_pointer.0 = 0xFF;
+        cpu.registers.stack_pointer = 0xFF;
         leave(cpu).interrupts(false);
         jump_through(cpu, CARTRIDGE_COLD_START);
     } else {

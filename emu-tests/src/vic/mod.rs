@@ -1,186 +1,155 @@
-//! The VIC-II, a raster line at a time: its registers, its interrupts and the cycles it takes.
+//! The VIC-II, exact to the cycle, but run only when something depends on it.
+//!
+//! The chip stays at the start of a line for as long as it can. Its interrupts (`interrupts`) and the cycles that it
+//! takes (`stalls`) are foreseen from there, and the line is later passed in one step (`line`). Only a line in which
+//! the program reads or changes something that matters is gone through cycle by cycle (`cycle`).
 
-mod frame;
-mod pixels;
+mod access;
+mod border;
+mod canvas;
+mod cycle;
+mod graphics;
+mod interrupts;
+mod line;
+mod overlay;
 pub mod registers;
-mod scan;
+mod splits;
+mod sprites;
+mod stalls;
+#[cfg(test)]
+mod tests;
+mod text;
+mod timing;
 
 use crate::chips::Line;
-use pixels::RasterLine;
+use border::Border;
+pub use canvas::Canvas;
+use graphics::Graphics;
+use interrupts::LightPen;
+use overlay::Overlay;
 use registers::*;
-use scan::Scan;
+use splits::Splits;
+pub use splits::TextRow;
+use sprites::Sprites;
+use text::Text;
+pub use timing::Video;
 
 const RASTER_INTERRUPT: u8 = 1;
 const BACKGROUND_HIT_INTERRUPT: u8 = 2;
 const SPRITE_HIT_INTERRUPT: u8 = 4;
-/// The cycles of a bad line in which the processor stands still.
-const BAD_LINE_CYCLES: std::ops::Range<u64> = 11..54;
-/// A write before this cycle shows on most of the same line.
-const EARLY_IN_THE_LINE: u64 = 24;
-/// More lines than a frame has.
-const HISTORY: usize = 512;
-
-/// The television standard, which sets the clock and the size of a frame.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Video {
-    /// A 6569: 312 lines of 63 cycles.
-    Pal,
-    /// A 6567R8: 263 lines of 65 cycles.
-    Ntsc,
-}
-
-impl Video {
-    fn cycles_per_line(self) -> u64 {
-        if self == Self::Pal { 63 } else { 65 }
-    }
-
-    fn lines(self) -> u16 {
-        if self == Self::Pal { 312 } else { 263 }
-    }
-
-    /// The length of one frame.
-    pub fn cycles_per_frame(self) -> u64 {
-        self.cycles_per_line() * u64::from(self.lines())
-    }
-
-    /// The processor's clock rate.
-    pub fn cycles_per_second(self) -> u64 {
-        if self == Self::Pal { 985_248 } else { 1_022_727 }
-    }
-}
+const LIGHT_PEN_INTERRUPT: u8 = 8;
 
 #[derive(Clone)]
 pub struct Vic {
     pub video: Video,
     pub registers: Registers,
+    /// The IRQ line.
     pub line: Line,
-    pub next_event: u64,
+    /// The processor may read without asking until this time.
+    pub next_stall: u64,
+    /// The raster line that the chip has come to, the time of its first cycle, and how many of its cycles are done.
     raster: u16,
-    raster_start: u64,
-    has_stalled: bool,
-    scan: Scan,
-    /// A ring of the registers on the latest lines, and the number of lines so far.
-    history: Vec<Registers>,
-    lines_drawn: usize,
+    line_start: u64,
+    cycles_done: u8,
+    /// The registers without the write of the latest cycle, and whether there was one.
+    before: Registers,
+    is_settling: bool,
+    /// A register of collisions is cleared only in the cycle after it is read.
+    hits_being_cleared: Option<usize>,
+    /// When the raster next comes to the line that it is compared with.
+    next_match: u64,
+    light_pen: LightPen,
+    /// For how many cycles the chip has been asking for the bus, and what the processor is waiting to read.
+    cycles_stalled: u8,
+    held_byte: u8,
+    last_fetch: u8,
+    text: Text,
+    border: Border,
+    sprites: Sprites,
+    graphics: Graphics,
+    overlay: Overlay,
+    splits: Splits,
+    canvas: Option<Canvas>,
 }
 
 impl Vic {
+    /// The chip at power-on, which is time 0 and the start of a frame.
     pub fn new(video: Video) -> Self {
-        let registers = Registers([0; 64]);
+        let registers = Registers([0; REGISTERS]);
         Self {
             video,
             registers,
             line: Line::HIGH,
-            next_event: video.cycles_per_line(),
+            next_stall: 0,
             raster: 0,
-            raster_start: 0,
-            has_stalled: false,
-            scan: Scan::default(),
-            history: vec![registers; HISTORY],
-            lines_drawn: 0,
+            line_start: 0,
+            cycles_done: 0,
+            before: registers,
+            is_settling: false,
+            hits_being_cleared: None,
+            next_match: 1,
+            light_pen: LightPen::default(),
+            cycles_stalled: 0,
+            held_byte: 0,
+            last_fetch: 0,
+            text: Text::new(),
+            border: Border::new(),
+            sprites: Sprites::default(),
+            graphics: Graphics::default(),
+            overlay: Overlay::default(),
+            splits: Splits::new(),
+            canvas: None,
         }
     }
 
-    /// Does what is due at `next_event`, and gives the cycles for which that stops the processor.
-    pub fn handle_event(&mut self, memory: VideoMemory) -> u64 {
-        let cycle = self.next_event - self.raster_start;
-        self.has_stalled = cycle < self.video.cycles_per_line();
-        let stolen = if self.has_stalled { BAD_LINE_CYCLES.end - cycle } else { self.enter_line(memory) };
-        self.schedule(0);
-        stolen
-    }
-
-    fn schedule(&mut self, cycle: u64) {
-        let stalls = !self.has_stalled
-            && cycle < BAD_LINE_CYCLES.end
-            && self.scan.is_bad(self.raster, &self.registers);
-        let next = if stalls { cycle.max(BAD_LINE_CYCLES.start) } else { self.video.cycles_per_line() };
-        self.next_event = self.raster_start + next;
-    }
-
-    fn enter_line(&mut self, memory: VideoMemory) -> u64 {
-        self.raster = if self.raster + 1 == self.video.lines() { 0 } else { self.raster + 1 };
-        self.raster_start = self.next_event;
-        if self.raster == self.compared_line() {
-            self.raise(RASTER_INTERRUPT, self.raster_start);
+    /// Finishes every line that has ended by `time`.
+    #[inline]
+    pub fn run_to_line_of(&mut self, time: u64, memory: &VideoMemory) {
+        if time >= self.line_start + self.video.cycles_per_line() {
+            self.finish_lines(time, memory);
         }
-        self.scan.enter(self.raster, &self.registers);
-        let stolen =
-            if self.scan.sprites | self.registers.0[SPRITES_ON] != 0 { self.show_sprites(memory) } else { 0 };
-        self.lines_drawn += 1;
-        self.history[self.lines_drawn % HISTORY] = self.registers;
-        stolen
+    }
+
+    fn finish_lines(&mut self, time: u64, memory: &VideoMemory) {
+        while time >= self.line_start + self.video.cycles_per_line() {
+            if !self.pass_line(memory) {
+                self.tick_through(self.video.last_cycle(), memory);
+            }
+            self.line_start += self.video.cycles_per_line();
+            self.cycles_done = 0;
+            self.raster += 1;
+            if self.raster == self.video.lines() {
+                self.raster = 0;
+                self.text.begin_frame();
+                self.splits.begin_frame();
+            }
+        }
+    }
+
+    /// Does every cycle up to and with the one at `time`.
+    pub fn run_through(&mut self, time: u64, memory: &VideoMemory) {
+        self.run_to_line_of(time, memory);
+        self.tick_through(self.cycle_at(time), memory);
     }
 
     #[inline(never)]
-    fn show_sprites(&mut self, memory: VideoMemory) -> u64 {
-        self.registers.fetch_sprite_pointers(memory);
-        let mut hits = [SPRITE_HITS, BACKGROUND_HITS].map(|register| self.registers.0[register]);
-        RasterLine { registers: &self.registers, scan: &self.scan, memory }.collide(&mut hits);
-        for (register, interrupt, hits) in [
-            (SPRITE_HITS, SPRITE_HIT_INTERRUPT, hits[0]),
-            (BACKGROUND_HITS, BACKGROUND_HIT_INTERRUPT, hits[1]),
-        ] {
-            if std::mem::replace(&mut self.registers.0[register], hits) == 0 && hits != 0 {
-                self.raise(interrupt, self.raster_start);
-            }
-        }
-        self.scan.sprite_cycles()
-    }
-
-    fn compared_line(&self) -> u16 {
-        u16::from_le_bytes([self.registers.0[RASTER], self.registers.0[CONTROL] >> 7])
-    }
-
-    fn raise(&mut self, interrupts: u8, time: u64) {
-        self.registers.0[RAISED] |= interrupts;
-        self.line.set(self.registers.has(RAISED, self.registers.0[ENABLED]), time);
-    }
-
-    pub fn can_interrupt(&self) -> bool {
-        self.registers.has(ENABLED, 0x0F)
-    }
-
-    /// Bits with nothing behind them read as 1.
-    pub fn peek(&self, register: usize) -> u8 {
-        let [raster_low, raster_high] = self.raster.to_le_bytes();
-        let stored = self.registers.0[register];
-        match register {
-            CONTROL => stored & 0x7F | raster_high << 7,
-            RASTER => raster_low,
-            CONTROL_2 => stored | 0xC0,
-            MEMORY => stored | 0x01,
-            RAISED => stored | 0x70 | u8::from(self.line.is_low()) << 7,
-            ENABLED | BORDER..=LAST_COLOUR => stored | 0xF0,
-            _ if register > LAST_COLOUR => 0xFF,
-            _ => stored,
+    fn tick_through(&mut self, cycle: u8, memory: &VideoMemory) {
+        while self.cycles_done < cycle {
+            self.tick(memory);
         }
     }
 
-    /// What a read does besides giving a value.
-    pub fn note_read(&mut self, register: usize) {
-        if let SPRITE_HITS | BACKGROUND_HITS = register {
-            self.registers.0[register] = 0;
-        }
+    /// The number of a cycle of the current line.
+    fn cycle_at(&self, time: u64) -> u8 {
+        (time + 1).saturating_sub(self.line_start) as u8
     }
 
-    pub fn write(&mut self, register: usize, value: u8, time: u64) {
-        match register {
-            RAISED => self.set(RAISED, self.registers.0[RAISED] & !value, time),
-            SPRITE_HITS | BACKGROUND_HITS | BANK.. => {}
-            _ => self.set(register, value, time),
-        }
+    fn has_sprites_in_view(&self) -> bool {
+        self.overlay.armed | self.overlay.running | self.sprites.shown != 0
     }
 
-    pub fn set(&mut self, register: usize, value: u8, time: u64) {
-        let was_equal = self.raster == self.compared_line();
-        self.registers.0[register] = value;
-        let becomes_equal = !was_equal && self.raster == self.compared_line();
-        self.raise(if becomes_equal { RASTER_INTERRUPT } else { 0 }, time);
-        let cycle = time.saturating_sub(self.raster_start);
-        if cycle < EARLY_IN_THE_LINE {
-            self.history[self.lines_drawn % HISTORY] = self.registers;
-        }
-        self.schedule(cycle);
+    /// Whether a sprite could have a pixel in the current line.
+    fn may_collide(&self) -> bool {
+        self.has_sprites_in_view() || self.sprites.fetching | Sprites::due(self.raster, &self.registers) != 0
     }
 }

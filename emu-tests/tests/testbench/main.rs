@@ -35,7 +35,12 @@ fn start(test: &Test, roms: Option<&Roms>) -> Result<C64, Box<dyn std::error::Er
 
 fn run(test: &Test, roms: Option<&Roms>) -> Result<(), String> {
     let mut c64 = start(test, roms).map_err(|error| error.to_string())?;
-    let stop = c64.run(test.cycles);
+    let end = c64.cycles() + test.cycles;
+    let mut stop = c64.run(test.cycles);
+    // Some tests return to BASIC, and go on in their interrupt.
+    while stop == Stop::Basic {
+        stop = c64.run(end.saturating_sub(c64.cycles()));
+    }
     let outcome = match (&test.reference, stop) {
         (Some(reference), _) => reference::compare(&c64.picture(), reference),
         (None, Stop::Exit(0)) => Ok(()),

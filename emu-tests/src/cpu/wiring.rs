@@ -1,0 +1,152 @@
+//! Joins the processor to the C64's bus, on which the VIC-II can make it wait.
+
+use super::{AddressingMode, Instruction, Notice, Pins, Processor, Registers};
+use crate::bus::{Bank, Bus};
+use crate::chips::POLL_DELAY;
+use crate::trace::Trace;
+
+/// The 6510 with all that it can reach.
+#[derive(Clone)]
+pub struct Cpu {
+    pub registers: Registers,
+    pub memory: Bus,
+    /// The time of the next cycle, counted from power-on.
+    pub cycles: u64,
+}
+
+impl Cpu {
+    /// Executes at least one instruction, and goes on until the time `until`, an event of the chips or a routine
+    /// of the built-in KERNAL. Gives the last opcode.
+    #[inline(never)]
+    pub fn run(&mut self, until: u64, trace: &mut Trace) -> u8 {
+        let pins = Wires { bus: &mut self.memory, time: self.cycles };
+        let mut processor = Processor { registers: self.registers, pins };
+        let code = loop {
+            processor.pins.bus.instruction = processor.registers.program_counter;
+            trace.record(&processor.registers);
+            let code = processor.step();
+            let Wires { bus, time } = &processor.pins;
+            if *time >= until.min(bus.chips.next_event)
+                || bus.is_built_in(processor.registers.program_counter)
+            {
+                break code;
+            }
+        };
+        self.registers = processor.registers;
+        self.cycles = processor.pins.time;
+        self.memory.chips.now = self.cycles;
+        code
+    }
+
+    pub fn interrupt(&mut self, vector: u16) {
+        let pins = Wires { bus: &mut self.memory, time: self.cycles };
+        let mut processor = Processor { registers: self.registers, pins };
+        processor.interrupt(vector);
+        self.registers = processor.registers;
+        self.cycles = processor.pins.time;
+        self.memory.chips.now = self.cycles;
+    }
+}
+
+struct Wires<'a> {
+    bus: &'a mut Bus,
+    time: u64,
+}
+
+impl Wires<'_> {
+    #[inline(always)]
+    fn bus_is_free(&self) -> bool {
+        self.time < self.bus.chips.vic.next_stall
+    }
+}
+
+impl Pins for Wires<'_> {
+    #[inline(always)]
+    fn read(&mut self, address: u16) -> u8 {
+        if self.bus_is_free() && self.bus.is_plain_to_read(address) {
+            self.time += 1;
+            return self.bus.ram[usize::from(address)];
+        }
+        let value = self.bus.read_in_cycle(address, self.time);
+        self.time = self.bus.chips.now + 1;
+        value
+    }
+
+    /// The processor cannot be held while it writes.
+    #[inline(always)]
+    fn write(&mut self, address: u16, value: u8) {
+        if self.bus.is_plain_to_write(address) {
+            self.bus.ram[usize::from(address)] = value;
+        } else {
+            self.bus.write_in_cycle(address, value, self.time);
+        }
+        self.time += 1;
+    }
+
+    #[inline(always)]
+    fn idle(&mut self, address: u16) {
+        if !self.bus_is_free() || self.bus.bank(address) == Bank::Chips {
+            self.bus.idle_in_cycle(address, self.time);
+            self.time = self.bus.chips.now;
+        }
+        self.time += 1;
+    }
+
+    #[inline(always)]
+    fn notice(&mut self, notice: Notice) {
+        self.bus.notice(notice);
+    }
+
+    #[inline(always)]
+    fn allows_brk(&mut self) -> bool {
+        self.bus.allows_brk()
+    }
+
+    #[inline(always)]
+    fn nmi_takes_over(&mut self) -> bool {
+        self.bus.catch_up(self.time);
+        let poll_time = self.time.saturating_sub(POLL_DELAY);
+        self.bus.chips.take_nmi(poll_time)
+    }
+
+    #[inline(always)]
+    fn was_held(&self) -> bool {
+        self.bus.chips.was_held_before(self.time - 1)
+    }
+}
+
+/// For the built-in KERNAL, which counts its cycles first and lets the VIC-II take its share afterwards.
+struct Unhurried<'a> {
+    bus: &'a mut Bus,
+    cycles: u64,
+}
+
+impl Pins for Unhurried<'_> {
+    fn read(&mut self, address: u16) -> u8 {
+        self.cycles += 1;
+        self.bus.get_byte(address)
+    }
+
+    fn write(&mut self, address: u16, value: u8) {
+        self.cycles += 1;
+        self.bus.set_byte(address, value);
+    }
+
+    fn idle(&mut self, _: u16) {
+        self.cycles += 1;
+    }
+
+    fn notice(&mut self, notice: Notice) {
+        self.bus.notice(notice);
+    }
+}
+
+/// Executes an instruction that has no operand, without fetching it.
+#[inline(always)]
+pub fn perform(cpu: &mut Cpu, instruction: Instruction) {
+    let pins = Unhurried { bus: &mut cpu.memory, cycles: 1 };
+    let mut processor = Processor { registers: cpu.registers, pins };
+    processor.execute(instruction, AddressingMode::Implied);
+    cpu.registers = processor.registers;
+    cpu.cycles += processor.pins.cycles;
+}

@@ -1,0 +1,36 @@
+//! The three lines of the serial bus. Each is low while anything on the bus pulls it.
+
+/// Bits of the second CIA's port A. A 1 in an output pulls its line.
+const ATTENTION_OUT: u8 = 0x08;
+const CLOCK_OUT: u8 = 0x10;
+const DATA_OUT: u8 = 0x20;
+const CLOCK_IN: u8 = 0x40;
+const DATA_IN: u8 = 0x80;
+
+/// Which lines are pulled low.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Lines {
+    pub attention: bool,
+    pub clock: bool,
+    pub data: bool,
+}
+
+#[derive(Clone, Default)]
+pub struct SerialBus {
+    computer: Lines,
+}
+
+impl SerialBus {
+    /// The second CIA has put `port` on its pins.
+    pub fn set_outputs(&mut self, port: u8) {
+        let pulls = |output: u8| port & output != 0;
+        self.computer =
+            Lines { attention: pulls(ATTENTION_OUT), clock: pulls(CLOCK_OUT), data: pulls(DATA_OUT) };
+    }
+
+    /// What the CIA reads on its port, given what it drives itself.
+    pub fn pins(&self, port: u8) -> u8 {
+        let Lines { clock, data, .. } = self.computer;
+        port & !(u8::from(clock) * CLOCK_IN) & !(u8::from(data) * DATA_IN)
+    }
+}
