@@ -198,6 +198,9 @@ impl Chips {
         }
         let number = address >> 8 & 1;
         self.cia(number);
+        if address & !CIA_MIRRORS == SERIAL_PORT {
+            self.serial.catch_up(self.now);
+        }
         let is_port = address % 16 <= PORT_B;
         let value = if is_port { self.peek(address, memory) } else { self.cias[number].peek(address % 16) };
         self.cias[number].note_read(address % 16);
@@ -227,7 +230,7 @@ impl Chips {
         } else {
             let port = self.cias[1].port(PORT_A);
             self.vic.set(BANK, !port & 3, self.now, memory);
-            self.serial.set_outputs(port);
+            self.serial.set_outputs(port, self.now);
         }
     }
 }

@@ -34,6 +34,7 @@ mod cia;
 mod controls;
 mod cpu;
 mod disk;
+mod drive;
 mod glyphs;
 mod guards;
 mod kernal;

@@ -1,20 +1,22 @@
 //! The user's own ROMs, in place of the built-in KERNAL.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::bus::Bank;
 use crate::kernal::variables::{CURSOR_COLUMN, CURSOR_IS_OFF, CURSOR_ROW, KEYS_WAITING};
 use crate::screen::ROWS;
-use crate::{C64, Ram, Stop, Video};
+use crate::{C64, Ram, Stop, Video, drive};
 
 const KERNAL_START: u16 = 0xE000;
 
-/// The BASIC, KERNAL and character ROMs.
+/// The BASIC, KERNAL and character ROMs, and perhaps the 1541's.
 #[derive(Clone)]
 pub struct Roms {
     basic: [u8; 8192],
     kernal: [u8; 8192],
     pub(crate) characters: [u8; 4096],
+    pub(crate) drive: Option<Arc<drive::Rom>>,
 }
 
 /// Why ROMs cannot be read or booted.
@@ -22,18 +24,44 @@ pub struct Roms {
 #[error("{0}")]
 pub struct RomError(String);
 
+/// How the file of one ROM is named.
+struct Names {
+    prefixes: &'static [&'static str],
+    /// Of several files, the first of these is taken: the plain name, or else the one that VICE would take.
+    preferred: [&'static str; 2],
+}
+
+const BASIC: Names = Names { prefixes: &["basic"], preferred: ["basic", "basic-901226-01"] };
+const KERNAL: Names = Names { prefixes: &["kernal"], preferred: ["kernal", "kernal-901227-03"] };
+const CHARACTERS: Names = Names { prefixes: &["char"], preferred: ["chargen", "chargen-901225-01"] };
+const DRIVE: Names =
+    Names { prefixes: &["dos1541", "d1541", "1541"], preferred: ["dos1541", "dos1541-325302-01+901229-05"] };
+const ROM_EXTENSIONS: [&str; 3] = ["", "bin", "rom"];
+
 impl Roms {
     /// Reads the files in a folder whose names start with `basic`, `kernal` and `char`, as those of VICE and
-    /// Open ROMs do. Of several, it takes the one with the plain name, or else the one that VICE would.
+    /// Open ROMs do. If one starts with `dos1541`, `d1541` or `1541`, the machine gets a real drive.
+    ///
+    /// The folder may also be VICE's whole data folder, which has all four in `C64` and `DRIVES`.
     pub fn read(folder: &Path) -> Result<Self, RomError> {
-        let paths = folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-        let paths: Vec<PathBuf> =
-            paths.map_err(|error| RomError(format!("cannot read `{}`: {error}", folder.display())))?;
+        let own = Folder::read(folder)?;
+        let is_of_vice = own.named(&KERNAL).next().is_none() && folder.join("C64").is_dir();
+        let part = |name: &str| {
+            let path = folder.join(name);
+            if is_of_vice && path.is_dir() { Folder::read(&path) } else { Ok(own.clone()) }
+        };
+        let computer = part("C64")?;
         Ok(Self {
-            basic: read_one(folder, &paths, "basic", ["basic", "basic-901226-01"])?,
-            kernal: read_one(folder, &paths, "kernal", ["kernal", "kernal-901227-03"])?,
-            characters: read_one(folder, &paths, "char", ["chargen", "chargen-901225-01"])?,
+            basic: computer.rom(&BASIC)?,
+            kernal: computer.rom(&KERNAL)?,
+            characters: computer.rom(&CHARACTERS)?,
+            drive: part("DRIVES")?.drive_rom()?.map(Arc::new),
         })
+    }
+
+    /// Whether the 1541's ROM is among them.
+    pub fn have_drive(&self) -> bool {
+        self.drive.is_some()
     }
 
     pub(crate) fn byte(&self, address: u16) -> u8 {
@@ -41,29 +69,70 @@ impl Roms {
     }
 }
 
-fn read_one<const SIZE: usize>(
-    folder: &Path,
-    paths: &[PathBuf],
-    prefix: &str,
-    preferred: [&str; 2],
-) -> Result<[u8; SIZE], RomError> {
-    let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-    let has_size =
-        |path: &Path| path.metadata().is_ok_and(|file| file.is_file() && file.len() == SIZE as u64);
-    let found: Vec<_> =
-        paths.iter().filter(|path| stem(path).starts_with(prefix) && has_size(path)).collect();
-    let best = preferred.iter().find_map(|name| found.iter().filter(|path| stem(path) == *name).min());
-    let (folder, plain) = (folder.display(), preferred[0]);
-    let path = match (best, &found[..]) {
-        (Some(path), _) | (None, [path]) => path,
-        (None, []) => return Err(RomError(format!("`{folder}` has no file `{prefix}...` of {SIZE} bytes"))),
-        (None, _) => {
-            return Err(RomError(format!("`{folder}` has several `{prefix}...`; name one `{plain}`")));
+#[derive(Clone)]
+struct Folder {
+    path: PathBuf,
+    files: Vec<PathBuf>,
+}
+
+fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+fn has_size(path: &Path, size: usize) -> bool {
+    path.metadata().is_ok_and(|file| file.len() == size as u64)
+}
+
+impl Folder {
+    fn read(path: &Path) -> Result<Self, RomError> {
+        let files = path.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+        let mut files: Vec<PathBuf> =
+            files.map_err(|error| RomError(format!("cannot read `{}`: {error}", path.display())))?;
+        files.retain(|file| file.is_file());
+        files.sort();
+        Ok(Self { path: path.to_owned(), files })
+    }
+
+    fn named(&self, names: &Names) -> impl Iterator<Item = &PathBuf> {
+        self.files.iter().filter(|path| names.prefixes.iter().any(|prefix| stem(path).starts_with(prefix)))
+    }
+
+    fn rom<const SIZE: usize>(&self, names: &Names) -> Result<[u8; SIZE], RomError> {
+        let found: Vec<_> = self.named(names).filter(|path| has_size(path, SIZE)).collect();
+        let best = names.preferred.iter().find_map(|name| found.iter().find(|path| stem(path) == *name));
+        let (folder, prefix, plain) = (self.path.display(), names.prefixes[0], names.preferred[0]);
+        let path = match (best, &found[..]) {
+            (Some(path), _) | (None, [path]) => path,
+            (None, []) => {
+                return Err(RomError(format!("`{folder}` has no file `{prefix}...` of {SIZE} bytes")));
+            }
+            (None, _) => {
+                return Err(RomError(format!("`{folder}` has several `{prefix}...`; name one `{plain}`")));
+            }
+        };
+        let failure = |cause: String| RomError(format!("cannot read `{}`: {cause}", path.display()));
+        let bytes = std::fs::read(path).map_err(|error| failure(error.to_string()))?;
+        bytes.try_into().map_err(|_| failure("its size changed".to_owned()))
+    }
+
+    fn drive_rom(&self) -> Result<Option<drive::Rom>, RomError> {
+        if self.named(&DRIVE).any(|path| has_size(path, drive::ROM_SIZE)) {
+            return self.rom(&DRIVE).map(Some);
         }
-    };
-    let failure = |cause: String| RomError(format!("cannot read `{}`: {cause}", path.display()));
-    let bytes = std::fs::read(path).map_err(|error| failure(error.to_string()))?;
-    bytes.try_into().map_err(|_| failure("its size changed".to_owned()))
+        let is_rom = |path: &&PathBuf| {
+            ROM_EXTENSIONS
+                .iter()
+                .any(|known| path.extension().unwrap_or_default().eq_ignore_ascii_case(known))
+        };
+        match self.named(&DRIVE).find(is_rom) {
+            Some(path) => Err(RomError(format!(
+                "`{}` does not have the {} bytes of a 1541's ROM; if it is a half, join the two, $C000 first",
+                path.display(),
+                drive::ROM_SIZE
+            ))),
+            None => Ok(None),
+        }
+    }
 }
 
 impl C64 {

@@ -1,5 +1,7 @@
 //! The three lines of the serial bus. Each is low while anything on the bus pulls it.
 
+use crate::drive::Drive;
+
 /// Bits of the second CIA's port A. A 1 in an output pulls its line.
 const ATTENTION_OUT: u8 = 0x08;
 const CLOCK_OUT: u8 = 0x10;
@@ -17,20 +19,35 @@ pub struct Lines {
 
 #[derive(Clone, Default)]
 pub struct SerialBus {
-    computer: Lines,
+    pub computer: Lines,
+    /// The real 1541, if there is a ROM for it.
+    pub drive: Option<Box<Drive>>,
+    /// What that pulled when it last caught up.
+    drive_pulls: Lines,
 }
 
 impl SerialBus {
     /// The second CIA has put `port` on its pins.
-    pub fn set_outputs(&mut self, port: u8) {
+    pub fn set_outputs(&mut self, port: u8, now: u64) {
         let pulls = |output: u8| port & output != 0;
         self.computer =
             Lines { attention: pulls(ATTENTION_OUT), clock: pulls(CLOCK_OUT), data: pulls(DATA_OUT) };
+        if let Some(drive) = &mut self.drive {
+            drive.set_lines(now, self.computer);
+        }
+    }
+
+    /// The CIA is about to read its port.
+    pub fn catch_up(&mut self, now: u64) {
+        if let Some(drive) = &mut self.drive {
+            self.drive_pulls = drive.pulls(now);
+        }
     }
 
     /// What the CIA reads on its port, given what it drives itself.
     pub fn pins(&self, port: u8) -> u8 {
-        let Lines { clock, data, .. } = self.computer;
+        let clock = self.computer.clock || self.drive_pulls.clock;
+        let data = self.computer.data || self.drive_pulls.data;
         port & !(u8::from(clock) * CLOCK_IN) & !(u8::from(data) * DATA_IN)
     }
 }
