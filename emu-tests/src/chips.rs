@@ -69,7 +69,7 @@ impl Chips {
     pub fn new(video: Video) -> Self {
         Self {
             vic: Vic::new(video),
-            cias: [Cia::new(), Cia::new()],
+            cias: [Cia::new(video), Cia::new(video)],
             controls: Controls::default(),
             serial: SerialBus::default(),
             sid: Sid::new(),

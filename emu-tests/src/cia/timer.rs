@@ -15,7 +15,15 @@ const LOAD: [u8; 3] = [0x10, 0x20, 0x40];
 const STOP_AT_ZERO: u8 = 0x80;
 const FIRST_STAGES: u8 = COUNT[0] | LOAD[0] | STOP_AT_ZERO;
 
-#[derive(Clone)]
+/// What a timer can count in one cycle, besides the cycle.
+#[derive(Clone, Copy, Default)]
+pub struct Pulses {
+    pub pin_has_risen: bool,
+    pub pin_is_high: bool,
+    pub other_underflows: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
 pub struct Timer {
     pub count: u16,
     pub control: u8,
@@ -39,13 +47,26 @@ impl Timer {
         self.can_cascade && self.control & COUNTS_OTHER != 0
     }
 
+    pub fn counts_other(&self) -> bool {
+        self.cascades() && self.control & RUNNING != 0
+    }
+
+    fn is_pulsed_by(&self, pulses: Pulses) -> bool {
+        let heeds_pin = self.control & COUNTS_PIN != 0;
+        if self.cascades() {
+            pulses.other_underflows && (pulses.pin_is_high || !heeds_pin)
+        } else {
+            pulses.pin_has_risen && heeds_pin
+        }
+    }
+
     fn next_pipeline(&self) -> u8 {
         self.pipeline << 1 & !FIRST_STAGES | self.feed
     }
 
     /// One cycle. Gives whether the timer underflows.
-    pub fn tick(&mut self, other_underflows: bool) -> bool {
-        if other_underflows && self.cascades() && self.control & RUNNING != 0 {
+    pub fn tick(&mut self, pulses: Pulses) -> bool {
+        if self.is_pulsed_by(pulses) && self.control & RUNNING != 0 {
             self.pipeline |= COUNT[1];
         }
         self.count = self.count.wrapping_sub(u16::from(self.pipeline & COUNT[3] != 0));
@@ -81,6 +102,41 @@ impl Timer {
     pub fn skip_quiet(&mut self, cycles: u64) {
         if self.pipeline & COUNT[3] != 0 {
             self.count -= cycles as u16;
+        }
+    }
+
+    /// Runs with no pulses, in a time that does not grow with `cycles`. Gives whether the timer underflows.
+    #[inline]
+    pub fn run(&mut self, cycles: u64) -> bool {
+        if cycles <= self.quiet_cycles() {
+            self.skip_quiet(cycles);
+            return false;
+        }
+        self.run_through_underflows(cycles)
+    }
+
+    fn run_through_underflows(&mut self, mut cycles: u64) -> bool {
+        let mut last_underflow: Option<(Self, u64)> = None;
+        loop {
+            let quiet = self.quiet_cycles().min(cycles);
+            self.skip_quiet(quiet);
+            cycles -= quiet;
+            if cycles == 0 {
+                return last_underflow.is_some();
+            }
+            cycles -= 1;
+            if !self.tick(Pulses::default()) {
+                continue;
+            }
+            // Two underflows that leave the same state are a period apart, and so are all that follow.
+            if let Some((earlier, cycles_then)) = last_underflow
+                && *self == (Self { toggle: self.toggle, ..earlier })
+            {
+                let period = cycles_then - cycles;
+                self.toggle ^= cycles / period % 2 == 1;
+                cycles %= period;
+            }
+            last_underflow = Some((*self, cycles));
         }
     }
 
