@@ -6,6 +6,7 @@ mod eeprom;
 mod flash;
 mod image;
 mod kinds;
+mod slot;
 
 use std::sync::Arc;
 
