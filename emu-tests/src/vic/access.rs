@@ -38,6 +38,9 @@ impl Vic {
 
     pub fn read(&mut self, register: usize, time: u64, memory: &VideoMemory) -> u8 {
         self.catch_up(time, memory);
+        if matches!(register, RASTER | RAISED) {
+            self.splits.note_look_at_beam();
+        }
         let is_of_hits = matches!(register, SPRITE_HITS | BACKGROUND_HITS);
         if self.is_drawing_picture() || self.may_collide() && (is_of_hits || self.may_raise_hit(register)) {
             self.run_through(time, memory);
@@ -77,6 +80,9 @@ impl Vic {
         let depends_on_cycle = changed != 0 && !is_only_seen || self.is_drawing_picture();
         if depends_on_cycle || self.may_collide() && self.may_raise_hit(register) {
             self.run_through(time, memory);
+        }
+        if register == RAISED && value != 0 {
+            self.splits.note_look_at_beam();
         }
         if changed != 0 {
             self.splits.note_change(register);

@@ -10,6 +10,10 @@ pub struct Border {
     is_closed: bool,
 }
 
+fn screen_lines(registers: &Registers) -> std::ops::Range<u16> {
+    if registers.has(CONTROL, TALL_SCREEN) { 51..251 } else { 55..247 }
+}
+
 impl Border {
     pub fn new() -> Self {
         Self { is_vertical: true, will_be_vertical: true, is_closed: true }
@@ -18,12 +22,12 @@ impl Border {
     /// What the chip checks in every cycle.
     #[inline]
     pub fn check_line(&mut self, line: u16, is_first_cycle: bool, registers: &Registers) {
-        let (top, bottom) = if registers.has(CONTROL, TALL_SCREEN) { (51, 251) } else { (55, 247) };
-        if line == top && registers.has(CONTROL, SCREEN_ON) {
+        let lines = screen_lines(registers);
+        if line == lines.start && registers.has(CONTROL, SCREEN_ON) {
             self.is_vertical = false;
             self.will_be_vertical = false;
         }
-        self.will_be_vertical |= line == bottom;
+        self.will_be_vertical |= line == lines.end;
         if is_first_cycle {
             self.is_vertical = self.will_be_vertical;
         }
@@ -31,11 +35,12 @@ impl Border {
 
     /// Gives a bit for each of the cycle's pixels that the border covers, the first in the highest.
     #[inline]
-    pub fn check_sides(&mut self, cycle: u8, registers: &Registers) -> u8 {
+    pub fn check_sides(&mut self, line: u16, cycle: u8, registers: &Registers) -> u8 {
         let is_wide = registers.has(CONTROL_2, WIDE_SCREEN);
         let (left, right) = if is_wide { (17, 57) } else { (18, 56) };
         let was_closed = self.is_closed;
         if cycle == left {
+            self.will_be_vertical |= line == screen_lines(registers).end;
             self.is_vertical = self.will_be_vertical;
             self.is_closed &= self.is_vertical;
         }

@@ -19,7 +19,7 @@ impl Vic {
         let slot = self.video.slot(cycle);
         let cell = PIXEL_FETCHES.contains(&cycle);
         let cell = cell.then(|| self.text.fetch_cell(&self.before, &self.registers, memory));
-        let border = self.border.check_sides(cycle, &self.registers);
+        let border = self.border.check_sides(self.raster, cycle, &self.registers);
         self.draw(cycle, cell, border);
         self.border.check_line(self.raster, cycle == 1, &self.registers);
         let is_bad = self.text.check_line(self.raster, cycle == 1, &self.registers);
@@ -81,6 +81,7 @@ impl Vic {
     fn draw(&mut self, cycle: u8, cell: Option<Cell>, border: u8) {
         let slot = self.video.slot(cycle).wrapping_sub(1);
         let shown = self.sprites.shown;
+        self.load_shifter(slot);
         if self.canvas.is_some() || self.has_sprites_in_view() {
             let mut pixels: Pixels = match self.canvas {
                 Some(_) => self.graphics.draw::<true>(&self.before, &self.registers),
@@ -99,15 +100,15 @@ impl Vic {
         if let Some(register) = self.hits_being_cleared.take() {
             self.registers.0[register] = 0;
         }
-        self.after_slot(slot);
+        if slot == 0 {
+            self.overlay.armed = shown;
+        }
     }
 
-    /// What the sprites' shift registers do in the cycle after a slot.
+    /// In the cycle after its second slot, a sprite's row goes to its shift register.
     #[inline]
-    pub(super) fn after_slot(&mut self, slot: u8) {
-        if slot == 0 {
-            self.overlay.armed = self.sprites.shown;
-        } else if slot < SPRITE_SLOTS && slot % 2 == 1 {
+    pub(super) fn load_shifter(&mut self, slot: u8) {
+        if slot < SPRITE_SLOTS && slot % 2 == 1 {
             let number = usize::from(slot / 2);
             self.overlay.load(number, self.sprites.row(number));
         }

@@ -86,21 +86,22 @@ impl Vic {
     #[inline(never)]
     fn pass_sprites(&mut self, due: u8, memory: &VideoMemory) {
         let first_of_this_line = self.video.slot(1);
-        self.after_slot(first_of_this_line - 1);
+        self.load_shifter(first_of_this_line - 1);
         for slot in first_of_this_line..SPRITE_SLOTS {
             // Only a sprite that was switched on too late can lack the bus, and that line is never passed here.
             self.sprites.fetch(slot, true, &self.registers, memory);
-            self.after_slot(slot);
+            self.load_shifter(slot);
         }
         self.collide(memory);
         self.sprites.advance_rows();
         self.sprites.start_fetching(due);
         self.sprites.toggle_tall(&self.registers);
         self.sprites.start_showing(due);
+        self.overlay.armed = self.sprites.shown;
         for slot in 0..first_of_this_line {
             self.sprites.fetch(slot, true, &self.registers, memory);
             if slot + 1 < first_of_this_line {
-                self.after_slot(slot);
+                self.load_shifter(slot);
             }
         }
         let steps_so_far = u32::from(first_of_this_line + BUS_NOTICE);

@@ -28,25 +28,40 @@ pub struct Splits {
     changes: [[u8; REGISTERS + 1]; 3],
     rows: [Option<TextRow>; ROWS],
     latest_row: usize,
+    frames_since_look: u8,
 }
 
 impl Splits {
     pub fn new() -> Self {
-        Self { changes: [[0; REGISTERS + 1]; 3], rows: [None; ROWS], latest_row: 0 }
+        Self {
+            changes: [[0; REGISTERS + 1]; 3],
+            rows: [None; ROWS],
+            latest_row: 0,
+            frames_since_look: u8::MAX,
+        }
     }
 
     pub fn begin_frame(&mut self) {
         self.changes = [[0; REGISTERS + 1], self.changes[0], self.changes[1]];
+        self.frames_since_look = self.frames_since_look.saturating_add(1);
     }
 
     pub fn note_change(&mut self, register: usize) {
         self.changes[0][register] = self.changes[0][register].saturating_add(1);
     }
 
-    /// A sprite that moves changes once in a frame, and a split twice, though not always on the same side of line 0.
+    /// The program has read the raster, or answered its interrupt.
+    pub fn note_look_at_beam(&mut self) {
+        self.frames_since_look = 0;
+    }
+
+    /// A sprite that moves changes once in a frame, and a split twice. A program that is only setting up may change
+    /// a register twice too, but it does not follow the beam, and does not go on like that.
     fn has(&self, register: usize) -> bool {
-        let [_, latest, earlier] = self.changes.each_ref().map(|frame| frame[register]);
-        latest > 0 && earlier > 0 && latest.saturating_add(earlier) >= 3
+        let [current, latest, earlier] = self.changes.each_ref().map(|frame| frame[register]);
+        let follows_beam = self.frames_since_look < 2;
+        let recurs = latest > 0 && earlier > 0 && latest.saturating_add(earlier) >= 3;
+        recurs || follows_beam && current.max(latest) >= 2
     }
 }
 

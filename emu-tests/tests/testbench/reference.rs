@@ -17,17 +17,28 @@ pub fn compare(picture: &Picture, reference: &Path) -> Result<(), String> {
     let frame = reader.next_frame(&mut bytes).unwrap();
     let first_row = if (frame.height as usize) < Picture::HEIGHT { NTSC_FIRST_ROW } else { 0 };
     let our_rows = picture.pixels().chunks(Picture::WIDTH).enumerate().skip(first_row);
-    let mut palette = HashMap::new();
+    let palette = our_palette(picture);
     let mut numbers = HashMap::new();
     for ((y, ours), theirs) in our_rows.zip(bytes.chunks(frame.line_size)) {
         for (x, (number, colour)) in ours.iter().zip(theirs.chunks(frame.color_type.samples())).enumerate() {
-            // Whatever the palette, a colour number stands for one colour, and no other number for that.
-            let known_colour = *palette.entry(number).or_insert(colour);
-            let known_number = *numbers.entry(colour).or_insert(number);
-            if known_colour != colour || known_number != number {
+            if number != numbers.entry(colour).or_insert_with(|| nearest(&palette, colour)) {
                 return Err(format!("the picture differs at {x},{y}"));
             }
         }
     }
     Ok(())
+}
+
+fn our_palette(picture: &Picture) -> Vec<u8> {
+    let reader = png::Decoder::new(std::io::Cursor::new(picture.to_png())).read_info().unwrap();
+    reader.info().palette.as_deref().unwrap().to_vec()
+}
+
+/// The references for NTSC have a palette of their own, which is close to ours.
+fn nearest(palette: &[u8], colour: &[u8]) -> u8 {
+    let distance = |number: &u8| -> u32 {
+        let ours = &palette[usize::from(*number) * 3..][..3];
+        ours.iter().zip(colour).map(|(ours, theirs)| u32::from(ours.abs_diff(*theirs)).pow(2)).sum()
+    };
+    (0..16).min_by_key(distance).unwrap()
 }
