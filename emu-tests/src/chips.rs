@@ -164,7 +164,7 @@ impl Chips {
             sid.advance_to(self.now);
             sid.peek(address % 32)
         } else if let Some(port) = Self::keyboard_port(address) {
-            self.controls.pins([PORT_A, PORT_B].map(|port| self.cias[0].port(port)))[port]
+            self.controls.pins(self.cias[0].drive())[port]
         } else if address & !CIA_MIRRORS == SERIAL_PORT {
             self.serial.pins(self.cias[1].port(PORT_A))
         } else if CIAS.contains(&address) {

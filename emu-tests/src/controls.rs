@@ -1,5 +1,6 @@
 //! The key matrix and the joysticks, which share the ports of the first CIA.
 
+use crate::cia::{Drive, PORT_A, PORT_B};
 use crate::{C64, Key};
 
 /// Where a joystick is pushed. Positions combine with `|`.
@@ -46,20 +47,39 @@ pub struct Controls {
 }
 
 impl Controls {
-    /// The levels on ports A and B, given what the CIA drives. A held key joins a column to a row.
-    pub fn pins(&self, driven: [u8; 2]) -> [u8; 2] {
-        let mut low = [0, 1].map(|port| !driven[port] | self.joysticks[port].0);
+    /// The levels on ports A and B, given what the CIA drives. A held key joins a column, which is a pin of
+    /// port A, to a row, which is one of port B.
+    pub fn pins(&self, drive: Drive) -> [u8; 2] {
+        let mut low = [PORT_A, PORT_B].map(|port| !drive.levels[port] | self.joysticks[port].0);
+        if self.held == Key::default() {
+            return low.map(|lines| !lines);
+        }
+        let firm_rows = self.firm_rows(drive);
         loop {
             let before = low;
             for (column, rows) in self.held.rows_by_column().into_iter().enumerate() {
-                if low[0] >> column & 1 != 0 || low[1] & rows != 0 {
-                    low = [low[0] | 1 << column, low[1] | rows];
+                if low[PORT_A] >> column & 1 != 0 || low[PORT_B] & rows != 0 {
+                    low = [low[PORT_A] | 1 << column, low[PORT_B] | rows & !firm_rows];
                 }
             }
             if low == before {
                 return low.map(|lines| !lines);
             }
         }
+    }
+
+    /// A row that port B drives high is stronger than one low column, though not than two or than a joystick.
+    fn firm_rows(&self, drive: Drive) -> u8 {
+        let (mut pulled, mut overcome) = (0, 0);
+        for (column, rows) in self.held.rows_by_column().into_iter().enumerate() {
+            if self.joysticks[PORT_A].0 >> column & 1 != 0 {
+                overcome |= rows;
+            } else if drive.levels[PORT_A] >> column & 1 == 0 {
+                overcome |= pulled & rows;
+                pulled |= rows;
+            }
+        }
+        drive.levels[PORT_B] & drive.outputs_of_b & !overcome
     }
 
     pub fn without_keys(&self) -> Self {
@@ -71,5 +91,33 @@ impl C64 {
     /// Moves a joystick, which stays there.
     pub fn joystick(&mut self, port: ControlPort, position: Joystick) {
         self.cpu.memory.chips.controls.joysticks[usize::from(port == ControlPort::One)] = position;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const INPUTS: u8 = 0x00;
+    const OUTPUTS: u8 = 0xFF;
+
+    fn pins(keys: &str, levels: [u8; 2], outputs_of_b: u8) -> [u8; 2] {
+        let held = Key::parse_all(keys).unwrap()[0];
+        Controls { held, ..Controls::default() }.pins(Drive { levels, outputs_of_b })
+    }
+
+    // A is in column 1 and row 2, S in column 1 and row 5, D in column 2 and row 2.
+
+    #[test]
+    fn a_row_that_is_driven_high_gives_way_only_to_two_columns() {
+        assert_eq!(pins("a", [0, 0xFF], INPUTS), [0, !0x04]);
+        assert_eq!(pins("a", [0, 0xFF], OUTPUTS), [0, 0xFF]);
+        assert_eq!(pins("{a+d}", [0, 0xFF], OUTPUTS), [0, !0x04]);
+    }
+
+    #[test]
+    fn a_scan_from_the_rows_has_no_ghost_key_if_the_other_rows_are_driven_high() {
+        assert_eq!(pins("{a+s+d}", [0xFF, !0x20], 0x20)[PORT_A], !0x06);
+        assert_eq!(pins("{a+s+d}", [0xFF, !0x20], OUTPUTS)[PORT_A], !0x02);
     }
 }

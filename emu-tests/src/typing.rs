@@ -1,7 +1,6 @@
 //! Presses keys at the pace of the running program.
 
 use crate::chips::Chips;
-use crate::cia::{PORT_A, PORT_B};
 use crate::kernal::variables::{CURRENT_KEY, KEYS_WAITING, LAST_KEY, MODIFIERS, NO_KEY, STOP_COLUMN};
 use crate::{C64, Key, Stop};
 
@@ -73,7 +72,7 @@ impl KeyLog {
 
     pub fn note_matrix_read(&mut self, chips: &Chips, port: usize, by_rom: bool) {
         if !by_rom {
-            let driven = [PORT_A, PORT_B].map(|port| chips.cias[0].port(port));
+            let driven = chips.cias[0].drive();
             self.was_polled |=
                 chips.controls.pins(driven)[port] != chips.controls.without_keys().pins(driven)[port];
         } else if chips.now - std::mem::replace(&mut self.last_rom_scan, chips.now) > CYCLES_BETWEEN_SCANS {

@@ -18,6 +18,7 @@ use timer::{Pulses, Timer};
 pub const PORT_A: usize = 0;
 pub const PORT_B: usize = 1;
 pub const DIRECTION_A: usize = 2;
+const DIRECTION_B: usize = 3;
 const TIMER_A_LOW: usize = 4;
 const TIMER_B_HIGH: usize = 7;
 const TENTHS: usize = 8;
@@ -34,6 +35,14 @@ const MAINS_IS_50_HERTZ: u8 = 0x80;
 const WRITES_SET_ALARM: u8 = 0x80;
 
 const FIRST_TIMER_PIN: usize = 6;
+
+/// What the chip does to the pins of its ports.
+#[derive(Clone, Copy)]
+pub struct Drive {
+    /// By port. Inputs float high.
+    pub levels: [u8; 2],
+    pub outputs_of_b: u8,
+}
 
 #[derive(Clone)]
 pub struct Cia {
@@ -158,6 +167,10 @@ impl Cia {
             }
         }
         pins
+    }
+
+    pub fn drive(&self) -> Drive {
+        Drive { levels: [PORT_A, PORT_B].map(|port| self.port(port)), outputs_of_b: self.ports[DIRECTION_B] }
     }
 
     /// What was last written to a port or to its direction register.

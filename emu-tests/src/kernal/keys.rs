@@ -35,7 +35,9 @@ pub enum Scan {
 /// A bit for each row, clear where a key is down in a column whose bit is clear.
 fn rows(bus: &Bus, columns: u8) -> u8 {
     let cia = &bus.chips.cias[0];
-    bus.chips.controls.pins([columns | !cia.stored(DIRECTION_A), cia.port(PORT_B)])[PORT_B]
+    let mut drive = cia.drive();
+    drive.levels[PORT_A] = columns | !cia.stored(DIRECTION_A);
+    bus.chips.controls.pins(drive)[PORT_B]
 }
 
 pub fn stop_column(bus: &mut Bus) -> u8 {
