@@ -95,7 +95,8 @@ impl C64 {
         for _ in 0..LONGEST_HANG {
             let can_be_ended = is_open(&cpu) && (irq_reaches_program || !was_open);
             cpu.memory.instruction = cpu.registers.program_counter;
-            if can_be_ended || cpu.memory.bank(cpu.memory.instruction) != Bank::Ram {
+            let is_own_code = matches!(cpu.memory.bank(cpu.memory.instruction), Bank::Ram | Bank::Cartridge);
+            if can_be_ended || !is_own_code {
                 return false;
             }
             cpu.run(0, &mut trace);

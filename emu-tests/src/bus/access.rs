@@ -46,6 +46,7 @@ impl Bus {
         self.wait_for_bus(address, time);
         match (self.bank(address), &self.roms) {
             (Bank::Rom, Some(roms)) if self.watches.is_empty() => roms.byte(address),
+            (Bank::Cartridge, _) if self.watches.is_empty() => self.read_cartridge(address),
             // Colour RAM has only four bits.
             (Bank::Chips, _) if COLOUR_RAM.contains(&address) => {
                 self.get_byte(address) | self.open_bus() & 0xF0
@@ -137,13 +138,19 @@ impl Bus {
                 }
                 return self.read_chip(address);
             }
-            Bank::Cartridge if let Some(cartridge) = &mut self.cartridge => {
-                return cartridge.read(address, self.chips.now);
-            }
+            Bank::Cartridge => return self.read_cartridge(address),
             Bank::Open => return self.open_bus(),
             _ => {}
         }
         self.peek(address)
+    }
+
+    #[inline]
+    fn read_cartridge(&mut self, address: u16) -> u8 {
+        let Some(cartridge) = &mut self.cartridge else { return 0 };
+        // Flash that is at work changes by itself, as a chip's register does.
+        self.chips.was_read |= cartridge.is_busy(address);
+        cartridge.read(address, self.chips.now)
     }
 
     fn read_chip(&mut self, address: u16) -> u8 {

@@ -94,6 +94,11 @@ impl Cartridge {
         self.chips[self.chip_at(address)].read(in_chip, now)
     }
 
+    #[inline]
+    pub(crate) fn is_busy(&self, address: u16) -> bool {
+        !self.chips[self.chip_at(address)].gives_data()
+    }
+
     pub(crate) fn peek(&self, address: u16, now: u64) -> u8 {
         self.chips[self.chip_at(address)].peek(self.in_chip(address), now)
     }

@@ -98,7 +98,7 @@ impl Flash {
     }
 
     #[inline]
-    fn gives_data(&self) -> bool {
+    pub fn gives_data(&self) -> bool {
         self.programming.is_none() && self.erase.is_none() && !self.is_identifying
     }
 
