@@ -160,9 +160,7 @@ impl Chips {
         if VIC.contains(&address) {
             self.vic.peek(address % 64, self.now, memory)
         } else if SID.contains(&address) {
-            let mut sid = self.sid.clone();
-            sid.advance_to(self.now);
-            sid.peek(address % 32)
+            self.sid.peek(address % 32, self.now, self.cias[0].port(PORT_A))
         } else if let Some(port) = Self::keyboard_port(address) {
             self.controls.pins(self.cias[0].drive())[port]
         } else if address & !CIA_MIRRORS == SERIAL_PORT {
@@ -193,8 +191,7 @@ impl Chips {
             return value;
         }
         if SID.contains(&address) {
-            self.sid.advance_to(self.now);
-            return self.sid.peek(address % 32);
+            return self.sid.read(address % 32, self.now, self.cias[0].port(PORT_A));
         }
         let number = address >> 8 & 1;
         self.cia(number);
@@ -212,8 +209,7 @@ impl Chips {
         if VIC.contains(&address) {
             self.vic.write(address % 64, value, self.now, memory);
         } else if SID.contains(&address) {
-            self.sid.advance_to(self.now);
-            return self.sid.write(address % 32, value);
+            return self.sid.write(address % 32, value, self.now);
         } else if CIAS.contains(&address) {
             let number = address >> 8 & 1;
             self.cia(number).write(address % 16, value);

@@ -70,6 +70,7 @@ pub use picture::{Picture, PictureError};
 pub use profile::{Profile, Routine};
 pub use roms::{RomError, Roms};
 pub use sprite::{Collisions, Sprite};
+pub use sid::{Filter, Sound, UnknownWaveform, Voice, Waveform};
 pub use stop::{Crash, Stop};
 pub use vic::Video;
 pub use watches::Access;

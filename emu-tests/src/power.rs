@@ -82,12 +82,14 @@ impl C64 {
     /// The count of cycles goes on, and so do guards, protection, watches, the profile and the film.
     pub fn power_cycle(&mut self) {
         let cycles = self.cycles();
+        let sid = self.cpu.memory.chips.sid.after_power_cut(self.cpu.cycles);
         let fresh = switched_on(self.video(), self.contents, self.cpu.memory.roms.clone());
         let mut old = std::mem::replace(&mut self.cpu, fresh).memory;
         self.epoch = cycles.wrapping_neg();
         self.next_frame = 0;
         self.fresh_load = None;
         self.cpu.memory.chips.stolen = old.chips.stolen;
+        self.cpu.memory.chips.sid = sid;
         let onlookers = (self.profile.take(), self.film.take());
         if let Some(cartridge) = &mut old.cartridge {
             cartridge.lose_power(old.chips.now);

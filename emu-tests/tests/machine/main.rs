@@ -11,6 +11,8 @@ mod loading;
 mod processor;
 mod rom_reads;
 mod roms;
+mod sid;
+mod sound;
 mod support;
 mod timing;
 mod video;
