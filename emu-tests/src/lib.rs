@@ -60,7 +60,9 @@ mod watches;
 
 pub use cartridge::{Cartridge, CartridgeError, CartridgeKind};
 pub use controls::{ControlPort, Joystick};
-pub use disk::{Block, Disk, DiskError, Format, Sector};
+pub use disk::{
+    Block, Disk, DiskError, DriveStatus, DriveTime, File, FileKind, FolderChange, Format, Sector,
+};
 pub use guards::Guard;
 pub use keyboard::{Key, UnknownKey};
 pub use labels::{LabelError, Labels};

@@ -2,19 +2,24 @@
 
 use crate::cpu::Status;
 
-use crate::basic::variables::{
-    self, CURRENT_LINE, INTEGER, STATEMENT, SYS_REGISTERS, TEXT_POINTER, VARIABLES_START,
-};
+use crate::basic::variables::{self, *};
+use crate::bus::Bank;
 use crate::cpu::stack;
-use crate::kernal::variables::{DEVICE, DRIVE, KEY_BUFFER, KEYS_WAITING, LOAD_END, MESSAGE_MODE};
+use crate::kernal::variables::*;
 use crate::machine::BASIC_STACK;
 use crate::typing::KeyLog;
-use crate::{C64, Registers, basic, kernal};
+use crate::{C64, DriveStatus, Registers, basic, kernal};
 
 /// The high byte of the current line's number, for a command that was typed.
 const NO_LINE: u8 = 0xFF;
+const KEY_BUFFER_LENGTH: usize = 10;
 /// The stack, the key buffer and the vectors lie below this. A file that loads over them may start itself.
 const END_OF_VECTORS: u16 = 0x0334;
+/// Where the stack has the address to which the KERNAL's LOAD returns, when BASIC has called it.
+const LOAD_RETURN: u16 = 0x100 + BASIC_STACK as u16 - 1;
+/// The vectors that a C64 goes through from the last bytes of a load until `RUN`, in that order.
+const HOOKS_AFTER_LOAD: [u16; 7] =
+    [STOP_HOOK, CHROUT_HOOK, CLALL_HOOK, MAIN_LOOP_HOOK, CHRIN_HOOK, TOKENISE_HOOK, STATEMENT_HOOK];
 
 /// Why a file cannot be loaded or started.
 #[derive(Debug, thiserror::Error)]
@@ -40,6 +45,21 @@ pub enum LoadError {
     /// With real ROMs, `RUN` would do nothing. The file, which loads at this address, needs [`C64::start_at`].
     #[error("it loads at ${0:04X} and puts no BASIC program at $0801, so `RUN` would run nothing")]
     NothingToRun(u16),
+    /// `LOAD"*",8,1` failed, for this reason.
+    #[error("`LOAD\"*\",8,1` fails: {0}")]
+    Disk(String),
+}
+
+/// How the file that was loaded last gets going.
+#[derive(Clone, Copy, Default)]
+pub enum Start {
+    /// By `RUN`, or by a vector that it has loaded over.
+    #[default]
+    Run,
+    /// It lies over the address to which the KERNAL's LOAD would have returned.
+    FromStack,
+    /// It took over while it was being loaded.
+    Done,
 }
 
 impl C64 {
@@ -60,11 +80,20 @@ impl C64 {
         }
         bus.fill(start.into(), body);
         self.fresh_load = Some(start);
+        let covers_return =
+            start <= LOAD_RETURN && usize::from(start) + length >= usize::from(LOAD_RETURN) + 2;
+        self.kernal.start = if covers_return { Start::FromStack } else { Start::Run };
+        // As if it came from the drive, which so has had its first word.
+        self.device_mut().dos.set_status(DriveStatus::default());
         Ok(())
     }
 
     /// Does what `RUN` does. Without ROMs, the first BASIC line that is no `REM` must be `SYS` and an address.
     pub fn start(&mut self) -> Result<(), LoadError> {
+        if self.starts_itself() {
+            (self.fresh_load, self.is_at_prompt) = (None, false);
+            return Ok(());
+        }
         let sys_line = basic::sys_line(&self.cpu.memory);
         if self.has_roms() && !matches!(sys_line, Err(LoadError::Truncated(_))) {
             let is_empty = !basic::has_program(&self.cpu.memory);
@@ -85,6 +114,32 @@ impl C64 {
             self.sys(sys_line.entry);
         }
         Ok(())
+    }
+
+    /// Goes where a file that was loaded over the stack or a vector would take a C64, if there is such a place.
+    fn starts_itself(&mut self) -> bool {
+        let (registers, bus) = (self.registers(), &self.cpu.memory);
+        let in_ram = |address: u16| (bus.bank(address) == Bank::Ram).then_some(address);
+        let (sp, pc) = match std::mem::take(&mut self.kernal.start) {
+            Start::Done => return true,
+            Start::FromStack if let Some(pc) = in_ram(bus.word(LOAD_RETURN).wrapping_add(1)) => {
+                (BASIC_STACK, pc)
+            }
+            // ROMs come to the vectors by themselves.
+            _ if self.has_roms() || self.fresh_load.is_none_or(|start| start >= END_OF_VECTORS) => {
+                return false;
+            }
+            _ => match HOOKS_AFTER_LOAD.into_iter().find_map(|hook| in_ram(bus.word(hook))) {
+                Some(pc) => {
+                    self.cpu.memory.set_ram_word(LOAD_RETURN, kernal::RUN - 1);
+                    (BASIC_STACK - 2, pc)
+                }
+                None => return in_ram(bus.word(IRQ_HOOK)).is_some() && basic::sys_line(bus).is_err(),
+            },
+        };
+        self.set_registers(Registers { sp, pc, flags: 0, ..registers });
+        self.cpu.memory.keys = KeyLog::default();
+        true
     }
 
     /// `LOAD` relinks at once. Here that waits for `RUN`, so as to spare a file that is all machine code.
@@ -122,12 +177,13 @@ impl C64 {
         self.cpu.memory.fill(SYS_REGISTERS, &[a, x, y, flags | Status::BRK.bits()]);
     }
 
-    fn enter_command(&mut self, command: &str) {
-        let keys = format!("{command}\r");
-        self.cpu.memory.fill(KEY_BUFFER, keys.as_bytes());
-        self.cpu.memory.ram[KEYS_WAITING] = keys.len() as u8;
-        self.is_at_prompt = false;
-        // Any key from now on is the program's. ROMs that never take these will show that soon enough.
-        let _ = self.run_until(self.video().cycles_per_second(), |c64| c64.ram()[KEYS_WAITING] == 0);
+    pub(crate) fn enter_command(&mut self, command: &str) {
+        for keys in format!("{command}\r").as_bytes().chunks(KEY_BUFFER_LENGTH) {
+            self.cpu.memory.fill(KEY_BUFFER, keys);
+            self.cpu.memory.ram[KEYS_WAITING] = keys.len() as u8;
+            self.is_at_prompt = false;
+            // Any key from now on is the program's. ROMs that never take these will show that soon enough.
+            let _ = self.run_until(self.video().cycles_per_second(), |c64| c64.ram()[KEYS_WAITING] == 0);
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! The three lines of the serial bus. Each is low while anything on the bus pulls it.
 
+use crate::disk::{Device, Wire};
 use crate::drive::Drive;
 
 /// Bits of the second CIA's port A. A 1 in an output pulls its line.
@@ -24,6 +25,11 @@ pub struct SerialBus {
     pub drive: Option<Box<Drive>>,
     /// What that pulled when it last caught up.
     drive_pulls: Lines,
+    /// The drive that needs no ROM.
+    pub device: Box<Device>,
+    pub wire: Wire,
+    /// The computer has used the port while that drive is on, so [`C64::attend_to_device`](crate::C64) is due.
+    pub needs_attention: bool,
 }
 
 impl SerialBus {
@@ -35,6 +41,10 @@ impl SerialBus {
         if let Some(drive) = &mut self.drive {
             drive.set_lines(now, self.computer);
         }
+        if self.device.is_on {
+            self.wire.follow(&mut self.device, self.computer, now);
+            self.needs_attention = true;
+        }
     }
 
     /// The CIA is about to read its port.
@@ -42,12 +52,17 @@ impl SerialBus {
         if let Some(drive) = &mut self.drive {
             self.drive_pulls = drive.pulls(now);
         }
+        if self.device.is_on {
+            self.wire.before_read(&mut self.device, self.computer, now);
+            self.needs_attention = true;
+        }
     }
 
     /// What the CIA reads on its port, given what it drives itself.
     pub fn pins(&self, port: u8) -> u8 {
-        let clock = self.computer.clock || self.drive_pulls.clock;
-        let data = self.computer.data || self.drive_pulls.data;
+        let device_pulls = self.wire.pulled(&self.device);
+        let clock = self.computer.clock || self.drive_pulls.clock || device_pulls.clock;
+        let data = self.computer.data || self.drive_pulls.data || device_pulls.data;
         port & !(u8::from(clock) * CLOCK_IN) & !(u8::from(data) * DATA_IN)
     }
 }

@@ -94,6 +94,9 @@ impl C64 {
         }
         self.cpu.memory.catch_up(self.cpu.cycles);
         self.attend_to_keys();
+        if std::mem::take(&mut self.cpu.memory.chips.serial.needs_attention) {
+            self.attend_to_device()?;
+        }
         let bus = &mut self.cpu.memory;
         bus.chips.schedule();
         bus.chips.next_event = bus.chips.next_event.min(self.next_frame).min(bus.keys.next_event());

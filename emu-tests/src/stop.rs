@@ -1,5 +1,7 @@
 //! Why a run ends.
 
+use crate::{Block, DriveStatus};
+
 /// Why the machine stopped running. It can be run further after any of these but a crash.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -74,4 +76,18 @@ pub enum Crash {
     /// The program chose to read from a device that is not on the serial bus.
     #[error("the program reads from device {0}, which is not there, and a C64 would wait for it for ever")]
     AbsentTalker(u8),
+    /// The program told the drive to run code, as fast loaders do.
+    #[error("the program runs code in the drive, which needs the 1541's ROM in `--roms`, and a D64")]
+    DriveCode,
+    /// The program asked the drive for the byte of its ROM at this address.
+    #[error(
+        "the program reads ${0:04X} of the drive's ROM, which needs the 1541's ROM in `--roms`, and a D64"
+    )]
+    DriveRomRead(u16),
+    /// The blocks of a file or of the directory lead back to this one.
+    #[error("the disk is damaged: a chain of its blocks runs in a circle, back to {0}")]
+    EndlessFile(Block),
+    /// The drive stopped sending in the middle of a LOAD, with this status.
+    #[error("a file broke off while it was loading, and a C64 would wait for ever; the drive says `{0}`")]
+    EndlessLoad(DriveStatus),
 }

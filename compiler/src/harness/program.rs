@@ -156,11 +156,8 @@ pub fn decode(path: &Path, bytes: &[u8]) -> Checked<Location> {
 
 /// A message for each file that the program is still writing.
 pub fn unclosed_files(c64: &C64) -> impl Iterator<Item = String> {
-    c64.unclosed_files().into_iter().map(|path| {
-        format!(
-            "`{}` was never closed, so it is not saved; a real drive could not read it either",
-            path.display()
-        )
+    c64.disk().map(|disk| disk.unclosed_files()).unwrap_or_default().into_iter().map(|name| {
+        format!("`{name}` was never closed, so it is not saved; a real drive could not read it either")
     })
 }
 
@@ -195,8 +192,8 @@ impl Setup {
             stock_glyph(letter).into_iter().for_each(|rows| c64.recognise(rows, letter));
         }
         if let Some(folder) = &self.disk {
-            c64.insert_disk(folder)
-                .map_err(|error| format!("cannot read `{}`: {error}", folder.display()))?;
+            let disk = rpg64_emu::Disk::from_folder(folder);
+            c64.insert_disk(disk.map_err(|error| format!("cannot read `{}`: {error}", folder.display()))?);
         }
         if program.stats.is_some() && !self.guards.is_empty() {
             let start = u16::from_le_bytes([program.prg[0], program.prg[1]]);

@@ -41,6 +41,10 @@ pub const TEXT_END: u16 = 0x71;
 pub const TEXT_POINTER: u16 = 0x7A;
 /// The sign of the last number printed. Its digits follow, at the bottom of the stack.
 pub const PRINTED_SIGN: usize = 0xFF;
+/// The vectors for waiting for a line, for turning it into tokens, and for carrying out a statement.
+pub const MAIN_LOOP_HOOK: u16 = 0x302;
+pub const TOKENISE_HOOK: u16 = 0x304;
+pub const STATEMENT_HOOK: u16 = 0x308;
 /// A, X, Y and the flags, as `SYS` passes them.
 pub const SYS_REGISTERS: usize = 0x030C;
 
@@ -51,10 +55,10 @@ const VECTORS: [(u16, u16); 9] = [
     (0x03, 0xB1AA),
     (0x05, 0xB391),
     (0x300, 0xE38B),
-    (0x302, 0xA483),
-    (0x304, 0xA57C),
+    (MAIN_LOOP_HOOK, 0xA483),
+    (TOKENISE_HOOK, 0xA57C),
     (0x306, 0xA71A),
-    (0x308, 0xA7E4),
+    (STATEMENT_HOOK, 0xA7E4),
     (0x30A, 0xAE86),
     (0x311, 0xB248),
 ];

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
+use super::folder::Folder;
 use super::format::{Block, Format, SECTOR_SIZE, Sector};
+use super::status::{DriveStatus, JOB_TO_DOS, NOT_READY, Trouble};
+use crate::Crash;
 
 /// The error byte of a sector that reads well. Some tools write 0 instead.
 const SOUND: u8 = 1;
-/// An error byte is the code of a job in the drive, and the DOS's number for it is this much more.
-const JOB_TO_DOS: u8 = 18;
 const NOT_READY_JOB: u8 = 15;
-const NOT_READY: u8 = 74;
 
 /// Why a disk cannot be made, or does not give what was asked of it.
 #[derive(Debug, thiserror::Error)]
@@ -21,6 +21,27 @@ pub enum DiskError {
          or with error bytes one more for each sector"
     )]
     Size(usize),
+    /// A folder cannot be listed.
+    #[error("{0}")]
+    Folder(#[from] std::io::Error),
+    /// A drive would refuse, or meet a read error or a link that leads off the disk.
+    #[error("the drive says `{0}`")]
+    Refused(DriveStatus),
+    /// A drive would never finish, as with a chain of blocks that runs in a circle.
+    #[error("{0}")]
+    Damaged(Crash),
+    /// The file of this name was opened for writing and never closed, so its end is not known.
+    #[error("the file `{0}` was never closed")]
+    Unclosed(String),
+}
+
+impl From<Trouble> for DiskError {
+    fn from(trouble: Trouble) -> Self {
+        match trouble {
+            Trouble::Status(status) => Self::Refused(status),
+            Trouble::Crash(crash) => Self::Damaged(crash),
+        }
+    }
 }
 
 /// A floppy disk. A clone shares the sectors until one of the two is written to.
@@ -31,6 +52,7 @@ pub struct Disk {
     image: Arc<Vec<u8>>,
     original: Arc<Vec<u8>>,
     is_protected: bool,
+    pub(super) folder: Option<Folder>,
 }
 
 impl Disk {
@@ -40,8 +62,25 @@ impl Disk {
             [SECTOR_SIZE, SECTOR_SIZE + 1].map(|size| size * format.block_count()).contains(&image.len())
         };
         let format = Format::OF_IMAGES.into_iter().find(fits).ok_or(DiskError::Size(image.len()))?;
-        let image = Arc::new(image.to_vec());
-        Ok(Self { format, original: image.clone(), image, is_protected: false })
+        Ok(Self::new(format, image.to_vec()))
+    }
+
+    pub(super) fn unformatted(format: Format) -> Self {
+        Self::new(format, vec![0; format.block_count() * SECTOR_SIZE])
+    }
+
+    fn new(format: Format, image: Vec<u8>) -> Self {
+        let image = Arc::new(image);
+        Self { format, original: image.clone(), image, is_protected: false, folder: None }
+    }
+
+    /// From here on, this is what the disk was made from.
+    pub(super) fn taken_as_new(self) -> Self {
+        Self { original: self.image.clone(), ..self }
+    }
+
+    pub(super) fn original(&self) -> Self {
+        Self { image: self.original.clone(), ..self.clone() }
     }
 
     /// The image as it is now, in the form that it came in.
@@ -87,6 +126,9 @@ impl Disk {
     pub fn write_sector(&mut self, block: Block, sector: &Sector) -> bool {
         let Some(index) = self.format.index(block) else { return false };
         let error_byte = self.error(block).and(self.error_byte(block));
+        if let Some(folder) = &mut self.folder {
+            folder.watch(block, sector);
+        }
         let image = Arc::make_mut(&mut self.image);
         image[index * SECTOR_SIZE..][..SECTOR_SIZE].copy_from_slice(sector);
         if let Some(place) = error_byte {

@@ -27,7 +27,12 @@ pub enum Failure {
 /// Does a routine's work, and tells its caller how that went. A failure also resets the channels.
 pub fn attempt(c64: &mut C64, work: fn(&mut C64) -> Result<(), Failure>) {
     leave(&mut c64.cpu).carry(false);
-    let Err(failure) = work(c64) else { return };
+    if let Err(failure) = work(c64) {
+        fail(c64, failure);
+    }
+}
+
+pub fn fail(c64: &mut C64, failure: Failure) {
     clear_channels(c64);
     let (number, mode) = (failure as u8, c64.cpu.memory.ram[MESSAGE_MODE]);
     leave(&mut c64.cpu).y(0).overflow_of(mode);
@@ -60,6 +65,11 @@ pub fn set_message_mode(cpu: &mut Cpu) {
     cpu.memory.ram[MESSAGE_MODE] = cpu.registers.accumulator;
     let status = cpu.memory.ram[STATUS];
     leave(cpu).result(status);
+}
+
+/// SETTMO. Only an IEEE-488 card would look at the flag.
+pub fn set_timeout(cpu: &mut Cpu) {
+    cpu.memory.ram[TIMEOUT_FLAG] = cpu.registers.accumulator;
 }
 
 pub fn set_file(cpu: &mut Cpu) {
@@ -124,6 +134,7 @@ pub fn open_on_device(c64: &mut C64) -> Result<(), Failure> {
     if length == 0 {
         return Ok(());
     }
+    c64.cpu.memory.ram[STATUS] = 0;
     serial::listen(c64, device, Some(secondary | serial::OPEN));
     if serial::has_no_answer(c64) {
         return Err(Failure::DeviceNotPresent);
@@ -162,6 +173,7 @@ pub fn close_on_device(c64: &mut C64) {
         serial::listen(c64, device, Some(secondary & !serial::OPEN | serial::CLOSE));
         serial::unlisten(c64);
     }
+    leave(&mut c64.cpu).carry(false);
 }
 
 /// CHKIN.
@@ -200,7 +212,8 @@ fn choose_file_x(cpu: &mut Cpu) -> Result<u8, Failure> {
 fn address_device(c64: &mut C64, address: fn(&mut C64, u8, Option<u8>)) -> Result<(), Failure> {
     let (device, secondary) = (c64.cpu.memory.ram[DEVICE], c64.cpu.memory.ram[SECONDARY_ADDRESS]);
     address(c64, device, serial::is_sent(secondary).then_some(secondary));
-    leave(&mut c64.cpu).x(device).overflow(false);
+    let status = c64.cpu.memory.ram[STATUS];
+    leave(&mut c64.cpu).a(device).x(device).flags_of(status).overflow_of(status);
     if serial::has_no_answer(c64) { Err(Failure::DeviceNotPresent) } else { Ok(()) }
 }
 

@@ -1,12 +1,18 @@
 //! LOAD and SAVE.
 
-use super::disk::{LOAD_CHANNEL, SAVE_CHANNEL};
+use crate::cpu::Status;
+
 use super::files::{self, Failure, SHOWS_PROGRESS};
 use super::serial::{END_OF_FILE, READ_TIMED_OUT};
 use super::*;
+use crate::cpu::stack;
+use crate::disk::{LOAD_CHANNEL, SAVE_CHANNEL};
 
 /// A bit of [`STATUS`].
 const MISMATCH: u8 = 0x10;
+/// Places in LOAD's loop.
+pub const NEXT_BYTE: u16 = 0xF4F3;
+pub const AFTER_STOP_TEST: u16 = 0xF4FC;
 
 pub fn begin_load(cpu: &mut Cpu) {
     cpu.memory.set_ram_word(LOAD_START, xy(cpu));
@@ -45,25 +51,31 @@ fn announce(c64: &mut C64, words: &[u8], names_file: bool) {
 }
 
 /// RUN/STOP ends a transfer with error 0.
-fn is_broken_off(c64: &mut C64) -> bool {
-    let is_stopped = keys::test_stop(c64);
-    if is_stopped {
-        files::close_on_device(c64);
-        leave(&mut c64.cpu).result(0).carry(true);
-    }
-    is_stopped
+fn break_off(c64: &mut C64) {
+    files::close_on_device(c64);
+    leave(&mut c64.cpu).result(0).carry(true);
 }
 
 /// Loads if A is 0, and else only compares.
-pub fn load(c64: &mut C64) -> Result<(), Failure> {
-    let is_verifying = c64.cpu.registers.accumulator != 0;
+pub fn load(c64: &mut C64) {
+    match find_file(c64) {
+        Ok(()) => c64.cpu.registers.program_counter = NEXT_BYTE,
+        Err(failure) => {
+            files::fail(c64, failure);
+            return_to_caller(&mut c64.cpu);
+        }
+    }
+}
+
+/// Opens it, and reads where it is to go.
+fn find_file(c64: &mut C64) -> Result<(), Failure> {
     let bus = &mut c64.cpu.memory;
     (bus.ram[IS_VERIFYING], bus.ram[STATUS]) = (c64.cpu.registers.accumulator, 0);
     let device = serial_device(bus)?;
     check_name(bus)?;
     let secondary = serial::DATA | LOAD_CHANNEL;
     let is_moved = std::mem::replace(&mut bus.ram[SECONDARY_ADDRESS], secondary) == 0;
-    announce(c64, b"SEARCHING FOR ", true);
+    announce_search(c64);
     files::open_on_device(c64)?;
     serial::talk(c64, device, Some(secondary));
     let low = serial::receive(c64);
@@ -74,29 +86,63 @@ pub fn load(c64: &mut C64) -> Result<(), Failure> {
     let own_address = u16::from_le_bytes([low, serial::receive(c64)]);
     let bus = &mut c64.cpu.memory;
     bus.set_ram_word(LOAD_END, if is_moved { bus.word(LOAD_START) } else { own_address });
-    announce(c64, if is_verifying { b"VERIFYING" } else { b"LOADING" }, false);
-    if is_broken_off(c64) {
-        return Ok(());
-    }
-    receive_body(c64, is_verifying);
-    serial::untalk(c64);
-    files::close_on_device(c64);
-    let end = c64.cpu.memory.word(LOAD_END);
-    leave(&mut c64.cpu).pointer(end).carry(false);
+    announce_loading(c64);
     Ok(())
 }
 
-fn receive_body(c64: &mut C64, is_verifying: bool) {
-    while c64.cpu.memory.ram[STATUS] & END_OF_FILE == 0 {
-        let byte = serial::receive(c64);
+pub fn announce_search(c64: &mut C64) {
+    announce(c64, b"SEARCHING FOR ", true);
+}
+
+pub fn announce_loading(c64: &mut C64) {
+    announce(c64, if c64.cpu.memory.ram[IS_VERIFYING] != 0 { b"VERIFYING" } else { b"LOADING" }, false);
+}
+
+/// Looks at RUN/STOP before each byte. That goes through a vector, by which a file can start itself.
+pub fn go_on_loading(c64: &mut C64) {
+    while c64.cpu.registers.program_counter == NEXT_BYTE && !serial::is_ahead_of_time(c64) {
         let bus = &mut c64.cpu.memory;
-        let address = bus.word(LOAD_END);
-        if !is_verifying {
-            bus.set_byte(address, byte);
-        } else if bus.get_byte(address) != byte {
-            bus.ram[STATUS] |= MISMATCH;
+        bus.ram[STATUS] &= !READ_TIMED_OUT;
+        if bus.bank(bus.word(STOP_HOOK)) == Bank::Ram {
+            stack::push_word(&mut c64.cpu, AFTER_STOP_TEST - 1);
+            return jump_through(&mut c64.cpu, STOP_HOOK);
         }
-        bus.set_ram_word(LOAD_END, address.wrapping_add(1));
+        keys::test_stop(c64);
+        load_byte(c64);
+        if c64.cpu.memory.alarm.is_some() || c64.device().dos.crash.is_some() {
+            return;
+        }
+    }
+    c64.cpu.cycles += JUMP_CYCLES;
+}
+
+/// Z is set if RUN/STOP is down.
+pub fn load_byte(c64: &mut C64) {
+    if c64.cpu.registers.status.contains(Status::ZERO) {
+        break_off(c64);
+        return return_to_caller(&mut c64.cpu);
+    }
+    c64.cpu.registers.program_counter = NEXT_BYTE;
+    let byte = serial::receive(c64);
+    if c64.cpu.memory.ram[STATUS] & READ_TIMED_OUT != 0 {
+        let dos = &mut c64.device_mut().dos;
+        dos.crash.get_or_insert(Crash::EndlessLoad(dos.status()));
+        return;
+    }
+    let bus = &mut c64.cpu.memory;
+    let address = bus.word(LOAD_END);
+    if bus.ram[IS_VERIFYING] == 0 {
+        bus.set_byte(address, byte);
+    } else if bus.get_byte(address) != byte {
+        bus.ram[STATUS] |= MISMATCH;
+    }
+    bus.set_ram_word(LOAD_END, bus.word(LOAD_END).wrapping_add(1));
+    if bus.ram[STATUS] & END_OF_FILE != 0 {
+        serial::untalk(c64);
+        files::close_on_device(c64);
+        let end = c64.cpu.memory.word(LOAD_END);
+        leave(&mut c64.cpu).pointer(end).carry(false);
+        return_to_caller(&mut c64.cpu);
     }
 }
 
@@ -117,7 +163,8 @@ pub fn save(c64: &mut C64) -> Result<(), Failure> {
     for address in start..end {
         let byte = c64.cpu.memory.get_byte(address);
         serial::send(c64, byte);
-        if is_broken_off(c64) {
+        if keys::test_stop(c64) {
+            break_off(c64);
             return Ok(());
         }
         c64.cpu.memory.set_ram_word(SAVE_POINTER, address + 1);

@@ -2,7 +2,6 @@
 //!
 //! Each routine leaves registers, flags and variables as the real one does. `tests/differential` compares them.
 
-mod disk;
 mod editor;
 mod files;
 mod input;
@@ -35,6 +34,10 @@ use variables::*;
 pub const AFTER_SYS: u16 = 0xE147;
 /// Where `SYS` itself returns to.
 pub const AFTER_STATEMENT: u16 = 0xA7EA;
+/// Where BASIC goes on with its program's next statement.
+pub const RUN: u16 = 0xA7AE;
+/// Where the KERNAL's LOAD returns to in BASIC's.
+pub const AFTER_LOAD: u16 = 0xE178;
 /// Where the processor waits while no program runs.
 pub const PROMPT: u16 = 0xE5CD;
 const COLD_START: u16 = 0xE394;
@@ -60,11 +63,12 @@ pub const CHANGED_BY_INTERRUPT: [usize; 10] = [
     MODIFIERS,
 ];
 
-/// What is on the serial bus. The KERNAL's own state is all in its variables.
+/// What is known besides the KERNAL's own state, which is all in its variables.
 #[derive(Clone, Default)]
 pub struct Kernal {
-    disk: Option<disk::Disk>,
-    role: serial::Role,
+    /// The device that was last told to talk.
+    talker: u8,
+    pub start: crate::loader::Start,
 }
 
 pub fn routine_name(address: u16) -> Option<&'static str> {
@@ -87,9 +91,14 @@ pub fn serve(c64: &mut C64) -> Result<(), Stop> {
     let address = c64.cpu.registers.program_counter;
     let (_, routine) = routines::find(address).ok_or(Stop::Crash(Crash::UnknownRom(address)))?;
     c64.cpu.memory.chips.now = c64.cpu.memory.chips.now.max(c64.cpu.cycles);
+    let bytes_moved = c64.device().bytes_moved;
     match routine {
         Routine::Subroutine(work) => {
             work(c64);
+            return_to_caller(&mut c64.cpu);
+        }
+        Routine::TakingA(work) => {
+            work(c64, c64.cpu.registers.accumulator);
             return_to_caller(&mut c64.cpu);
         }
         Routine::Fallible(work) => {
@@ -105,6 +114,14 @@ pub fn serve(c64: &mut C64) -> Result<(), Stop> {
             (c64.cpu.registers.program_counter, c64.is_at_prompt) = (PROMPT, true);
             c64.cpu.registers.stack_pointer = crate::machine::BASIC_STACK;
             return Err(Stop::Basic);
+        }
+    }
+    if c64.device().bytes_moved != bytes_moved {
+        if let Some(crash) = c64.device_mut().dos.crash.take() {
+            return Err(Stop::Crash(crash));
+        }
+        if serial::is_ahead_of_time(c64) {
+            serial::begin_waiting(&mut c64.cpu);
         }
     }
     let bus = &mut c64.cpu.memory;

@@ -6,6 +6,8 @@ use super::*;
 pub enum Routine {
     /// Returns to its caller.
     Subroutine(fn(&mut C64)),
+    /// The same, for one that is given the accumulator.
+    TakingA(fn(&mut C64, u8)),
     /// Returns to its caller, with carry set and a number in A if it fails.
     Fallible(fn(&mut C64) -> Result<(), Failure>),
     /// Says itself where the processor goes on.
@@ -63,22 +65,24 @@ pub fn find(address: u16) -> Option<(&'static str, Routine)> {
         0xF250 => ("CHKOUT", Fallible(files::choose_output)),
         0xFFCC => ("CLRCHN", Through(0x322)),
         0xF333 => ("CLRCHN", Subroutine(files::clear_channels)),
-        0xFFCF => ("CHRIN", Through(0x324)),
+        0xFFCF => ("CHRIN", Through(CHRIN_HOOK)),
         0xF157 => ("CHRIN", Jumping(input::read_character)),
         input::TYPING => ("CHRIN", Jumping(|c64| input::edit_line(&mut c64.cpu))),
         0xFFD2 => ("CHROUT", Through(CHROUT_HOOK)),
         0xF1CA => ("CHROUT", Subroutine(printing::write_character)),
         0xFFD5 | 0xF49E => ("LOAD", Jumping(|c64| loading::begin_load(&mut c64.cpu))),
-        0xF4A5 => ("LOAD", Fallible(loading::load)),
+        0xF4A5 => ("LOAD", Jumping(loading::load)),
+        loading::NEXT_BYTE => ("LOAD", Jumping(loading::go_on_loading)),
+        loading::AFTER_STOP_TEST => ("LOAD", Jumping(loading::load_byte)),
         0xFFD8 | 0xF5DD => ("SAVE", Jumping(|c64| loading::begin_save(&mut c64.cpu))),
         0xF5ED => ("SAVE", Fallible(loading::save)),
         0xFFDB | 0xF6E4 => ("SETTIM", Subroutine(|c64| interrupts::set_clock(&mut c64.cpu))),
         0xFFDE | 0xF6DD => ("RDTIM", Subroutine(|c64| interrupts::read_clock(&mut c64.cpu))),
-        0xFFE1 => ("STOP", Through(0x328)),
+        0xFFE1 => ("STOP", Through(STOP_HOOK)),
         0xF6ED => ("STOP", Subroutine(|c64| _ = keys::test_stop(c64))),
         0xFFE4 => ("GETIN", Through(0x32A)),
         0xF13E => ("GETIN", Subroutine(input::get_character)),
-        0xFFE7 => ("CLALL", Through(0x32C)),
+        0xFFE7 => ("CLALL", Through(CLALL_HOOK)),
         0xF32F => ("CLALL", Subroutine(files::forget_all)),
         0xFFEA | 0xF69B => ("UDTIM", Subroutine(|c64| interrupts::tick(&mut c64.cpu))),
         0xFFED | 0xE505 => ("SCREEN", Subroutine(|c64| editor::size(&mut c64.cpu))),
@@ -121,6 +125,36 @@ pub fn find(address: u16) -> Option<(&'static str, Routine)> {
         RESET => ("WARMSTART", Jumping(|c64| system::reset(&mut c64.cpu))),
         AFTER_SYS | AFTER_STATEMENT | WARM_START | 0xA474 | COLD_START => ("READY", BackToBasic),
         PROMPT => ("READY", Jumping(|c64| input::wait_at_prompt(&mut c64.cpu))),
+        _ => return find_serial(address),
+    })
+}
+
+/// The routines of the serial bus, and the parts of OPEN, CLOSE and LOAD that loaders call by themselves.
+fn find_serial(address: u16) -> Option<(&'static str, Routine)> {
+    use Routine::{Fallible, Jumping, Subroutine, TakingA};
+    use serial::{ATTENTION_OUT, CLOCK_OUT, DATA_OUT};
+    Some(match address {
+        0xFF93 | 0xEDB9 => ("SECOND", TakingA(serial::send_after_listen)),
+        0xFF96 | 0xEDC7 => ("TKSA", TakingA(serial::send_after_talk)),
+        0xFFA2 | 0xFE21 => ("SETTMO", Subroutine(|c64| files::set_timeout(&mut c64.cpu))),
+        0xFFA5 | 0xEE13 => ("ACPTR", Subroutine(|c64| _ = serial::receive(c64))),
+        0xFFA8 | 0xEDDD => ("CIOUT", TakingA(serial::send)),
+        0xFFAB | 0xEDEF => ("UNTLK", Subroutine(serial::untalk)),
+        0xFFAE | 0xEDFE => ("UNLSN", Subroutine(serial::unlisten)),
+        0xFFB1 | 0xED0C => ("LISTEN", TakingA(serial::address_listener)),
+        0xFFB4 | 0xED09 => ("TALK", TakingA(serial::address_talker)),
+        serial::WAITING => ("SERIAL", Jumping(serial::wait)),
+        0xEDBE => ("SCATN", Subroutine(|c64| serial::release(c64, ATTENTION_OUT))),
+        0xEDCC => ("TKATN", Subroutine(serial::turn_round)),
+        0xEE85 => ("CLKHI", Subroutine(|c64| serial::release(c64, CLOCK_OUT))),
+        0xEE8E => ("CLKLO", Subroutine(|c64| serial::pull(c64, CLOCK_OUT))),
+        0xEE97 => ("DATAHI", Subroutine(|c64| serial::release(c64, DATA_OUT))),
+        0xEEA0 => ("DATALO", Subroutine(|c64| serial::pull(c64, DATA_OUT))),
+        0xEEA9 => ("DEBPIA", Subroutine(|c64| serial::read_lines(&mut c64.cpu))),
+        0xF3D5 => ("OPENI", Fallible(files::open_on_device)),
+        0xF5AF => ("LUKING", Subroutine(loading::announce_search)),
+        0xF5D2 => ("LODING", Subroutine(loading::announce_loading)),
+        0xF642 => ("CLSEI", Subroutine(files::close_on_device)),
         _ => return None,
     })
 }

@@ -5,7 +5,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use rpg64_emu::{C64, Ram, Stop, Video};
+use rpg64_emu::{C64, Disk, Format, Ram, Stop, Video};
 
 use crate::entries::*;
 use crate::observer::{changes, describe};
@@ -189,6 +189,34 @@ fn write_and_read(program: &mut Program) {
     program.with_file(CLOSE, 4);
 }
 
+/// Sends a name or a command with the routines of the bus.
+fn send(program: &mut Program, secondary: u8, text: &str) {
+    program.call(LISTEN, [8, 0x66, 0x77]);
+    program.call(SECOND, [secondary, 0x66, 0x77]);
+    text.bytes().for_each(|byte| program.call(CIOUT, [byte, 0x66, 0x77]));
+    program.repeat(UNLSN, 1);
+}
+
+fn use_the_bus(program: &mut Program) {
+    program.poke(0x90, &[0]);
+    program.call(SETTMO, [0x80, 0x66, 0x77]);
+    for (secondary, text) in [(0xF2, "B,S,W"), (0x62, "XY"), (0xE2, ""), (0xF2, "B")] {
+        send(program, secondary, text);
+    }
+    program.call(TALK, [8, 0x66, 0x77]);
+    program.call(TKSA, [0x62, 0x66, 0x77]);
+    program.repeat(ACPTR, 3);
+    program.repeat(UNTLK, 1);
+    send(program, 0xE2, "");
+    // The usual way to find out which drives there are.
+    for device in [9, 8] {
+        program.poke(0x90, &[0]);
+        program.call_unnoted(LISTEN, [device, 0x66, 0x77]);
+        program.call(SECOND, [0x6F, 0x66, 0x77]);
+        program.repeat(UNLSN, 1);
+    }
+}
+
 fn use_absent_device(program: &mut Program) {
     program.open("", [5, 9, 15]);
     program.with_file(CHKOUT, 5);
@@ -203,6 +231,7 @@ fn program() -> Program {
     save_and_load(&mut program);
     write_and_read(&mut program);
     use_absent_device(&mut program);
+    use_the_bus(&mut program);
     program.call(SETMSG, [0xC0, 0, 0]);
     save_and_load(&mut program);
     program.finish()
@@ -210,12 +239,12 @@ fn program() -> Program {
 
 #[test]
 fn the_routines_leave_what_they_were_recorded_to_leave_with_a_1541() {
-    let (program, folder) = (program(), tempfile::tempdir().unwrap());
+    let program = program();
     let mut c64 = C64::new(Video::Pal, Ram::Junk(1));
-    c64.insert_disk(folder.path()).unwrap();
+    c64.insert_disk(Disk::blank(Format::STANDARD, "disk"));
     c64.load(&prg(&program.code)).and_then(|()| c64.start()).unwrap();
     assert_eq!(c64.run(10_000_000), Stop::Exit(0));
-    let (_, saved) = c64.saved_files().into_iter().find(|(path, _)| path.ends_with("notes.prg")).unwrap();
+    let saved = c64.disk().unwrap().file("notes").unwrap().unwrap();
     recording::assert_same(&recording::read(RECORDING), &program.lines(&saved));
 }
 
@@ -232,7 +261,7 @@ fn the_recording_is_what_the_routines_leave_with_a_1541() {
     let vice = PathBuf::from(std::env::var_os("VICE").expect("VICE names the folder of x64sc and c1541"));
     std::fs::write(folder.join("calls.prg"), prg(&program.code)).unwrap();
     run_tool(folder, &vice.join("c1541"), "-format disk,id d64 disk.d64");
-    let machine = "-default +logcolorize -pal -warp +sound -debugcart -limitcycles 70000000";
+    let machine = "-default +logcolorize -pal -warp +sound -debugcart -limitcycles 90000000";
     let drive = "-drive8type 1541 -drive8truedrive -8 disk.d64";
     run_tool(
         folder,

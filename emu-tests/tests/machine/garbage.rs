@@ -5,9 +5,9 @@ use rpg64_emu::*;
 use crate::support::*;
 
 /// With junk in the KERNAL's variables and in every chip.
-fn scrambled(rng: &mut fastrand::Rng, disk: &std::path::Path) -> C64 {
+fn scrambled(rng: &mut fastrand::Rng) -> C64 {
     let mut c64 = C64::new(Video::Pal, Ram::Junk(rng.u64(..)));
-    c64.insert_disk(disk).unwrap();
+    c64.insert_disk(Disk::blank(Format::STANDARD, "garbage"));
     for address in
         (0x90..0x100).chain(0x200..0x300).chain(0xD000..0xD040).chain(0xD400..0xD420).chain(0xDC00..0xDE00)
     {
@@ -19,11 +19,11 @@ fn scrambled(rng: &mut fastrand::Rng, disk: &std::path::Path) -> C64 {
 
 #[test]
 fn garbage_runs_the_same_on_a_snapshot_and_never_panics() {
-    let (mut rng, disk) = (fastrand::Rng::with_seed(1), tempfile::tempdir().unwrap());
+    let mut rng = fastrand::Rng::with_seed(1);
     let routines: Vec<u16> =
         (0xFF81..0xFFF4).step_by(3).chain([0xAB1E, 0xE5B4, 0xE8EA, 0xE9FF, 0xEA31]).collect();
     for _ in 0..100 {
-        let mut first = scrambled(&mut rng, disk.path());
+        let mut first = scrambled(&mut rng);
         first.start_profiling();
         let results = [first.clone(), first].map(|mut c64| {
             let mut rng = rng.clone();

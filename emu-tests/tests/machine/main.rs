@@ -1,7 +1,6 @@
 //! The machine through its public interface. Programs are bytes, so that no mistake is shared with the
 //! project's assembler.
 
-mod disk;
 mod garbage;
 mod guards;
 mod kernal;

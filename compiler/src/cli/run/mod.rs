@@ -171,8 +171,11 @@ impl Run {
             later.picture().to_png()
         };
         let mut outputs = Outputs::sparing(program.files_read.clone());
-        for (path, contents) in c64.saved_files() {
-            outputs.add(path, Kind::Requested, contents);
+        for change in c64.disk().map(|disk| disk.changes()).unwrap_or_default() {
+            use rpg64_emu::FolderChange::{Create, Replace};
+            if let Create(path, contents) | Replace(path, contents) = change {
+                outputs.add(path, Kind::Requested, contents);
+            }
         }
         if let Some(path) = &self.screenshot {
             outputs.add(path, Kind::Screenshot, screenshot());

@@ -1,0 +1,4 @@
+//! Disks and the drive that needs no ROM, as a program and a test see them.
+
+mod folders;
+mod support;
