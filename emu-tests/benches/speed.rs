@@ -1,4 +1,6 @@
 //! Runs one C program here and in cc65's `sim65`, which has only a processor. Needs cc65.
+//!
+//! `action` is the same program under the raster interrupts, sprites and music of `action.s`.
 
 use std::path::Path;
 use std::process::Command;
@@ -8,9 +10,10 @@ use rpg64_emu::{C64, Guard, Ram, Stop, Video};
 
 const RUNS: usize = 7;
 
-fn compile(folder: &Path, target: &str) {
+fn compile(folder: &Path, target: &str, output: &str, sources: &[&str]) {
     std::fs::write(folder.join("workload.c"), include_str!("workload.c")).unwrap();
-    let arguments = ["-O", "-t", target, "-o", target, "workload.c"];
+    std::fs::write(folder.join("action.s"), include_str!("action.s")).unwrap();
+    let arguments = [&["-O", "-t", target, "-o", output], sources].concat();
     assert!(
         Command::new("cl65")
             .args(arguments)
@@ -46,13 +49,17 @@ fn run_in_sim65(program: &Path) -> u64 {
 
 fn main() {
     let folder = tempfile::tempdir().unwrap();
-    ["c64", "sim6502"].into_iter().for_each(|target| compile(folder.path(), target));
+    compile(folder.path(), "sim6502", "sim6502", &["workload.c"]);
+    compile(folder.path(), "c64", "c64", &["workload.c"]);
+    compile(folder.path(), "c64", "action", &["workload.c", "action.s"]);
+    let action = std::fs::read(folder.path().join("action")).unwrap();
     let prg = std::fs::read(folder.path().join("c64")).unwrap();
     let sim65 = speed(|| run_in_sim65(&folder.path().join("sim6502")));
     for (name, speed) in [
         ("sim65", sim65),
         ("guards off", speed(|| run_here(&prg, &[]))),
         ("guards on", speed(|| run_here(&prg, Guard::ALL))),
+        ("action", speed(|| run_here(&action, &[]))),
     ] {
         let (megahertz, machines) = (speed / 1e6, speed / Video::Pal.cycles_per_second() as f64);
         println!("{name:10} {megahertz:5.0} MHz {machines:5.0} times a C64 {:5.2} of sim65", speed / sim65);

@@ -106,7 +106,7 @@ impl C64 {
             self.cpu.memory.chips.call_for_attention();
             return Err(stop);
         }
-        if self.cpu.memory.chips.may_interrupt_since(self.poll_time(code)) {
+        if self.cpu.memory.chips.may_interrupt_since(self.poll_time(code, true)) {
             self.poll_interrupts(code);
         }
         if let Some(stop) = stop {
@@ -153,13 +153,13 @@ impl C64 {
         }))
     }
 
-    /// When the instruction that has just ended looked at the interrupt lines.
-    fn poll_time(&self, code: u8) -> u64 {
+    /// When the instruction that has just ended looked at the IRQ line, or else at the NMI line.
+    fn poll_time(&self, code: u8, is_irq: bool) -> u64 {
         let chips = &self.cpu.memory.chips;
         let last_cycle = self.cpu.cycles.saturating_sub(1);
         let is_short_branch = self.was_short_branch(code);
         // The processor goes on looking while it is held, but these two have already done so for the last time.
-        let has_looked = (is_short_branch || code == opcodes::SEI) && chips.was_held_before(last_cycle);
+        let has_looked = (is_short_branch || is_irq && code == opcodes::SEI) && chips.was_held_before(last_cycle);
         let end = if has_looked { chips.last_stall.start + 1 } else { self.cpu.cycles };
         end.saturating_sub(POLL_DELAY + u64::from(is_short_branch))
     }
@@ -175,7 +175,7 @@ impl C64 {
 
     fn poll_interrupts(&mut self, code: u8) {
         let is_masked = |flags: u8| flags & Status::DISABLE_INTERRUPTS.bits() != 0;
-        let poll_time = self.poll_time(code);
+        let [irq_time, nmi_time] = [true, false].map(|is_irq| self.poll_time(code, is_irq));
         // These three change the mask only after the poll, unless CLI is held in between.
         let is_late = match code {
             opcodes::CLI => !self.cpu.memory.chips.was_held_before(self.cpu.cycles - 1),
@@ -184,9 +184,9 @@ impl C64 {
         let was_masked = is_masked(if is_late { self.trace.latest().flags } else { self.registers().flags });
         // The first instruction of a handler always runs.
         if code != opcodes::BRK && !self.call_has_returned() {
-            if self.cpu.memory.chips.take_nmi(poll_time) {
+            if self.cpu.memory.chips.take_nmi(nmi_time) {
                 self.cpu.interrupt(cpu::NMI_VECTOR);
-            } else if !was_masked && self.cpu.memory.chips.irq_was_low_at(poll_time) {
+            } else if !was_masked && self.cpu.memory.chips.irq_was_low_at(irq_time) {
                 self.cpu.interrupt(cpu::IRQ_VECTOR);
             }
         }

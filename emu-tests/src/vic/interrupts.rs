@@ -98,15 +98,14 @@ impl Vic {
         let pen = &mut self.light_pen;
         if is_low != pen.is_low {
             pen.is_low = is_low;
-            let next = (time + 1).max(pen.rests_until);
-            pen.next = if is_low { Some(next) } else { pen.next.filter(|next| *next <= time + 1) };
+            pen.next = is_low.then_some(pen.rests_until.max(time + 1));
         }
     }
 
     fn latch_light_pen(&mut self, time: u64) {
         let frame = self.video.cycles_per_frame();
         let cycle = (time % self.video.cycles_per_line()) as u8 + 1;
-        let was_held_over = time == self.light_pen.rests_until;
+        let is_frame_start = time % frame == 1;
         self.light_pen.rests_until = time.next_multiple_of(frame) + 1;
         self.light_pen.next = self.light_pen.is_low.then_some(self.light_pen.rests_until);
         let line = self.raster_at(time);
@@ -114,8 +113,8 @@ impl Vic {
             return;
         }
         self.registers.0[LIGHT_PEN_X] = match self.video {
-            Video::Pal if was_held_over => 0xD1,
-            Video::Ntsc if was_held_over => 0xD5,
+            Video::Pal if is_frame_start => 0xD1,
+            Video::Ntsc if is_frame_start => 0xD5,
             video => (video.position(cycle % video.last_cycle() + 1) / 2 + 2) as u8,
         };
         self.registers.0[LIGHT_PEN_Y] = line as u8;
