@@ -159,7 +159,8 @@ impl C64 {
         let last_cycle = self.cpu.cycles.saturating_sub(1);
         let is_short_branch = self.was_short_branch(code);
         // The processor goes on looking while it is held, but these two have already done so for the last time.
-        let has_looked = (is_short_branch || is_irq && code == opcodes::SEI) && chips.was_held_before(last_cycle);
+        let has_looked =
+            (is_short_branch || is_irq && code == opcodes::SEI) && chips.was_held_before(last_cycle);
         let end = if has_looked { chips.last_stall.start + 1 } else { self.cpu.cycles };
         end.saturating_sub(POLL_DELAY + u64::from(is_short_branch))
     }

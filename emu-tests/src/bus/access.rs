@@ -41,6 +41,7 @@ impl Bus {
     }
 
     /// A read that the processor tries at `time`. It leaves `chips.now` at the cycle in which it succeeded.
+    #[cold]
     #[inline(never)]
     pub fn read_in_cycle(&mut self, address: u16, time: u64) -> u8 {
         self.wait_for_bus(address, time);
@@ -56,6 +57,7 @@ impl Bus {
     }
 
     /// The same for a read whose value is dropped, which no guard or watch minds.
+    #[cold]
     #[inline(never)]
     pub fn idle_in_cycle(&mut self, address: u16, time: u64) {
         self.wait_for_bus(address, time);
@@ -64,6 +66,7 @@ impl Bus {
         }
     }
 
+    #[cold]
     #[inline(never)]
     pub fn write_in_cycle(&mut self, address: u16, value: u8, time: u64) {
         self.chips.now = time;

@@ -32,6 +32,18 @@ impl Registers {
         Self { program_counter: start, stack_pointer: 0xFD, status, ..Self::default() }
     }
 
+    /// A copy, made field by field. After a copy of the whole, the compiler keeps all six packed in one of the
+    /// host's registers, and unpacks them for every instruction.
+    #[inline(always)]
+    pub fn copy_from(&mut self, other: &Self) {
+        self.program_counter = other.program_counter;
+        self.accumulator = other.accumulator;
+        self.index_x = other.index_x;
+        self.index_y = other.index_y;
+        self.stack_pointer = other.stack_pointer;
+        self.status = other.status;
+    }
+
     #[inline(always)]
     fn carry(&self) -> u8 {
         (self.status & Status::CARRY).bits()
@@ -98,7 +110,7 @@ impl Registers {
         let (before, carry) = (self.accumulator, self.carry());
         self.add_in_binary(value);
         if self.status.contains(Status::DECIMAL_MODE) {
-            *self = self.with_decimal_sum(before, value, carry);
+            (self.accumulator, self.status) = decimal_sum(before, value, carry, self.status);
         }
     }
 
@@ -110,20 +122,6 @@ impl Registers {
         if self.status.contains(Status::DECIMAL_MODE) {
             self.accumulator = decimal_difference(before, value, carry);
         }
-    }
-
-    /// Z stays that of the binary sum, and N and V are taken between the two corrections.
-    #[cold]
-    fn with_decimal_sum(mut self, left: u8, right: u8, carry: u8) -> Self {
-        let low = (left & 0x0F) + (right & 0x0F) + carry;
-        let low = if low > 9 { (low + 6) & 0x0F | 0x10 } else { low };
-        let sum = u16::from(left & 0xF0) + u16::from(right & 0xF0) + u16::from(low);
-        let middle = sum as u8;
-        self.status.set(Status::NEGATIVE, middle & 0x80 != 0);
-        self.status.set(Status::OVERFLOW, (left ^ middle) & (right ^ middle) & 0x80 != 0);
-        self.status.set(Status::CARRY, sum >= 0xA0);
-        self.accumulator = middle.wrapping_add(if sum >= 0xA0 { 0x60 } else { 0 });
-        self
     }
 
     /// ARR: an AND and a ROR, whose flags and decimal correction come from the adder.
@@ -141,6 +139,19 @@ impl Registers {
             self.status.set(Status::CARRY, is_over(masked >> 4));
         }
     }
+}
+
+/// Z stays that of the binary sum, and N and V are taken between the two corrections.
+#[cold]
+fn decimal_sum(left: u8, right: u8, carry: u8, mut status: Status) -> (u8, Status) {
+    let low = (left & 0x0F) + (right & 0x0F) + carry;
+    let low = if low > 9 { (low + 6) & 0x0F | 0x10 } else { low };
+    let sum = u16::from(left & 0xF0) + u16::from(right & 0xF0) + u16::from(low);
+    let middle = sum as u8;
+    status.set(Status::NEGATIVE, middle & 0x80 != 0);
+    status.set(Status::OVERFLOW, (left ^ middle) & (right ^ middle) & 0x80 != 0);
+    status.set(Status::CARRY, sum >= 0xA0);
+    (middle.wrapping_add(if sum >= 0xA0 { 0x60 } else { 0 }), status)
 }
 
 #[cold]

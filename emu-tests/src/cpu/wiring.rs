@@ -20,7 +20,8 @@ impl Cpu {
     #[inline(never)]
     pub fn run(&mut self, until: u64, trace: &mut Trace) -> u8 {
         let pins = Wires { bus: &mut self.memory, time: self.cycles };
-        let mut processor = Processor { registers: self.registers, pins };
+        let mut processor = Processor { registers: Registers::default(), pins };
+        processor.registers.copy_from(&self.registers);
         let code = loop {
             processor.pins.bus.instruction = processor.registers.program_counter;
             trace.record(&processor.registers);
@@ -32,7 +33,7 @@ impl Cpu {
                 break code;
             }
         };
-        self.registers = processor.registers;
+        self.registers.copy_from(&processor.registers);
         self.cycles = processor.pins.time;
         self.memory.chips.now = self.cycles;
         code

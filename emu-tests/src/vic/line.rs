@@ -86,8 +86,11 @@ impl Vic {
     #[inline(never)]
     fn pass_sprites(&mut self, due: u8, memory: &VideoMemory) {
         let first_of_this_line = self.video.slot(1);
+        // What the others would fetch is replaced before it can show.
+        let involved = self.sprites.fetching | self.overlay.armed | due;
+        let matters = |slot: &u8| involved >> (slot / 2) & 1 != 0;
         self.load_shifter(first_of_this_line - 1);
-        for slot in first_of_this_line..SPRITE_SLOTS {
+        for slot in (first_of_this_line..SPRITE_SLOTS).filter(matters) {
             // Only a sprite that was switched on too late can lack the bus, and that line is never passed here.
             self.sprites.fetch(slot, true, &self.registers, memory);
             self.load_shifter(slot);
@@ -98,7 +101,7 @@ impl Vic {
         self.sprites.toggle_tall(&self.registers);
         self.sprites.start_showing(due);
         self.overlay.armed = self.sprites.shown;
-        for slot in 0..first_of_this_line {
+        for slot in (0..first_of_this_line).filter(matters) {
             self.sprites.fetch(slot, true, &self.registers, memory);
             if slot + 1 < first_of_this_line {
                 self.load_shifter(slot);
