@@ -81,7 +81,7 @@ impl Vic {
         if depends_on_cycle || self.may_collide() && self.may_raise_hit(register) {
             self.run_through(time, memory);
         }
-        if register == RAISED && value != 0 {
+        if register == RAISED && self.line.is_low() {
             self.splits.note_look_at_beam();
         }
         if changed != 0 {

@@ -55,13 +55,15 @@ impl Splits {
         self.frames_since_look = 0;
     }
 
-    /// A sprite that moves changes once in a frame, and a split twice. A program that is only setting up may change
-    /// a register twice too, but it does not follow the beam, and does not go on like that.
-    fn has(&self, register: usize) -> bool {
-        let [current, latest, earlier] = self.changes.each_ref().map(|frame| frame[register]);
-        let follows_beam = self.frames_since_look < 2;
-        let recurs = latest > 0 && earlier > 0 && latest.saturating_add(earlier) >= 3;
-        recurs || follows_beam && current.max(latest) >= 2
+    /// A sprite that moves changes once in a frame, and a split twice, though not always on the same side of line 0.
+    fn recurs(&self, register: usize) -> bool {
+        let [_, latest, earlier] = self.changes.each_ref().map(|frame| frame[register]);
+        latest > 0 && earlier > 0 && latest.saturating_add(earlier) >= 3
+    }
+
+    /// A program that is only setting up may change a register twice too, but it does not follow the beam.
+    fn begins(&self, register: usize) -> bool {
+        self.frames_since_look < 2 && self.changes[..2].iter().any(|frame| frame[register] >= 2)
     }
 }
 
@@ -86,12 +88,12 @@ impl Vic {
     }
 
     pub fn has_splits(&self) -> bool {
-        (0..=WATCHED_MEMORY).any(|register| self.splits.has(register))
+        (0..=WATCHED_MEMORY).any(|register| self.splits.recurs(register) || self.splits.begins(register))
     }
 
     /// How a row is shown, if it is. With splits, that is as the beam last drew it.
     pub fn text_row(&self, row: usize) -> Option<TextRow> {
-        if [CONTROL, CONTROL_2, MEMORY, BANK].into_iter().any(|register| self.splits.has(register)) {
+        if [CONTROL, CONTROL_2, MEMORY, BANK].into_iter().any(|register| self.splits.recurs(register)) {
             let is_recent =
                 |row: &TextRow| self.line_start - row.time <= self.video.cycles_per_frame() * 9 / 8;
             return self.splits.rows[row].filter(is_recent);
