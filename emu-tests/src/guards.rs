@@ -10,6 +10,9 @@ const LONGEST_HANG: usize = 2000;
 /// A loop may pass the same registers this often while memory still settles.
 const MAX_ROUNDS: usize = 4;
 const IMMEDIATE_LOADS: [u8; 3] = [0xA0, 0xA2, 0xA9];
+const BIT_ZERO_PAGE: u8 = 0x24;
+/// `clc`, `sec`, and the transfers and steps of X and Y.
+const SKIPPED_BYTES: [u8; 10] = [0x18, 0x38, 0x88, 0x8A, 0x98, 0xA8, 0xAA, 0xC8, 0xCA, 0xE8];
 
 /// A check on a running program. [`C64::guard`] chooses which are on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,9 +64,15 @@ impl C64 {
         addresses.into_iter().for_each(|address| self.cpu.memory.marks[usize::from(address)] |= PROTECTED);
     }
 
-    /// `BIT` with a load as its operand only skips that load, and nobody wants what it reads.
-    pub(crate) fn is_skipping(code: u8, address: u16) -> bool {
-        code == opcodes::BIT_ABSOLUTE && IMMEDIATE_LOADS.contains(&(address as u8))
+    /// `BIT` with a load as its operand only skips that load, and nobody wants what it reads. The same goes for
+    /// an instruction of one byte, if no branch follows.
+    pub(crate) fn is_skipping(&self, code: u8, address: u16) -> bool {
+        let (skipped, next) = (address as u8, self.peek(self.registers().pc));
+        match code {
+            opcodes::BIT_ABSOLUTE => IMMEDIATE_LOADS.contains(&skipped),
+            BIT_ZERO_PAGE => SKIPPED_BYTES.contains(&skipped) && !opcodes::Opcode::of(next).is_branch(),
+            _ => false,
+        }
     }
 
     pub(crate) fn check_for_hang(&self, frame: u64) -> Result<(), Stop> {

@@ -107,13 +107,19 @@ impl C64 {
             self.finish_load();
             let bus = &mut self.cpu.memory;
             variables::clear(bus);
-            bus.set_ram_word(CURRENT_LINE, sys_line.line_number);
-            bus.set_ram_word(STATEMENT, sys_line.statement);
-            bus.set_ram_word(TEXT_POINTER, sys_line.rest);
             bus.ram[MESSAGE_MODE] = 0;
-            self.sys(sys_line.entry);
+            self.carry_out(sys_line);
+            self.leave_prompt();
         }
         Ok(())
+    }
+
+    pub(crate) fn carry_out(&mut self, sys_line: basic::SysLine) {
+        let bus = &mut self.cpu.memory;
+        bus.set_ram_word(CURRENT_LINE, sys_line.line_number);
+        bus.set_ram_word(STATEMENT, sys_line.statement);
+        bus.set_ram_word(TEXT_POINTER, sys_line.rest);
+        self.sys(sys_line.entry);
     }
 
     /// Goes where a file that was loaded over the stack or a vector would take a C64, if there is such a place.
@@ -132,6 +138,7 @@ impl C64 {
             _ => match HOOKS_AFTER_LOAD.into_iter().find_map(|hook| in_ram(bus.word(hook))) {
                 Some(pc) => {
                     self.cpu.memory.set_ram_word(LOAD_RETURN, kernal::RUN - 1);
+                    self.cpu.memory.set_ram_word(TEXT_POINTER, basic::START - 1);
                     (BASIC_STACK - 2, pc)
                 }
                 None => return in_ram(bus.word(IRQ_HOOK)).is_some() && basic::sys_line(bus).is_err(),
@@ -157,6 +164,7 @@ impl C64 {
         self.cpu.memory.ram[usize::from(CURRENT_LINE) + 1] = NO_LINE;
         self.cpu.memory.ram[MESSAGE_MODE] = kernal::SHOWS_PROGRESS;
         self.sys(address);
+        self.leave_prompt();
     }
 
     fn sys(&mut self, address: u16) {
@@ -166,6 +174,9 @@ impl C64 {
         self.set_registers(Registers { a, x, y, flags, sp: BASIC_STACK + 2, pc: address });
         stack::push_word(&mut self.cpu, kernal::AFTER_STATEMENT - 1);
         stack::push_word(&mut self.cpu, kernal::AFTER_SYS - 1);
+    }
+
+    fn leave_prompt(&mut self) {
         self.hold(None);
         self.is_at_prompt = false;
         self.cpu.memory.keys = KeyLog::default();

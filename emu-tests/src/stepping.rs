@@ -133,7 +133,7 @@ impl C64 {
         Some(Stop::Crash(match alarm {
             Alarm::Exit(code) => return Some(Stop::Exit(code)),
             Alarm::Watched(address, access) => return Some(Stop::Watch { address, access }),
-            Alarm::Unwritten(read) if Self::is_skipping(code, read) => return None,
+            Alarm::Unwritten(read) if self.is_skipping(code, read) => return None,
             Alarm::Unwritten(read) => Crash::UnwrittenRead(read),
             Alarm::UnknownRom(_) if self.excuse_rom_read(code) || !self.cpu.memory.guards().rom_reads => {
                 return None;

@@ -1,6 +1,7 @@
 //! BASIC's variables, as far as `RUN`, `SYS` and the routines that print change them.
 
 use crate::bus::Bus;
+use crate::kernal::variables::{MEMORY_BOTTOM, MEMORY_TOP};
 
 pub const FIRST_DELIMITER: usize = 0x07;
 pub const SECOND_DELIMITER: usize = 0x08;
@@ -41,7 +42,8 @@ pub const TEXT_END: u16 = 0x71;
 pub const TEXT_POINTER: u16 = 0x7A;
 /// The sign of the last number printed. Its digits follow, at the bottom of the stack.
 pub const PRINTED_SIGN: usize = 0xFF;
-/// The vectors for waiting for a line, for turning it into tokens, and for carrying out a statement.
+/// The vectors for an error, for waiting for a line, for turning it into tokens, and for carrying out a statement.
+pub const ERROR_HOOK: u16 = 0x300;
 pub const MAIN_LOOP_HOOK: u16 = 0x302;
 pub const TOKENISE_HOOK: u16 = 0x304;
 pub const STATEMENT_HOOK: u16 = 0x308;
@@ -50,40 +52,54 @@ pub const SYS_REGISTERS: usize = 0x030C;
 
 const JMP: u8 = 0x4C;
 const FIRST_DESCRIPTOR: u8 = 0x19;
+const USR_HOOK: u16 = 0x311;
 /// Each with the address in the ROM that it leads to.
-const VECTORS: [(u16, u16); 9] = [
-    (0x03, 0xB1AA),
-    (0x05, 0xB391),
-    (0x300, 0xE38B),
+const HOOKS: [(u16, u16); 6] = [
+    (ERROR_HOOK, 0xE38B),
     (MAIN_LOOP_HOOK, 0xA483),
     (TOKENISE_HOOK, 0xA57C),
     (0x306, 0xA71A),
     (STATEMENT_HOOK, 0xA7E4),
     (0x30A, 0xAE86),
-    (0x311, 0xB248),
 ];
+const OTHER_VECTORS: [(u16, u16); 3] = [(0x03, 0xB1AA), (0x05, 0xB391), (USR_HOOK, 0xB248)];
 
 /// As at the first `READY.`.
 pub fn power_on(bus: &mut Bus) {
-    VECTORS.into_iter().for_each(|(vector, routine)| bus.set_ram_word(vector, routine));
+    reset_hooks(bus);
+    reset(bus);
+    // From printing how many bytes are free.
+    bus.ram[LAST_DESCRIPTOR] = FIRST_DESCRIPTOR - 3;
+    bus.ram[PRINTED_SIGN] = b' ';
+    bus.set_ram_word(super::START, 0);
+    bus.set_ram_word(VARIABLES_START, super::START + 2);
+    clear(bus);
+}
+
+pub fn reset_hooks(bus: &mut Bus) {
+    HOOKS.into_iter().for_each(|(vector, routine)| bus.set_ram_word(vector, routine));
+}
+
+/// Gives BASIC the memory that the KERNAL has found. A program that is there stays.
+pub fn reset(bus: &mut Bus) {
+    OTHER_VECTORS.into_iter().for_each(|(vector, routine)| bus.set_ram_word(vector, routine));
     let (current_file, descriptor_size, jump_to_function, jump_to_usr) = (0x13, 0x53, 0x54, 0x310);
+    let bottom = bus.word(MEMORY_BOTTOM);
     for (variable, value) in [
         (current_file, 0),
-        (LAST_DESCRIPTOR, FIRST_DESCRIPTOR - 3),
+        (NEXT_DESCRIPTOR, FIRST_DESCRIPTOR),
         (LAST_DESCRIPTOR + 1, 0),
         (descriptor_size, 3),
         (jump_to_function, JMP),
         (jump_to_usr, JMP),
-        // From printing how many bytes are free.
-        (PRINTED_SIGN, b' '),
     ] {
-        bus.ram[variable] = value;
+        bus.fill(variable, &[value]);
     }
-    bus.fill(usize::from(super::START) - 1, &[0; 3]);
-    bus.set_ram_word(PROGRAM_START, super::START);
-    bus.set_ram_word(VARIABLES_START, super::START + 2);
-    bus.set_ram_word(BASIC_TOP, super::END);
-    clear(bus);
+    bus.set_byte(bottom, 0);
+    bus.set_ram_word(PROGRAM_START, bottom.wrapping_add(1));
+    for pointer in [BASIC_TOP, STRINGS_BOTTOM] {
+        bus.set_ram_word(pointer, bus.word(MEMORY_TOP));
+    }
 }
 
 /// What `CLR` does, and `RUN` with it.

@@ -118,6 +118,8 @@ fn part(file: &[u8], offset: usize, size: usize) -> Result<&[u8], CartridgeError
     file.get(offset..needed).ok_or(CartridgeError::Short { length: file.len(), needed })
 }
 
+/// A few stray bytes that do not begin like a packet count too.
 fn is_padding(rest: &[u8]) -> bool {
-    PADDING.iter().any(|padding| rest.iter().all(|byte| byte == padding))
+    let is_stray = rest.len() < PACKET_HEADER_SIZE && rest.first() != PACKET_SIGNATURE.first();
+    is_stray || PADDING.iter().any(|padding| rest.iter().all(|byte| byte == padding))
 }

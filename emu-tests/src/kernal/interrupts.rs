@@ -91,15 +91,18 @@ pub fn handle_nmi(c64: &mut C64) {
     push_registers(cpu);
     cpu.memory.set_byte(CIA2_INTERRUPTS, 0x7F);
     let is_restore = cpu.memory.get_byte(CIA2_INTERRUPTS) < 0x80;
-    if is_restore && system::has_cartridge_signature(&cpu.memory) {
+    if is_restore && starting::has_cartridge_signature(&cpu.memory) {
         return jump_through(cpu, CARTRIDGE_WARM_START);
     }
-    if is_restore {
-        keys::note_stop_column(cpu);
-        if keys::test_stop(c64) {
-            system::reset_editor(&mut c64.cpu);
-            return system::restart(&mut c64.cpu);
-        }
+    if is_restore { handle_restore(c64) } else { pull_registers_and_return(cpu) }
+}
+
+/// What RESTORE does when no cartridge wants it, or when the cartridge hands it back.
+pub fn handle_restore(c64: &mut C64) {
+    keys::note_stop_column(&mut c64.cpu);
+    if keys::test_stop(c64) {
+        system::reset_editor(&mut c64.cpu);
+        return system::restart(&mut c64.cpu);
     }
     pull_registers_and_return(&mut c64.cpu);
 }

@@ -14,6 +14,7 @@ mod registers;
 mod rom;
 mod routines;
 mod serial;
+mod starting;
 mod strings;
 mod system;
 pub mod variables;
@@ -106,6 +107,7 @@ pub fn serve(c64: &mut C64) -> Result<(), Stop> {
             return_to_caller(&mut c64.cpu);
         }
         Routine::Jumping(work) => work(c64),
+        Routine::Stopping(work) => work(c64)?,
         Routine::Through(hook) => jump_through(&mut c64.cpu, hook),
         Routine::BackToBasic => {
             if address == AFTER_SYS {

@@ -12,6 +12,8 @@ pub enum Routine {
     Fallible(fn(&mut C64) -> Result<(), Failure>),
     /// Says itself where the processor goes on.
     Jumping(fn(&mut C64)),
+    /// The same, or else ends the run.
+    Stopping(fn(&mut C64) -> Result<(), Stop>),
     /// Jumps through a vector in RAM.
     Through(u16),
     BackToBasic,
@@ -114,18 +116,18 @@ pub fn find(address: u16) -> Option<(&'static str, Routine)> {
         0xEA61 => ("IRQ", Jumping(|c64| interrupts::control_motor_and_scan(&mut c64.cpu))),
         0xEA7B => ("IRQ", Jumping(|c64| interrupts::scan_and_leave(&mut c64.cpu))),
         ACKNOWLEDGE_AND_LEAVE => ("IRQ", Jumping(|c64| interrupts::acknowledge(&mut c64.cpu))),
-        LEAVE_INTERRUPT | 0xFEBC => {
+        LEAVE_INTERRUPT | 0xFE72 | 0xFEBC => {
             ("RTI", Jumping(|c64| interrupts::pull_registers_and_return(&mut c64.cpu)))
         }
         0xEA86 | 0xFEC1 => ("RTI", Jumping(|c64| cpu::perform(&mut c64.cpu, Instruction::RTI))),
         NMI_ENTRY => ("NMI", Jumping(|c64| interrupts::enter_nmi(&mut c64.cpu))),
         0xFE47 => ("NMI", Jumping(interrupts::handle_nmi)),
+        0xFE5E => ("NMI", Jumping(interrupts::handle_restore)),
 
         0xFE66 => ("WARMSTART", Jumping(|c64| system::restart(&mut c64.cpu))),
-        RESET => ("WARMSTART", Jumping(|c64| system::reset(&mut c64.cpu))),
         AFTER_SYS | AFTER_STATEMENT | WARM_START | 0xA474 | COLD_START => ("READY", BackToBasic),
         PROMPT => ("READY", Jumping(|c64| input::wait_at_prompt(&mut c64.cpu))),
-        _ => return find_serial(address),
+        _ => return find_serial(address).or_else(|| starting::find(address)),
     })
 }
 

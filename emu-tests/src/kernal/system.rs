@@ -3,6 +3,7 @@
 use super::routines::HOOKS;
 use super::*;
 use crate::Video;
+use crate::bus::UNWRITTEN;
 
 const LIGHT_BLUE: u8 = 14;
 /// The VIC-II's registers from $D011 on: text at 1024 in light blue on blue, and no sprites.
@@ -11,11 +12,12 @@ const VIC_SETTINGS: [u8; 30] = [
 ];
 const FIRST_FREE_BYTE: u16 = 0x0800;
 const FIRST_ROM_BYTE: u16 = 0xA000;
+const WARM_START_VECTOR: u16 = 0xA002;
+/// The variables that the editor and the interrupt look after.
+const EDITOR_VARIABLES: [std::ops::Range<usize>; 2] = [STATUS..0xFB, KEY_BUFFER..IS_PAL + 1];
 /// What the test of memory writes, and so leaves in the RAM under the first byte of ROM.
 const TEST_PATTERN: u8 = 0x55;
 const USUAL_TAPE_BUFFER: u16 = 0x033C;
-/// "CBM80", which a program in RAM may have too, so as to get RESTORE and resets.
-const SIGNATURE: [u8; 5] = [b'C' | 0x80, b'B' | 0x80, b'M' | 0x80, b'8', b'0'];
 
 /// Leaves the chips and the KERNAL's variables as they are at the `READY.` prompt.
 pub fn power_on(cpu: &mut Cpu) {
@@ -42,26 +44,14 @@ pub fn power_on(cpu: &mut Cpu) {
     cpu.registers = registers;
 }
 
-pub fn has_cartridge_signature(bus: &Bus) -> bool {
-    bus.ram[CARTRIDGE_SIGNATURE..].starts_with(&SIGNATURE)
-}
-
-pub fn reset(cpu: &mut Cpu) {
-    if has_cartridge_signature(&cpu.memory) {
-        cpu.registers.stack_pointer = 0xFF;
-        leave(cpu).interrupts(false);
-        jump_through(cpu, CARTRIDGE_COLD_START);
-    } else {
-        restart(cpu);
-    }
-}
-
 /// What RUN/STOP with RESTORE and a reset come to.
 pub fn restart(cpu: &mut Cpu) {
     reset_hooks(cpu);
     reset_chips(cpu);
     // The real routine also clears the screen, but its last words are what a tester wants to see.
-    cpu.registers.program_counter = WARM_START;
+    let is_in_cartridge = cpu.memory.bank(WARM_START_VECTOR) == Bank::Cartridge;
+    cpu.registers.program_counter =
+        if is_in_cartridge { cpu.memory.word(WARM_START_VECTOR) } else { WARM_START };
 }
 
 /// RAMTAS.
@@ -69,13 +59,14 @@ pub fn reset_variables(cpu: &mut Cpu) {
     let bus = &mut cpu.memory;
     bus.fill(2, &[0; 0x100]);
     bus.fill(0x200, &[0; 0x200]);
-    bus.ram[usize::from(FIRST_ROM_BYTE)] = TEST_PATTERN;
+    let top = if bus.bank(CARTRIDGE_COLD_START) == Bank::Ram { FIRST_ROM_BYTE } else { CARTRIDGE_COLD_START };
+    bus.ram[usize::from(top)] = TEST_PATTERN;
     bus.set_ram_word(TAPE_BUFFER, USUAL_TAPE_BUFFER);
-    bus.set_ram_word(SAVE_START, FIRST_ROM_BYTE);
+    bus.set_ram_word(SAVE_START, top);
     bus.set_ram_word(MEMORY_BOTTOM, FIRST_FREE_BYTE);
-    bus.set_ram_word(MEMORY_TOP, FIRST_ROM_BYTE);
+    bus.set_ram_word(MEMORY_TOP, top);
     bus.ram[SCREEN_PAGE] = 4;
-    leave(cpu).pointer(FIRST_ROM_BYTE).result(4).carry(false);
+    leave(cpu).pointer(top).result(4).carry(false);
 }
 
 /// RESTOR.
@@ -145,6 +136,8 @@ pub fn reset_video(cpu: &mut Cpu) {
 pub fn reset_editor(cpu: &mut Cpu) {
     reset_video(cpu);
     let bus = &mut cpu.memory;
+    // They count as written from now on, also for a cartridge that has skipped RAMTAS.
+    EDITOR_VARIABLES.into_iter().flatten().for_each(|variable| bus.marks[variable] &= !UNWRITTEN);
     for (variable, value) in [(CASE_LOCK, 0), (CURSOR_IS_LIT, 0), (KEY_BUFFER_SIZE, 10), (REPEAT_DELAY, 10)] {
         bus.ram[variable] = value;
     }

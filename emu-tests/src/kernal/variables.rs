@@ -91,7 +91,7 @@ pub const LOAD_HOOK: u16 = 0x330;
 pub const SAVE_HOOK: u16 = 0x332;
 pub const CARTRIDGE_COLD_START: u16 = 0x8000;
 pub const CARTRIDGE_WARM_START: u16 = 0x8002;
-pub const CARTRIDGE_SIGNATURE: usize = 0x8004;
+pub const CARTRIDGE_SIGNATURE: u16 = 0x8004;
 
 pub const NO_KEY: u8 = 64;
 pub const KEYBOARD: u8 = 0;

@@ -68,9 +68,11 @@ fn each_kind_of_damage_has_its_own_message() {
 fn padding_and_the_common_wrong_length_of_the_header_are_let_through_and_kept() {
     let mut file = crt(MAGIC_DESK, &numbered_banks(4));
     file[0x13] = 0x20;
-    file.extend([0x1A; 100]);
-    let cartridge = Cartridge::from_crt(&file).unwrap();
-    assert!(!cartridge.has_changed() && cartridge.to_crt() == file);
+    for end in [&[0x1A; 100][..], b"stray"] {
+        let file = [&file, end].concat();
+        let cartridge = Cartridge::from_crt(&file).unwrap();
+        assert!(!cartridge.has_changed() && cartridge.to_crt() == file);
+    }
 }
 
 #[test]

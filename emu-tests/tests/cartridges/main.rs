@@ -4,4 +4,5 @@ mod banks;
 mod eeprom;
 mod files;
 mod flash;
+mod starting;
 mod support;
