@@ -90,9 +90,7 @@ impl C64 {
         self.fresh_load = None;
         self.cpu.memory.chips.stolen = old.chips.stolen;
         self.cpu.memory.chips.sid = sid;
-        let device = &mut old.chips.serial.device;
-        device.set_power(device.is_on, old.chips.now);
-        self.cpu.memory.chips.serial.device = std::mem::take(device);
+        self.cpu.memory.chips.serial = old.chips.serial.after_power_cut(old.chips.now);
         self.kernal = Kernal::default();
         let onlookers = (self.profile.take(), self.film.take());
         if let Some(cartridge) = &mut old.cartridge {

@@ -136,9 +136,14 @@ impl Folder {
 }
 
 impl C64 {
-    /// A machine that has booted these ROMs as far as the `READY.` prompt.
+    /// A machine that has booted these ROMs as far as the `READY.` prompt. With the 1541's, it has that drive.
     pub fn with_roms(video: Video, contents: Ram, roms: Roms) -> Result<Self, RomError> {
+        let has_drive = roms.have_drive();
         let mut c64 = Self::before_reset(video, contents, Some(roms));
+        if has_drive {
+            c64.choose_drive(None);
+            c64.attach_drive();
+        }
         c64.boot_roms().map_err(RomError)?;
         Ok(c64)
     }

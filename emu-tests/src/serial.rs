@@ -1,7 +1,7 @@
 //! The three lines of the serial bus. Each is low while anything on the bus pulls it.
 
 use crate::disk::{Device, Wire};
-use crate::drive::Drive;
+use crate::drive::SharedDrive;
 
 /// Bits of the second CIA's port A. A 1 in an output pulls its line.
 const ATTENTION_OUT: u8 = 0x08;
@@ -21,8 +21,8 @@ pub struct Lines {
 #[derive(Clone, Default)]
 pub struct SerialBus {
     pub computer: Lines,
-    /// The real 1541, if there is a ROM for it.
-    pub drive: Option<Box<Drive>>,
+    /// The real 1541, while that is drive 8.
+    pub drive: Option<SharedDrive>,
     /// What that pulled when it last caught up.
     drive_pulls: Lines,
     /// The drive that needs no ROM.
@@ -39,7 +39,7 @@ impl SerialBus {
         self.computer =
             Lines { attention: pulls(ATTENTION_OUT), clock: pulls(CLOCK_OUT), data: pulls(DATA_OUT) };
         if let Some(drive) = &mut self.drive {
-            drive.set_lines(now, self.computer);
+            drive.get_mut().set_lines(now, self.computer);
         }
         if self.device.is_on {
             self.wire.follow(&mut self.device, self.computer, now);
@@ -50,12 +50,40 @@ impl SerialBus {
     /// The CIA is about to read its port.
     pub fn catch_up(&mut self, now: u64) {
         if let Some(drive) = &mut self.drive {
-            self.drive_pulls = drive.pulls(now);
+            self.drive_pulls = drive.get_mut().pulls(now);
         }
         if self.device.is_on {
             self.wire.before_read(&mut self.device, self.computer, now);
             self.needs_attention = true;
         }
+    }
+
+    /// Switches drive 8 off, and then on if `is_on`.
+    pub fn set_drive_power(&mut self, is_on: bool, now: u64) {
+        self.drive_pulls = Lines::default();
+        let Some(drive) = self.drive.as_mut().map(SharedDrive::get_mut) else {
+            self.device.set_power(is_on, now);
+            return self.wire.rest();
+        };
+        drive.switch_off(now);
+        if is_on {
+            drive.switch_on(now, self.computer);
+            drive.skip_self_test();
+        }
+    }
+
+    pub fn drive_is_on(&self) -> bool {
+        self.drive.as_ref().map_or(self.device.is_on, |drive| drive.get().is_on())
+    }
+
+    /// The bus when the power has gone at `now` and is back, with the drive as it was switched.
+    pub fn after_power_cut(&mut self, now: u64) -> Self {
+        let was_on = self.drive_is_on();
+        self.set_drive_power(false, now);
+        let (drive, device) = (self.drive.take(), std::mem::take(&mut self.device));
+        let mut bus = Self { drive, device, ..Self::default() };
+        bus.set_drive_power(was_on, 0);
+        bus
     }
 
     /// What the CIA reads on its port, given what it drives itself.

@@ -28,7 +28,7 @@ impl C64 {
     /// Either way [`start`](Self::start) comes next.
     pub fn load_from_disk(&mut self) -> Result<(), LoadError> {
         let disk = self.disk().ok_or(LoadError::Disk("there is no disk in the drive".to_owned()))?;
-        if self.drive_status().is_none() {
+        if !self.drive_is_on() {
             return Err(LoadError::Disk("the drive is switched off".to_owned()));
         }
         self.device_mut().dos.last_program = None;

@@ -6,6 +6,7 @@ use super::folder::Folder;
 use super::format::{Block, Format, SECTOR_SIZE, Sector};
 use super::status::{DriveStatus, JOB_TO_DOS, NOT_READY, Trouble};
 use crate::Crash;
+use crate::drive::G64;
 
 /// The error byte of a sector that reads well. Some tools write 0 instead.
 const SOUND: u8 = 1;
@@ -21,6 +22,9 @@ pub enum DiskError {
          or with error bytes one more for each sector"
     )]
     Size(usize),
+    /// What is wrong with a G64.
+    #[error("{0}")]
+    G64(String),
     /// A folder cannot be listed.
     #[error("{0}")]
     Folder(#[from] std::io::Error),
@@ -53,11 +57,16 @@ pub struct Disk {
     original: Arc<Vec<u8>>,
     is_protected: bool,
     pub(super) folder: Option<Folder>,
+    /// The bits that the sectors were read from, if the file is a G64.
+    pub(crate) g64: Option<G64>,
 }
 
 impl Disk {
-    /// Takes a D64, D71 or D81, with or without error bytes. Its length tells which it is.
+    /// Takes a D64, D71 or D81, with or without error bytes. Its length tells which it is. Also takes a G64.
     pub fn from_image(image: &[u8]) -> Result<Self, DiskError> {
+        if G64::is_one(image) {
+            return G64::read(image)?.into_disk().map(Self::taken_as_new);
+        }
         let fits = |format: &Format| {
             [SECTOR_SIZE, SECTOR_SIZE + 1].map(|size| size * format.block_count()).contains(&image.len())
         };
@@ -71,7 +80,7 @@ impl Disk {
 
     fn new(format: Format, image: Vec<u8>) -> Self {
         let image = Arc::new(image);
-        Self { format, original: image.clone(), image, is_protected: false, folder: None }
+        Self { format, original: image.clone(), image, is_protected: false, folder: None, g64: None }
     }
 
     /// From here on, this is what the disk was made from.
@@ -85,12 +94,12 @@ impl Disk {
 
     /// The image as it is now, in the form that it came in.
     pub fn image(&self) -> &[u8] {
-        &self.image
+        self.g64.as_ref().map_or(&self.image, G64::file)
     }
 
     /// Whether the image differs from the one that the disk was made from.
     pub fn is_changed(&self) -> bool {
-        self.image != self.original
+        self.g64.as_ref().map_or(self.image != self.original, G64::is_changed)
     }
 
     /// Which kind of disk it is.
@@ -128,6 +137,9 @@ impl Disk {
         let error_byte = self.error(block).and(self.error_byte(block));
         if let Some(folder) = &mut self.folder {
             folder.watch(block, sector);
+        }
+        if let Some(g64) = &mut self.g64 {
+            g64.write_sector(block, sector);
         }
         let image = Arc::make_mut(&mut self.image);
         image[index * SECTOR_SIZE..][..SECTOR_SIZE].copy_from_slice(sector);

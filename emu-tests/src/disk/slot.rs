@@ -24,7 +24,8 @@ impl C64 {
 
     /// Puts a disk in drive 8, in place of any other. A new machine has no drive, and gets one by this.
     pub fn insert_disk(&mut self, disk: Disk) {
-        if !self.device().is_on {
+        self.choose_drive(Some(&disk));
+        if !self.drive_is_on() {
             self.attach_drive();
             self.device_mut().dos.set_status(DriveStatus::default());
         }
@@ -38,6 +39,9 @@ impl C64 {
 
     fn swap_disk(&mut self, disk: Option<Disk>) -> Option<Disk> {
         let now = self.cpu.cycles;
+        if let Some(drive) = self.real_drive_mut() {
+            return drive.swap(now, disk);
+        }
         let dos = &mut self.device_mut().dos;
         dos.forget_disk();
         dos.mechanism.swap(disk, now)
@@ -45,11 +49,19 @@ impl C64 {
 
     /// The disk in drive 8, as it would be if the power went now.
     pub fn disk(&self) -> Option<Disk> {
-        self.device().dos.mechanism.disk_at(self.cpu.cycles)
+        match self.real_drive() {
+            Some(drive) => drive.get().disk(self.cpu.cycles),
+            None => self.device().dos.mechanism.disk_at(self.cpu.cycles),
+        }
     }
 
     /// Changes the disk where it is, as to fill or protect it. The drive first finishes what it is writing.
+    /// A real 1541 then sees the disk taken out and put back.
     pub fn change_disk<R>(&mut self, change: impl FnOnce(&mut Disk) -> R) -> Option<R> {
+        let now = self.cpu.cycles;
+        if let Some(drive) = self.real_drive_mut() {
+            return drive.change_disk(now, change);
+        }
         let dos = &mut self.device_mut().dos;
         let disk = dos.mechanism.finished_disk()?;
         let before = disk.clone();
@@ -60,7 +72,7 @@ impl C64 {
 
     /// Switches drive 8 on, with whatever disk it has.
     pub fn attach_drive(&mut self) {
-        if !self.device().is_on {
+        if !self.drive_is_on() {
             self.power_drive(true);
         }
     }
@@ -71,19 +83,25 @@ impl C64 {
     }
 
     fn power_drive(&mut self, is_on: bool) {
-        let now = self.cpu.cycles;
-        self.device_mut().set_power(is_on, now);
-        self.cpu.memory.chips.serial.wire.rest();
+        self.cpu.memory.chips.serial.set_drive_power(is_on, self.cpu.cycles);
     }
 
-    /// Chooses how long the drive takes from now on.
+    pub(super) fn drive_is_on(&self) -> bool {
+        self.cpu.memory.chips.serial.drive_is_on()
+    }
+
+    /// Chooses how long the drive takes from now on. A real 1541 always takes its time.
     pub fn set_drive_time(&mut self, time: DriveTime) {
         self.device_mut().dos.mechanism.is_timed = time == DriveTime::Real;
     }
 
     /// What the drive's command channel would say, if the drive is on. Asking here does not clear it.
+    /// A real 1541 has none once a loader has taken that part of its memory.
     pub fn drive_status(&self) -> Option<DriveStatus> {
-        self.device().is_on.then(|| self.device().dos.status())
+        match self.real_drive() {
+            Some(drive) => drive.get().status(self.cpu.cycles),
+            None => self.device().is_on.then(|| self.device().dos.status()),
+        }
     }
 
     /// A number that grows for as long as the drive is used or busy.
@@ -91,6 +109,7 @@ impl C64 {
         let device = self.device();
         let mechanism = &device.dos.mechanism;
         device.bytes_moved
+            + self.real_drive().map_or(0, |drive| drive.get().work())
             + mechanism.time_spent.saturating_sub(mechanism.time.saturating_sub(self.cpu.cycles))
     }
 }

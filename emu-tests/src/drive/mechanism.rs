@@ -76,13 +76,17 @@ impl Mechanism {
         }
     }
 
-    /// Changes the disk where it is, so that the drive sees no swap.
+    /// A disk that changes goes out and in again, since the DOS would otherwise trust its copy of the map.
     pub fn change_disk<R>(&mut self, change: impl FnOnce(&mut Disk) -> R) -> Option<R> {
         let before = self.disk()?;
         let mut disk = before.clone();
         let outcome = change(&mut disk);
-        self.surface.record_changes(&before, &disk);
-        self.hold(Some(disk));
+        if disk.image() != before.image() || disk.is_write_protected() != before.is_write_protected() {
+            self.barrier.pull_out(self.now);
+            self.barrier.push_in(self.now);
+            self.surface.record_changes(&before, &disk);
+            self.hold(Some(disk));
+        }
         Some(outcome)
     }
 

@@ -5,11 +5,14 @@
 mod barrier;
 mod board;
 mod cable;
+mod choice;
+mod g64;
 mod gcr;
 mod head;
 mod idle;
 mod mechanism;
 mod sectors;
+mod shared;
 mod stepper;
 mod surface;
 #[cfg(test)]
@@ -22,12 +25,14 @@ use std::sync::Arc;
 use barrier::Barrier;
 use board::Board;
 pub use board::{ROM_SIZE, Rom};
+pub use g64::G64;
 use idle::LoopFinder;
+pub use shared::SharedDrive;
 
 use crate::Video;
 use crate::cpu::opcodes::{self, Opcode};
 use crate::cpu::{IRQ_VECTOR, Processor, RESET_VECTOR, Registers, Status};
-use crate::disk::Disk;
+use crate::disk::{Disk, DriveStatus};
 use crate::serial::Lines;
 
 const CYCLES_PER_SECOND: u64 = 1_000_000;
@@ -42,6 +47,14 @@ const POLL_DELAY: u64 = 2;
 const TAKEN_BRANCH_CYCLES: u64 = 3;
 /// A computer that only ever writes to the bus makes the drive catch up after this many changes.
 const MOST_WAITING_CHANGES: usize = 64;
+/// After a reset, the DOS checks its RAM and ROM for about a second, and does not answer.
+const SELF_TEST_CYCLES: u64 = 1_500_000;
+/// The DOS looks at the light barrier in its interrupt, and acts on it after that.
+const NOTICING_CYCLES: u64 = 100_000;
+/// Enough for the DOS to close a file, which it does while the computer goes on.
+const FINISHING_CYCLES: u64 = 3_000_000;
+/// Where the DOS keeps the text for its command channel.
+const STATUS_TEXT: std::ops::Range<usize> = 0x02D5..0x02F9;
 
 #[derive(Clone)]
 pub struct Drive {
@@ -88,6 +101,11 @@ impl Drive {
         self.origin = (time, self.board.now);
     }
 
+    /// Puts the drive's clock ahead, so that it is ready as soon as the computer asks.
+    pub fn skip_self_test(&mut self) {
+        self.origin.1 += SELF_TEST_CYCLES;
+    }
+
     /// The drive's cycle at a time of the computer's, after a delay in hundredths of a cycle.
     fn cycle_at(&self, time: u64, delay: u64) -> u64 {
         let (elapsed, rate) = (time.saturating_sub(self.origin.0), self.computer_cycles_per_second);
@@ -125,10 +143,18 @@ impl Drive {
     }
 
     /// The disk with all that has been written to it by this time.
-    pub fn disk(&self, time: u64) -> Option<Disk> {
-        let mut drive = self.clone();
-        drive.catch_up(time);
-        drive.board.mechanism.disk()
+    pub fn disk(&mut self, time: u64) -> Option<Disk> {
+        self.catch_up(time);
+        self.board.mechanism.disk()
+    }
+
+    /// What the DOS has ready for its command channel, which reads as `CODE,TEXT,TRACK,SECTOR`.
+    pub fn status(&mut self, time: u64) -> Option<DriveStatus> {
+        self.catch_up(time);
+        let mut fields = self.board.ram[STATUS_TEXT].split(|byte| *byte == b',');
+        let number = |field: &[u8]| str::from_utf8(field.get(..2)?).ok()?.parse().ok();
+        let (code, track, sector) = (fields.next()?, fields.nth(1)?, fields.next()?);
+        Some(DriveStatus { code: number(code)?, track: number(track)?, sector: number(sector)? })
     }
 
     /// Takes out the disk, if there is one, and puts in this D64, if it is one. Gives the old disk.
@@ -139,24 +165,27 @@ impl Drive {
             Some(disk) => self.board.mechanism.insert(disk),
             None => self.board.mechanism.eject(),
         }
-        if self.is_on {
-            self.board.schedule(self.board.now);
-            self.finish_swap_unseen();
-        } else {
-            self.board.mechanism.barrier = Barrier::default();
-        }
+        self.finish_swap_unseen();
         old
     }
 
-    /// Lets the drive live through the swap at once, so that a test need not wait for it. If the computer could
-    /// tell, because the drive would use the bus meanwhile, the swap takes its real time instead.
     fn finish_swap_unseen(&mut self) {
-        let Some(end) = self.board.mechanism.barrier.rests_at() else { return };
-        // The DOS looks at the light in its interrupt, and acts on it after that.
-        let noticed = end + CYCLES_PER_SECOND / 10;
+        if !self.is_on {
+            self.board.mechanism.barrier = Barrier::default();
+        }
+        if let Some(end) = self.board.mechanism.barrier.rests_at() {
+            self.board.schedule(self.board.now);
+            self.run_ahead_unseen(end + NOTICING_CYCLES);
+        }
+    }
+
+    /// Lets the drive live on to a cycle at once, so that a test need not wait for it. That is not done if the
+    /// computer could tell, because the drive would use the bus meanwhile.
+    fn run_ahead_unseen(&mut self, cycle: u64) {
         let mut later = self.clone();
-        later.origin.1 += noticed - self.board.now;
-        later.run_to(noticed);
+        later.origin.1 += cycle - self.board.now;
+        later.run_to(cycle);
+        later.board.catch_up();
         if later.board.cable.changes == self.board.cable.changes {
             *self = later;
         }
@@ -164,8 +193,12 @@ impl Drive {
 
     pub fn change_disk<R>(&mut self, time: u64, change: impl FnOnce(&mut Disk) -> R) -> Option<R> {
         self.catch_up(time);
-        self.board.is_disturbed = true;
-        self.board.mechanism.change_disk(change)
+        if self.is_on {
+            self.run_ahead_unseen(self.board.now + FINISHING_CYCLES);
+        }
+        let outcome = self.board.mechanism.change_disk(change);
+        self.finish_swap_unseen();
+        outcome
     }
 
     /// Grows while the drive uses the bus or moves its head.

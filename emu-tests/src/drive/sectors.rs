@@ -66,7 +66,26 @@ fn record_sector(bytes: &mut Vec<u8>, block: Block, data: &Sector, error: Option
     bytes.extend(repeat_n(sync, SYNC_BYTES));
     // A 1541 has no check of the code, and finds a bad one by the checksum.
     let sum = spoil(BAD_CODE, spoil(DATA_CHECKSUM, checksum(data)));
-    bytes.extend(gcr::encode(&[&[spoil(NO_DATA, DATA_MARK)][..], data, &[sum, 0, 0]].concat()));
+    bytes.extend(coded_data(spoil(NO_DATA, DATA_MARK), data, sum));
+}
+
+fn coded_data(mark: u8, data: &Sector, sum: u8) -> Vec<u8> {
+    gcr::encode(&[&[mark][..], data, &[sum, 0, 0]].concat()).collect()
+}
+
+/// Writes a sector's data after its header, as a drive would. Gives whether the track has that header.
+pub fn overwrite(track: &mut Track, block: Block, data: &Sector) -> bool {
+    let starts = ends_of_syncs(track);
+    let is_its_header = |start: &usize| {
+        let ([mark, _, sector, on_track], _) = bytes_at(track, *start);
+        mark == HEADER_MARK && block == Block { track: on_track, sector }
+    };
+    let Some(header) = starts.iter().position(is_its_header) else { return false };
+    let coded = Track::new(coded_data(DATA_MARK, data, checksum(data)));
+    for index in 0..coded.bits() {
+        track.set_bit((starts[(header + 1) % starts.len()] + index) % track.bits(), coded.bit(index));
+    }
+    true
 }
 
 /// What a drive would find for one sector.
@@ -83,6 +102,13 @@ impl Reading {
     pub fn error(&self, id: Id) -> Option<u8> {
         let is_foreign = self.id.is_some_and(|own| own != id) && self.error != Some(HEADER_CHECKSUM);
         if is_foreign { Some(WRONG_ID) } else { self.error }
+    }
+
+    pub fn store(&self, disk: &mut Disk, block: Block, id: Option<Id>) {
+        if let Some(data) = &self.data {
+            disk.write_sector(block, data);
+        }
+        disk.set_error(block, self.error(id.or(self.id).unwrap_or_default()));
     }
 }
 

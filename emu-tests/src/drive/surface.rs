@@ -15,7 +15,7 @@ const ID_OFFSET: usize = 0xA2;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Surface(pub Vec<Arc<Track>>);
 
-fn half_track(track: u8) -> usize {
+pub fn half_track(track: u8) -> usize {
     2 * usize::from(track - 1)
 }
 
@@ -25,6 +25,9 @@ impl Surface {
     }
 
     pub fn of(disk: &Disk) -> Self {
+        if let Some(g64) = &disk.g64 {
+            return g64.surface();
+        }
         let id = disk.sector(ID_BLOCK).map_or([0; 2], |sector| [sector[ID_OFFSET], sector[ID_OFFSET + 1]]);
         let mut surface = Self::blank();
         for track in 1..=disk.format().tracks() {
@@ -41,27 +44,39 @@ impl Surface {
         sectors::read(&self.0[half_track(track)], track, disk.format().sectors(track))
     }
 
-    /// Puts into a disk, whose surface was `before`, the sectors that read differently now.
+    /// Puts into a disk, whose surface was `before`, what has been written since.
     pub fn store_changes(&self, before: &Self, disk: &mut Disk) {
-        let is_written = |track: &u8| self.0[half_track(*track)] != before.0[half_track(*track)];
-        let tracks: Vec<u8> = (1..=disk.format().tracks()).filter(is_written).collect();
-        let id = if tracks.is_empty() { None } else { self.id() };
+        let is_written = |half_track: &usize| self.0[*half_track] != before.0[*half_track];
+        let tracks = 1..=disk.format().tracks();
+        let tracks: Vec<u8> = tracks.filter(|track| is_written(&half_track(*track))).collect();
+        let id = tracks.first().and_then(|_| self.id());
+        let g64 = disk.g64.take();
         for track in tracks {
-            for (sector, (new, old)) in (0..).zip(self.read(disk, track).iter().zip(before.read(disk, track)))
-            {
-                let block = Block { track, sector };
-                if *new != old {
-                    if let Some(data) = &new.data {
-                        disk.write_sector(block, data);
-                    }
-                    disk.set_error(block, new.error(id.or(new.id).unwrap_or_default()));
-                }
+            let readings = self.read(disk, track).into_iter().zip(before.read(disk, track));
+            for (sector, (new, _)) in (0..).zip(readings).filter(|(_, (new, old))| new != old) {
+                new.store(disk, Block { track, sector }, id);
+            }
+        }
+        disk.g64 = g64.map(|mut g64| {
+            (0..HALF_TRACKS).filter(is_written).for_each(|index| g64.set_track(index, &self.0[index]));
+            g64
+        });
+    }
+
+    pub fn store_all(&self, disk: &mut Disk) {
+        let id = self.id();
+        for track in 1..=disk.format().tracks() {
+            for (sector, reading) in (0..).zip(self.read(disk, track)) {
+                reading.store(disk, Block { track, sector }, id);
             }
         }
     }
 
     /// Records afresh the tracks on which `disk` differs from what it was `before`.
     pub fn record_changes(&mut self, before: &Disk, disk: &Disk) {
+        if disk.g64.is_some() {
+            return *self = Self::of(disk);
+        }
         let id = self.id().unwrap_or_default();
         let differs = |block: &Block| {
             disk.sector(*block) != before.sector(*block) || disk.error(*block) != before.error(*block)

@@ -41,6 +41,10 @@ impl Track {
         Self(vec![0; Zone(0).bytes_per_turn()])
     }
 
+    pub fn bytes(&self) -> &[u8] {
+        &self.0
+    }
+
     pub fn bits(&self) -> usize {
         self.0.len() * 8
     }

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use list::{Expectation, Group, Test};
-use rpg64_emu::{C64, Cartridge, Crash, Labels, Ram, Roms, Stop};
+use rpg64_emu::{C64, Cartridge, Crash, Disk, Labels, Ram, Roms, Stop};
 
 /// How many tests of each group must pass, with Commodore's ROMs and without them.
 const FLOORS: [(Group, usize, usize); 1] = [(Group::ExitCode, 441, 441)];
@@ -23,8 +23,8 @@ fn start(test: &Test, roms: Option<&Roms>) -> Result<C64, Box<dyn std::error::Er
         Some(roms) => C64::with_roms(test.video, ram, roms.clone())?,
         None => C64::new(test.video, ram),
     };
-    if test.disk.is_some() {
-        return Err("no drive".into());
+    if let Some(disk) = &test.disk {
+        c64.insert_disk(Disk::from_image(&std::fs::read(disk)?)?);
     }
     if let Some(cartridge) = &test.cartridge {
         c64.insert_cartridge(Cartridge::from_crt(&std::fs::read(cartridge)?)?);

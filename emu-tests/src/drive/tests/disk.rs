@@ -161,7 +161,8 @@ fn what_the_head_writes_shows_in_the_image_at_any_moment() {
     let block = header(&drive).unwrap();
     assert_eq!(differing_blocks(&disk, &original), [block]);
     assert_eq!((disk.sector(block), disk.error(block)), (Some(&[0; 256]), None));
-    let mut errors: Vec<_> = (0..30).map(|time| snapshot.disk(time * 1000).unwrap().error(block)).collect();
+    let mut errors: Vec<_> =
+        (0..30).map(|time| snapshot.clone().disk(time * 1000).unwrap().error(block)).collect();
     errors.dedup();
     assert!(matches!(errors[..], [None, .., Some(23), None]), "{errors:?}");
 }
