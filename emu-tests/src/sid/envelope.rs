@@ -45,6 +45,8 @@ pub struct Envelope {
     level: u8,
     /// The level a cycle ago, which is what ENV3 shows.
     previous_level: u8,
+    /// The sustain a cycle ago, when it was compared with the level.
+    previous_sustain: u8,
     /// The gate in each of the latest cycles, the newest in bit 0.
     gates: u8,
     is_attacking: bool,
@@ -68,6 +70,7 @@ impl Envelope {
         time: 0,
         level: 0,
         previous_level: 0,
+        previous_sustain: 0,
         gates: 0,
         is_attacking: false,
         counts_up: false,
@@ -112,6 +115,7 @@ impl Envelope {
     /// Runs as many of `cycles` as can be run at once, and tells whether there were any.
     #[inline]
     fn stride(&mut self, cycles: u64) -> bool {
+        self.previous_sustain = self.settings.sustain;
         let period = self.period();
         let detour = if self.counter + 1 >= period { COUNTER_ROUND } else { 0 };
         let until_pulse = period + detour - self.counter;
@@ -158,6 +162,7 @@ impl Envelope {
             self.step();
         }
         self.steps >>= 1;
+        self.previous_sustain = self.settings.sustain;
 
         let has_left_divider = std::mem::take(&mut self.is_pulse_in_divider);
         let has_pulse = std::mem::take(&mut self.is_pulse_due);
@@ -190,7 +195,7 @@ impl Envelope {
     /// The sustain level too is only tested for equality: a level that is below it goes on falling.
     fn is_held(&self) -> bool {
         let is_decaying = self.gates & GATE_FOR_PHASE != 0 && !self.counts_up;
-        self.is_frozen || is_decaying && self.level == self.settings.sustain * 0x11
+        self.is_frozen || is_decaying && self.level == self.previous_sustain * 0x11
     }
 
     fn step(&mut self) {

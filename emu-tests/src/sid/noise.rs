@@ -36,8 +36,11 @@ impl Noise {
     }
 
     pub fn lines(self) -> u16 {
-        let tapped = TAPS.iter().zip(FIRST_LINE..).map(|(tap, line)| (self.0 >> tap & 1) << line);
-        tapped.sum::<u32>() as u16
+        let mut tapped = 0;
+        for tap in TAPS.into_iter().rev() {
+            tapped = tapped << 1 | self.0 >> tap & 1;
+        }
+        (tapped << FIRST_LINE) as u16
     }
 
     /// Clears the cells whose lines another waveform holds low.
