@@ -14,6 +14,7 @@ mod registers;
 mod rom;
 mod routines;
 mod serial;
+mod shortcuts;
 mod starting;
 mod strings;
 mod system;

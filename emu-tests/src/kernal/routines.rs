@@ -127,7 +127,11 @@ pub fn find(address: u16) -> Option<(&'static str, Routine)> {
         0xFE66 => ("WARMSTART", Jumping(|c64| system::restart(&mut c64.cpu))),
         AFTER_SYS | AFTER_STATEMENT | WARM_START | 0xA474 | COLD_START => ("READY", BackToBasic),
         PROMPT => ("READY", Jumping(|c64| input::wait_at_prompt(&mut c64.cpu))),
-        _ => return find_serial(address).or_else(|| starting::find(address)),
+        _ => {
+            return find_serial(address)
+                .or_else(|| starting::find(address))
+                .or_else(|| shortcuts::find(address));
+        }
     })
 }
 

@@ -9,6 +9,7 @@ mod observer;
 mod recording;
 mod routines;
 mod session;
+mod shortcuts;
 mod start;
 
 use rpg64_emu::{C64, Ram, Roms, Video};

@@ -11,12 +11,12 @@ const CALLS: usize = 500;
 /// `nop`
 const PROGRAM: [u8; 1] = [0xEA];
 
-fn built_in(video: Video) -> C64 {
+pub fn built_in(video: Video) -> C64 {
     at_entry(C64::new(video, Ram::Filled(0)), &prg(&PROGRAM), ENTRY)
 }
 
 /// With the memory of the built-in one, so that both start alike. `start.rs` compares how they get there.
-fn real(video: Video) -> C64 {
+pub fn real(video: Video) -> C64 {
     let (mut real, model) = (at_entry(with_commodores_roms(video), &prg(&PROGRAM), ENTRY), built_in(video));
     for address in (2..0xD000).chain(0xE000..=0xFFFF) {
         real.poke(address, model.inspect(address));
