@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::crt::{self, Header, Packet};
-use super::{BANK_SIZE, Bank, CartridgeError, CartridgeKind, ERASED, eeprom};
+use super::{BANK_SIZE, Bank, CartridgeError, CartridgeKind, ERASED, eapi, eeprom};
 
 const LOW_ADDRESS: u16 = 0x8000;
 const HIGH_ADDRESS: u16 = 0xA000;
@@ -45,7 +45,7 @@ impl Image {
         }
         let memory = lay_out(kind, &packets)?;
         let mut banks = memory.as_chunks().0.iter().copied().map(Arc::new);
-        let chips = match kind {
+        let mut chips: [Vec<Bank>; 2] = match kind {
             // The bits of the bank register that a smaller ROM has no pins for do nothing.
             CartridgeKind::Ocean | CartridgeKind::MagicDesk => {
                 [banks.take(usize::from(last_bank + 1).next_power_of_two()).collect(), Vec::new()]
@@ -53,6 +53,9 @@ impl Image {
             CartridgeKind::GMod2 => [banks.collect(), Vec::new()],
             _ => std::iter::from_fn(|| banks.next().zip(banks.next())).unzip().into(),
         };
+        if kind == CartridgeKind::EasyFlash {
+            eapi::supply(&mut chips[1][0]);
+        }
         Ok(Self { kind, header, file: file.to_vec(), contents: Contents { chips, eeprom } })
     }
 

@@ -2,6 +2,7 @@
 
 mod board;
 mod crt;
+mod eapi;
 mod eeprom;
 mod flash;
 mod image;

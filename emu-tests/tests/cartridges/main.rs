@@ -1,6 +1,7 @@
 //! Cartridges, from files that the tests put together.
 
 mod banks;
+mod eapi;
 mod eeprom;
 mod files;
 mod flash;
