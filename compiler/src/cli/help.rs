@@ -21,6 +21,8 @@ const EXAMPLES: &[(&str, &str)] = &[
         "run game.prg --keys '{wait 50}{joy2 fire}{joy2 right 25}' --memory lives",
         "Use a joystick, and show a variable",
     ),
+    ("run game.d64 --write --wav game.wav", "Start a disk, keep what it saves, and record its sound"),
+    ("run game.crt --break game_over --watch lives", "Stop a cartridge at a routine, or at a write"),
     ("test mine", "Run the pack's tests"),
     ("test game.prg --junit results.xml", "Run the tests beside any PRG"),
     ("play", "The pack in this folder, or else the sample game. Ctrl-C quits, and Esc is RUN/STOP"),

@@ -9,6 +9,7 @@ mod default_pack;
 mod export;
 mod formula;
 mod help;
+mod machine;
 mod new;
 mod output;
 mod play;
@@ -49,11 +50,11 @@ enum Command {
     Sheet(sheet::Sheet),
     /// Compile and verify one formula, and show its code and cost
     Formula(formula::Formula),
-    /// Run a PRG in the emulator, and print the screen
+    /// Run a PRG, a disk or a cartridge in the emulator, and print the screen
     Run(run::Run),
-    /// Run the tests of a pack or a PRG in the emulator
+    /// Run the tests of a pack or a program in the emulator
     Test(test::Test),
-    /// Play a pack or a PRG in the terminal, and record the play as a test
+    /// Play a pack or a program in the terminal, and record the play as a test
     Play(play::Play),
     /// Build a game, and start it in VICE with its labels loaded
     Vice(vice::Vice),

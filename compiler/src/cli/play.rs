@@ -5,29 +5,31 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use rpg64_emu::{ControlPort, Guard, Ram, Stop, Video};
+use rpg64_emu::{ControlPort, Guard, Ram, Stop};
 use rpg64_language::diagnostics::{Checked, Diagnostic};
 use serde_json::json;
 
 use super::Answer;
 use super::default_pack::Packs;
+use super::machine::Machine;
 use super::output::{self, Kind, Outputs};
 use crate::game::options::GameOptions;
 use crate::game::packs::PackOptions;
 use crate::harness::discover::{EXTENSION, has_extension};
-use crate::harness::program::{self, Program, Setup};
-use crate::harness::{PORTS, packs};
+use crate::harness::program::Program;
+use crate::harness::setup::{Loading, Setup};
+use crate::harness::{PORTS, media, packs};
 use crate::layout::link::Layout;
 use crate::play::recording::{self, quoted};
 use crate::play::{Session, terminal};
 
 #[derive(Args)]
 pub struct Play {
-    /// Folders or names of built-in packs, or one PRG [default: this folder if it is a pack, else the sample game]
-    #[arg(value_name = "PACK|PRG")]
+    /// Folders or names of built-in packs, or one PRG, disk or cartridge [default: this folder if it is a pack, else the sample game]
+    #[arg(value_name = "PACK|PROGRAM")]
     paths: Vec<PathBuf>,
     /// Write the keys and the last screen as a new test file
-    #[arg(long, value_name = "F.c64test")]
+    #[arg(long, value_name = "F.c64test", conflicts_with = "write")]
     record: Option<PathBuf>,
     /// Seed a pack's dice, and random RAM [default: a new seed each time]
     #[arg(long, value_name = "N")]
@@ -38,12 +40,8 @@ pub struct Play {
     /// Start with the arrows and Tab as the joystick in this port; F9 changes that
     #[arg(long, value_name = "1|2", value_parser = port)]
     joystick: Option<ControlPort>,
-    /// Be an NTSC machine, not a PAL one
-    #[arg(long)]
-    ntsc: bool,
-    /// Boot the BASIC, KERNAL and character ROMs in this folder
-    #[arg(long, value_name = "DIR")]
-    roms: Option<PathBuf>,
+    #[command(flatten)]
+    machine: Machine,
     #[command(flatten)]
     options: PackOptions,
 }
@@ -61,16 +59,26 @@ impl Play {
         let Packs { paths, notice } = Packs::or_default(&self.paths);
         let played = self.read(paths, diagnostics)?;
         let program = &played.program;
-        let mut session = self.start(program, seed)?;
+        let setup = self.setup(program, seed)?;
+        let mut session = self.start(program, &setup)?;
         let record = self.record.as_deref().map(new_test_file).transpose()?;
         if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
             return Err(Diagnostic::error("`rpg64 play` needs a terminal; `rpg64 run --keys` does not"));
         }
         // A file that cannot be written is better found before the play than after it.
         record.iter().try_for_each(|path| test_file(path, "").rehearse())?;
+        self.machine.rehearse_writing(program, &setup, &session.c64)?;
         let shown = terminal::play(&mut session);
         let screen = session.c64.screen_text();
         let mut text = format!("{}\n{notice}played with seed {seed}\n", screen.join("\n").trim_end());
+        let changes = self.machine.changes(program, &setup, &session.c64, diagnostics);
+        if record.is_none() {
+            changes.write()?;
+        } else if !changes.is_empty() {
+            let why =
+                "the files that the program saved are not kept, so that the test finds the folder as you did";
+            diagnostics.push(Diagnostic::warning(why));
+        }
         if let Some(path) = record {
             let test = self.settings(&played, seed, &path) + &recording::steps(&session);
             test_file(&path, &test).write().map_err(|error| error.with_details(test))?;
@@ -89,10 +97,10 @@ impl Play {
         let options = GameOptions { packs: self.options.clone(), ..GameOptions::default() };
         let mut options = options.starting_at(self.scene.as_ref());
         let program = match &paths[..] {
-            [prg] if has_extension(prg, "prg") || prg.is_file() => {
+            [prg] if media::names_a_program(prg) || prg.is_file() => {
                 if options.change_the_game() {
                     return Err(Diagnostic::error(
-                        "`--scene`, `--lang` and `--set` are for packs, and this is a PRG",
+                        "`--scene`, `--lang` and `--set` are for packs, and this is a built program",
                     ));
                 }
                 let program = Program::read(prg, None, warnings)?;
@@ -113,15 +121,12 @@ impl Play {
     }
 
     /// On the machine that a test with these settings gets.
-    fn start(&self, program: &Program, seed: u32) -> Checked<Session> {
-        let setup = Setup {
-            video: if self.ntsc { Video::Ntsc } else { Video::Pal },
-            ram: Ram::Junk(seed.into()),
-            seed,
-            guards: if program.stats.is_some() { Guard::ALL } else { Guard::DEFAULT }.to_vec(),
-            roms: self.roms.as_deref().map(program::read_roms).transpose()?,
-            disk: None,
-        };
+    fn setup(&self, program: &Program, seed: u32) -> Checked<Setup> {
+        let guards = if program.stats.is_some() { Guard::ALL } else { Guard::DEFAULT };
+        self.machine.setup(program, Ram::Junk(seed.into()), seed, guards)
+    }
+
+    fn start(&self, program: &Program, setup: &Setup) -> Checked<Session> {
         let mut c64 = setup.load(program).map_err(Diagnostic::error)?;
         program.start(&mut c64, false).map_err(Diagnostic::error)?;
         Ok(Session::new(c64, self.joystick))
@@ -131,8 +136,10 @@ impl Play {
         let line = |setting: &str, path: &Path| format!("{setting} {}\n", quoted(&as_seen_from(test, path)));
         let kind = if program.stats.is_some() { "pack" } else { "program" };
         let mut text = String::from_iter(paths.iter().map(|path| line(kind, path)));
-        text.extend(self.roms.iter().map(|folder| line("roms", folder)));
-        text += &format!("seed {seed}\n{}", if self.ntsc { "video ntsc\n" } else { "" });
+        text.extend(self.machine.roms.iter().map(|folder| line("roms", folder)));
+        text.extend(self.machine.disk.iter().map(|disk| line("disk", disk)));
+        text += if self.machine.loading == Loading::Timed { "loading timed\n" } else { "" };
+        text += &format!("seed {seed}\n{}", if self.machine.ntsc { "video ntsc\n" } else { "" });
         if program.stats.is_some() {
             text += if options.layout == Layout::Extended { "layout extended\n" } else { "" };
             text += &format!("lang {}\n", quoted(&options.packs.lang));

@@ -11,10 +11,11 @@ use serde_json::Value;
 
 use super::Answer;
 use super::output::{Kind, Outputs};
+use super::run::add_sound;
 use crate::game::options::GameOptions;
 use crate::harness::profile::Measures;
 use crate::harness::report::Report;
-use crate::harness::{self, Case, Defaults, Options, Reader, discover, program};
+use crate::harness::{self, Case, Defaults, Options, Reader, discover, setup};
 
 const BAD_INPUT_STATUS: u8 = 3;
 const NO_TESTS_STATUS: u8 = 4;
@@ -23,7 +24,7 @@ const MAX_FILE_STEM: usize = 80;
 
 #[derive(Args)]
 pub struct Test {
-    /// Packs, PRGs, test files, or folders to search for .c64test files
+    /// Packs, PRGs, disks, cartridges, test files, or folders to search for .c64test files
     #[arg(value_name = "PATH", default_value = ".")]
     paths: Vec<PathBuf>,
     /// Run only the tests whose `FILE: NAME` contains this; may be repeated
@@ -47,6 +48,9 @@ pub struct Test {
     /// Write an animated GIF of each test
     #[arg(long, value_name = "DIR")]
     gifs: Option<PathBuf>,
+    /// Write the sound of each test
+    #[arg(long, value_name = "DIR")]
+    wavs: Option<PathBuf>,
     #[command(flatten)]
     measures: Measures,
     /// Turn all the guards on for PRGs too
@@ -75,6 +79,7 @@ impl Test {
             accepts: self.accept,
             profiles: self.measures.are_wanted(),
             films: self.gifs.is_some(),
+            records_sound: self.wavs.is_some(),
         };
         let jobs = self.jobs.or(std::thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
         let (outcomes, measured) = harness::run_all(&cases, options, jobs);
@@ -87,7 +92,7 @@ impl Test {
         let kept = stored_screens.into_iter().filter(|path| !replaced.contains(path));
         let mut outputs = Outputs::sparing(files_read.into_iter().chain(kept).collect());
         accepted.into_iter().for_each(|(path, contents)| outputs.add(path, Kind::Requested, contents));
-        self.add_reports(&report, &mut outputs)?;
+        self.add_reports(&report, &mut outputs, diagnostics)?;
         outputs.write()?;
         if cases.is_empty() {
             diagnostics.push(Diagnostic::error(match found {
@@ -112,7 +117,7 @@ impl Test {
 
     /// Also gives the files that were read for them, but for stored screens.
     fn read_cases(&self, warnings: &mut Vec<Diagnostic>) -> Checked<(Vec<Case>, Vec<PathBuf>)> {
-        let roms = self.roms.as_deref().map(program::read_roms).transpose()?;
+        let roms = self.roms.as_deref().map(setup::read_roms).transpose()?;
         let defaults =
             Defaults { roms, labels: self.labels.clone(), guards: self.guards, game: self.game.clone() };
         let (mut reader, mut cases) = (Reader::new(defaults, warnings), Vec::new());
@@ -170,7 +175,12 @@ impl Test {
         words
     }
 
-    fn add_reports(&self, report: &Report, outputs: &mut Outputs) -> Checked<()> {
+    fn add_reports(
+        &self,
+        report: &Report,
+        outputs: &mut Outputs,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Checked<()> {
         if let Some(path) = &self.junit {
             let xml = report
                 .junit()
@@ -187,6 +197,9 @@ impl Test {
             }
             if let (Some(folder), Some(gif)) = (&self.gifs, outcome.gif.as_deref()) {
                 outputs.add(folder.join(format!("{stem}.gif")), Kind::Animation, gif);
+            }
+            if let (Some(folder), Some(sound)) = (&self.wavs, &outcome.sound) {
+                add_sound(outputs, &folder.join(format!("{stem}.wav")), sound, warnings);
             }
         }
         Ok(())

@@ -2,6 +2,8 @@
 
 use rpg64_emu::{C64, Registers};
 
+use super::disks;
+use super::gauges::{self, LAST_Y, Scale};
 use super::quantities::COLUMNS;
 use super::script::{Condition, Expected, Operand, Quantity};
 use crate::pack::looks::COLOURS;
@@ -38,12 +40,23 @@ pub struct View<'a> {
 impl Condition {
     /// Whether it is quick enough to be tried before every instruction.
     pub fn is_quick(&self) -> bool {
-        let is_quick = |operand: &Operand| !matches!(operand.quantity, Quantity::Stat(_));
+        let is_slow =
+            |it: &Quantity| matches!(it, Quantity::Stat(_) | Quantity::FileSize(_) | Quantity::Gauge(..));
+        !matches!(self, Self::Text { .. } | Self::File(..)) && !self.reads(is_slow)
+    }
+
+    /// Whether it may come true when the program has drawn only a part of a screen, or of a sheet.
+    pub fn may_hold_early(&self) -> bool {
+        matches!(self, Self::Text { .. }) || self.reads(|quantity| matches!(quantity, Quantity::Stat(_)))
+    }
+
+    fn reads(&self, is_meant: impl Fn(&Quantity) -> bool) -> bool {
         match self {
-            Self::Text { .. } => false,
-            Self::Number(left, _, Expected::Operand(right)) => is_quick(left) && is_quick(right),
-            Self::Number(operand, ..) => is_quick(operand),
-            Self::Bytes(..) => true,
+            Self::Number(left, _, Expected::Operand(right)) => {
+                is_meant(&left.quantity) || is_meant(&right.quantity)
+            }
+            Self::Number(operand, ..) => is_meant(&operand.quantity),
+            _ => false,
         }
     }
 }
@@ -51,9 +64,12 @@ impl Condition {
 impl Quantity {
     /// One of its values, as people think of it.
     pub fn describe(&self, number: i64) -> String {
-        match self {
-            _ if self.is_colour() => COLOURS[number as usize].to_owned(),
-            Self::Memory { .. } | Self::A | Self::X | Self::Y | Self::Sp | Self::Pc if number >= 10 => {
+        match (self, self.scale()) {
+            (_, Some(Scale::Colour)) => COLOURS[number as usize].to_owned(),
+            (_, Some(Scale::Waveform)) => gauges::waveform_of(number).to_string(),
+            (_, Some(Scale::Position)) => format!("at {} {}", number >> 8, number & LAST_Y),
+            (Self::Gauge(..), Some(Scale::Flag)) => if number == 0 { "not so" } else { "so" }.to_owned(),
+            (Self::Memory { .. } | Self::A | Self::X | Self::Y | Self::Sp | Self::Pc, _) if number >= 10 => {
                 format!("{number} (${number:02X})")
             }
             _ => number.to_string(),
@@ -76,6 +92,13 @@ impl View<'_> {
             Condition::Text { text, cell, is_wanted } => self.find(text, *cell).is_some() == *is_wanted,
             Condition::Bytes(address, bytes) => {
                 self.bytes(*address).take(bytes.len()).eq(bytes.iter().copied())
+            }
+            Condition::File(name, check) => check.mismatch(self.c64, name).is_none(),
+            // A `wait` goes on until the file is there.
+            Condition::Number(Operand { quantity: Quantity::FileSize(name), .. }, ..)
+                if disks::contents(self.c64, name).is_err() =>
+            {
+                false
             }
             Condition::Number(operand, orders, expected) => {
                 let expected = match expected {
@@ -115,6 +138,7 @@ impl View<'_> {
                     in_hexadecimal(&Vec::from_iter(self.bytes(*address).take(bytes.len())))
                 )
             }
+            Condition::File(name, check) => check.mismatch(self.c64, name).unwrap_or_default(),
             Condition::Number(operand, _, expected) => {
                 self.numbers_instead(operand, expected).unwrap_or_else(|message| message)
             }
@@ -175,6 +199,8 @@ impl View<'_> {
                 self.cycles.ok_or("there was no `call` or `wait` to count the cycles of")?.cast_signed()
             }
             Quantity::Stat(stat) => stat.read(self.c64)?,
+            Quantity::FileSize(name) => disks::contents(self.c64, name)?.len() as i64,
+            Quantity::Gauge(gauge, number) => (gauge.read)(self.c64, *number)?,
         })
     }
 }

@@ -2,9 +2,11 @@
 
 use std::cmp::Ordering::{Equal, Greater, Less};
 
-use rpg64_emu::Labels;
+use rpg64_emu::{Labels, Waveform};
 use rpg64_language::diagnostics::Checked;
 
+use super::disks::{self, FileCheck};
+use super::gauges::{self, LAST_X, LAST_Y, Scale};
 use super::quantities::{self, cell, values};
 use super::script::{Comparison, Condition, Expected, Operand};
 use super::steps::Scope;
@@ -28,18 +30,49 @@ pub fn read(words: &mut Words, scope: &Scope, others: &[&'static str]) -> Checke
     if words.take("text") {
         return text(words, is_wanted);
     }
-    if !is_wanted {
-        return Err(words.next("something to check")?.at.error("only `text` can follow `no`"));
+    if let Some(condition) = file(words, scope, is_wanted)? {
+        return Ok(condition);
     }
-    if words.take("bytes") {
+    let first = words.clone().next("something to check")?;
+    if is_wanted && words.take("bytes") {
         let address = words.address(&scope.labels)?;
         return Ok(Condition::Bytes(address, equal_bytes(words, &scope.labels)?));
     }
     let mut operand = quantities::operand(words, scope, &[others, &NAMES].concat())?;
+    match operand.quantity.scale() {
+        Some(Scale::Flag) if words.is_empty() => return Ok(equals(operand, is_wanted.into())),
+        _ if !is_wanted => {
+            return Err(first.at.error("`no` is for a text, a file, or a check with no comparison"));
+        }
+        Some(Scale::Position) => {
+            let (x, y) = (words.number(&scope.labels, 0..=LAST_X)?, words.number(&scope.labels, 0..=LAST_Y)?);
+            return Ok(equals(operand, gauges::position(x, y)));
+        }
+        _ => {}
+    }
     let comparison = words.choice(&COMPARISONS)?;
     let expected = expected(words, scope, &operand, comparison)?;
     operand.is_signed |= matches!(expected, Expected::Number(..0));
     Ok(Condition::Number(operand, comparison, expected))
+}
+
+fn equals(operand: Operand, value: i64) -> Condition {
+    Condition::Number(operand, &[Equal], Expected::Number(value))
+}
+
+/// Any check of a file but that of its size, which is a number like others.
+fn file(words: &mut Words, scope: &Scope, is_wanted: bool) -> Checked<Option<Condition>> {
+    let mut rest = words.clone();
+    if !rest.take("file") {
+        return Ok(None);
+    }
+    let name = disks::file_name(&mut rest)?;
+    if rest.take("size") {
+        return Ok(None);
+    }
+    *words = rest;
+    let check = if is_wanted { disks::file_check(words, &scope.labels)? } else { FileCheck::IsNotThere };
+    Ok(Some(Condition::File(name, check)))
 }
 
 pub fn byte(words: &mut Words, labels: &Labels) -> Checked<u8> {
@@ -72,10 +105,11 @@ fn expected(
 fn constant(words: &mut Words, scope: &Scope, operand: &Operand, comparison: Comparison) -> Checked<i64> {
     let Some(mask) = operand.mask else {
         let range = operand.quantity.range();
-        return match operand.quantity.is_colour() {
-            true => colour(words),
-            false if operand.is_signed => words.number(&scope.labels, *range.start()..=-range.start() - 1),
-            false => words.number(&scope.labels, range),
+        return match operand.quantity.scale() {
+            Some(Scale::Colour) => colour(words),
+            Some(Scale::Waveform) => waveform(words),
+            _ if operand.is_signed => words.number(&scope.labels, *range.start()..=-range.start() - 1),
+            _ => words.number(&scope.labels, range),
         };
     };
     let at = words.clone().next("a number")?.at;
@@ -94,6 +128,12 @@ fn text(words: &mut Words, is_wanted: bool) -> Checked<Condition> {
     }
     let cell = words.take("at").then(|| cell(words)).transpose()?;
     Ok(Condition::Text { text: word.text, cell, is_wanted })
+}
+
+fn waveform(words: &mut Words) -> Checked<i64> {
+    let word = words.phrase("a waveform")?;
+    let waveform = word.text.to_lowercase().replace(' ', "").parse::<Waveform>();
+    waveform.map(gauges::waveform_bits).map_err(|error| word.at.error(error.to_string()))
 }
 
 fn colour(words: &mut Words) -> Checked<i64> {

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use rpg64_language::diagnostics::{Checked, Diagnostic, Location, did_you_mean};
 use walkdir::{DirEntry, WalkDir};
 
+use super::media;
 use super::program::decode;
 use super::words::Word;
 use crate::pack::read_limited;
@@ -21,6 +22,7 @@ const SKIPPED_FOLDERS: [&str; 2] = ["target", "node_modules"];
 
 #[derive(Clone, PartialEq)]
 pub enum Subject {
+    /// Or a disk or a cartridge.
     Prg(PathBuf),
     Packs(Vec<PathBuf>),
 }
@@ -75,8 +77,7 @@ pub fn identity(path: &Path) -> PathBuf {
 }
 
 pub fn find(arguments: &[PathBuf]) -> Checked<Vec<TestFile>> {
-    let (prgs, places): (Vec<_>, Vec<_>) =
-        arguments.iter().partition(|path| has_extension(path, "prg") && !path.is_dir());
+    let (prgs, places): (Vec<_>, Vec<_>) = arguments.iter().partition(|path| media::names_a_program(path));
     if let Some(missing) = prgs.iter().find(|prg| !prg.exists()) {
         return Err(Diagnostic::error(format!("there is no file `{}`", missing.display())));
     }
@@ -84,7 +85,7 @@ pub fn find(arguments: &[PathBuf]) -> Checked<Vec<TestFile>> {
         return beside_prgs(&prgs);
     }
     if prgs.len() > 1 {
-        return Err(Diagnostic::error("give one PRG with test files, or only PRGs"));
+        return Err(Diagnostic::error("give one program with test files, or only programs"));
     }
     let mut packs = PackFinder::new(places.iter().copied().filter(|place| is_pack(place)).cloned().collect());
     let (mut files, mut seen) = (Vec::new(), HashSet::new());
@@ -95,8 +96,10 @@ pub fn find(arguments: &[PathBuf]) -> Checked<Vec<TestFile>> {
         }
         let paths = if place.is_dir() { walk(place, usize::MAX)? } else { vec![place.clone()] };
         for path in paths.into_iter().filter(|path| seen.insert(identity(path))) {
-            let prg = prgs.first().map(|prg| (*prg).clone()).or_else(|| namesake(&path));
+            let prg = prgs.first().map(|prg| (*prg).clone()).or_else(|| namesakes(&path, &["prg"]).next());
             let subject = prg.map(Subject::Prg).or_else(|| packs.around(&path).map(Subject::Packs));
+            // An image in a pack's folder is more likely an earlier build than what is to be tested.
+            let subject = subject.or_else(|| namesakes(&path, &media::EXTENSIONS).next().map(Subject::Prg));
             files.push(open(path, subject)?);
         }
     }
@@ -159,13 +162,17 @@ fn beside_prgs(prgs: &[&PathBuf]) -> Checked<Vec<TestFile>> {
     for prg in prgs {
         folders.entry(Path::new(".").join(prg).with_file_name("")).or_default().push(prg);
     }
-    let identities = |prgs: &[&PathBuf]| Some(Rc::new(prgs.iter().map(|prg| identity(prg)).collect()));
+    let identities =
+        |prgs: &[&PathBuf]| Some(Rc::new(HashSet::from_iter(prgs.iter().map(|prg| identity(prg)))));
     let mut files = Vec::new();
     for (folder, prgs) in folders {
         let (tests, all) = (folder.join(TESTS_FOLDER), identities(&prgs));
         let in_tests = if tests.is_dir() { walk(&tests, usize::MAX)? } else { Vec::new() };
         for path in walk(&folder, 1)?.into_iter().chain(in_tests) {
-            if let Some(own) = namesake(&path) {
+            // A game may be built as a PRG and as an image, and the command line says which is meant.
+            let is_given = |own: &PathBuf| all.as_ref().is_some_and(|all| all.contains(&identity(own)));
+            let given_namesake = namesakes(&path, &media::EXTENSIONS).find(is_given);
+            if let Some(own) = given_namesake.or_else(|| namesakes(&path, &["prg"]).next()) {
                 files.push(TestFile { only_for: all.clone(), ..open(path, Some(Subject::Prg(own)))? });
                 continue;
             }
@@ -178,9 +185,10 @@ fn beside_prgs(prgs: &[&PathBuf]) -> Checked<Vec<TestFile>> {
     Ok(files)
 }
 
-/// `game.prg` for `game.c64test`.
-fn namesake(test: &Path) -> Option<PathBuf> {
-    Some(test.with_extension("prg")).filter(|prg| prg.is_file())
+/// Such as `game.prg` for `game.c64test`.
+fn namesakes(test: &Path, extensions: &[&str]) -> impl Iterator<Item = PathBuf> + use<> {
+    let paths = Vec::from_iter(extensions.iter().map(|extension| test.with_extension(extension)));
+    paths.into_iter().filter(|program| program.is_file())
 }
 
 /// A pack needs no manifest, so any folder with data files directly or one level inside it counts.

@@ -8,10 +8,12 @@ use rpg64_language::diagnostics::{Checked, Diagnostic, Location};
 
 use super::discover::{Subject, TestFile, identity};
 use super::drafts::{self, Draft, Mark};
-use super::program::{self, Program, Setup};
+use super::media::DiskFile;
+use super::program::{self, Program};
 use super::programs::Programs;
 use super::script::{self, Case, Start, StartKey, Step};
 use super::settings::{Settings, Variant};
+use super::setup::{self, Loading, Setup};
 use super::source::Source;
 use super::steps::Scope;
 use crate::game::options::GameOptions;
@@ -79,12 +81,13 @@ impl<'a> Reader<'a> {
         if items.is_empty() {
             return Err(at.error("this test does nothing"));
         }
-        for named in [&settings.program, &settings.labels, &settings.roms, &settings.disk] {
+        for named in [&settings.program, &settings.labels, &settings.roms] {
             named.iter().try_for_each(|named| named.existing().map(drop))?;
         }
         let roms = self.roms(settings)?;
         let program = self.program(&subject, settings, at)?;
         let steps: Arc<[Step]> = Scope::new(&program, &mut self.programs, self.warnings).steps(items)?.into();
+        let disk = self.disk(settings, &program, &steps)?;
         let enters_a_line = program::enters_a_line(&script::keys(&steps));
         let start = |variant: usize, mark: &Mark| Start {
             key: StartKey {
@@ -99,7 +102,6 @@ impl<'a> Reader<'a> {
         let is_pack = matches!(subject, Subject::Packs(_));
         let usual_guards = if is_pack || self.defaults.guards { Guard::ALL } else { Guard::DEFAULT };
         let guards = settings.guards.as_deref().unwrap_or(usual_guards);
-        let disk = settings.disk.as_ref().map(|disk| disk.path.clone());
         let stem = file.path.file_stem().unwrap_or_default().to_string_lossy();
         let case = |(variant, Variant { video, ram, seed, suffix })| Case {
             file: file.path.display().to_string(),
@@ -112,6 +114,7 @@ impl<'a> Reader<'a> {
                 guards: guards.to_vec(),
                 roms: roms.clone(),
                 disk: disk.clone(),
+                loading: settings.loading.as_ref().map_or(Loading::default(), |(loading, _)| *loading),
             },
             timeout_frames: settings.timeout_frames,
             steps: steps.clone(),
@@ -122,15 +125,24 @@ impl<'a> Reader<'a> {
     }
 
     fn roms(&mut self, settings: &Settings) -> Checked<Option<Arc<Roms>>> {
-        let roms = match &settings.roms {
-            Some(folder) => Some(self.programs.roms(&folder.path)?),
-            None => self.defaults.roms.clone(),
-        };
-        match &settings.disk {
-            Some(disk) if roms.is_some() => Err(disk
-                .at
-                .error("only the built-in KERNAL has a drive for this disk, and this test boots ROMs")),
-            _ => Ok(roms),
+        match &settings.roms {
+            Some(folder) => self.programs.roms(&folder.path).map(Some),
+            None => Ok(self.defaults.roms.clone()),
+        }
+    }
+
+    /// The one that is in the drive at the start.
+    fn disk(&mut self, settings: &Settings, program: &Program, steps: &[Step]) -> Checked<Option<DiskFile>> {
+        let named = settings.disk.as_ref().map(|named| self.programs.disk(named)).transpose()?;
+        let disk = setup::first_disk(program, named).map_err(|message| match &settings.disk {
+            Some(named) => named.at.error(message),
+            None => Diagnostic::error(message),
+        })?;
+        match &settings.loading {
+            Some((Loading::Timed, line)) if disk.is_none() && !script::inserts_a_disk(steps) => {
+                Err(line.error("`loading` is for a disk, and this test has none"))
+            }
+            _ => Ok(disk),
         }
     }
 

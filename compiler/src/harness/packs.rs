@@ -8,6 +8,7 @@ use rpg64_emu::{C64, Guard, Labels};
 use rpg64_language::Range;
 use rpg64_language::diagnostics::{Checked, Diagnostic};
 
+use super::media::Medium;
 use super::program::{Program, SeedByte, code_id};
 use super::words::Words;
 use crate::features::stats::book::{ATTACK, DEFENCE, HEALTH, POINT};
@@ -64,7 +65,7 @@ pub fn program(
         letters: product.shell().font.text_glyphs(),
         stats: Some(stats),
         name,
-        prg,
+        medium: Medium::Prg(prg),
         labels: labels.into(),
         files_read,
     })

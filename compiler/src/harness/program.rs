@@ -1,26 +1,23 @@
-//! A program to run, and the machine to run it on.
+//! A program to run, with its labels.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rpg64_emu::{C64, Guard, Key, Labels, LoadError, Ram, Roms, Video};
+use rpg64_emu::{C64, Key, Labels, LoadError, Ram, Video};
 use rpg64_language::diagnostics::{Checked, Diagnostic, Location};
 
+use super::media::Medium;
 use super::packs::Stats;
-use crate::assets::font::{further_letters, stock_glyph};
 use crate::pack::read_limited;
 
-const MAX_PRG_BYTES: u64 = 2 + 0x1_0000;
 const BASIC_START: u16 = 0x0801;
 const MAX_TEXT_BYTES: u64 = 16 << 20;
 const LABEL_EXTENSIONS: [&str; 4] = ["lbl", "labels", "vs", "sym"];
-/// ASCII has these and the C64 does not, so a game gives them the codes of other signs.
-const ASCII_SIGNS: &str = "\\^_`{|}~";
 
 pub struct Program {
     pub name: String,
-    pub prg: Vec<u8>,
+    pub medium: Medium,
     pub labels: Arc<Labels>,
     /// Only a pack has these.
     pub stats: Option<Stats>,
@@ -47,9 +44,9 @@ pub fn code_id(name: &str, code: &[u8]) -> u64 {
 }
 
 impl Program {
-    /// With no label file given, it takes one beside the PRG that has the same stem.
+    /// With no label file given, it takes one beside the program that has the same stem.
     pub fn read(path: &Path, label_file: Option<&Path>, warnings: &mut Vec<Diagnostic>) -> Checked<Self> {
-        let prg = read_limited(path, MAX_PRG_BYTES)?;
+        let medium = Medium::read(path)?;
         let beside = LABEL_EXTENSIONS
             .iter()
             .map(|extension| path.with_extension(extension))
@@ -69,10 +66,10 @@ impl Program {
             (None, None) => Labels::default(),
         };
         let name = path.display().to_string();
-        let code_id = code_id(&name, &prg);
+        let code_id = code_id(&name, if let Medium::Prg(prg) = &medium { prg } else { &[] });
         Ok(Self {
             name,
-            prg,
+            medium,
             labels: labels.into(),
             stats: None,
             seed_bytes: Vec::new(),
@@ -84,6 +81,9 @@ impl Program {
 
     /// Does what `RUN` does. `enters_a_line` says whether RETURN will be pressed.
     pub fn start(&self, c64: &mut C64, enters_a_line: bool) -> Result<(), String> {
+        if let Medium::Cartridge(_) = self.medium {
+            return Ok(());
+        }
         match c64.start() {
             // BASIC is still at its prompt, where that line may be the `SYS` that starts it.
             Err(LoadError::NothingToRun(_)) if enters_a_line => Ok(()),
@@ -91,22 +91,31 @@ impl Program {
         }
     }
 
+    fn prg(&self) -> Result<&[u8], String> {
+        match &self.medium {
+            Medium::Prg(prg) => Ok(prg),
+            Medium::Disk(_) => Err("`load` takes a PRG; a disk goes into the drive with `insert`".to_owned()),
+            Medium::Cartridge(_) => Err("`load` takes a PRG; a cartridge is named by `program`".to_owned()),
+        }
+    }
+
     /// Whether it can go into memory beside another program.
     pub fn check_loadable(&self) -> Result<(), String> {
-        let loaded = C64::new(Video::Pal, Ram::Filled(0)).load(&self.prg);
+        let loaded = C64::new(Video::Pal, Ram::Filled(0)).load(self.prg()?);
         loaded.map_err(|error| format!("cannot load `{}`: {error}", self.name))
     }
 
     /// Puts it in the memory of a machine that has a program already.
     pub fn load_beside(&self, c64: &mut C64) -> Result<(), String> {
-        match self.prg[..] {
+        let prg = self.prg()?;
+        match *prg {
             // Only a file that takes the place of the BASIC program may move BASIC's pointers.
             [low, high, ref body @ ..] if [low, high] != BASIC_START.to_le_bytes() => {
                 let addresses = u16::from_le_bytes([low, high])..=u16::MAX;
                 addresses.zip(body).for_each(|(address, byte)| c64.poke(address, *byte));
                 Ok(())
             }
-            _ => c64.load(&self.prg).map_err(|error| self.refusal(error)),
+            _ => c64.load(prg).map_err(|error| self.refusal(error)),
         }
     }
 
@@ -122,15 +131,15 @@ impl Program {
         all.into()
     }
 
-    fn with_seed(&self, seed: u32) -> Vec<u8> {
-        let mut prg = self.prg.clone();
+    pub(super) fn with_seed(&self, prg: &[u8], seed: u32) -> Vec<u8> {
+        let mut prg = prg.to_vec();
         for SeedByte { place, byte } in &self.seed_bytes {
             prg[*place] = seed.to_le_bytes()[*byte];
         }
         prg
     }
 
-    fn refusal(&self, error: LoadError) -> String {
+    pub(super) fn refusal(&self, error: LoadError) -> String {
         let hint = match error {
             LoadError::NoSysLine => "; give an address to start at, or ROMs for a BASIC program",
             LoadError::NothingToRun(_) => "; give an address to start at",
@@ -152,53 +161,4 @@ fn read_labels(path: &Path) -> Checked<Labels> {
 
 pub fn decode(path: &Path, bytes: &[u8]) -> Checked<Location> {
     crate::pack::decode(path, path, bytes).map(|file| file.contents)
-}
-
-/// A message for each file that the program is still writing.
-pub fn unclosed_files(c64: &C64) -> impl Iterator<Item = String> {
-    c64.disk().map(|disk| disk.unclosed_files()).unwrap_or_default().into_iter().map(|name| {
-        format!("`{name}` was never closed, so it is not saved; a real drive could not read it either")
-    })
-}
-
-#[derive(Clone)]
-pub struct Setup {
-    pub video: Video,
-    pub ram: Ram,
-    /// For a pack's dice.
-    pub seed: u32,
-    pub guards: Vec<Guard>,
-    pub roms: Option<Arc<Roms>>,
-    pub disk: Option<PathBuf>,
-}
-
-pub fn read_roms(folder: &Path) -> Checked<Arc<Roms>> {
-    Roms::read(folder).map(Arc::new).map_err(|error| Diagnostic::error(error.to_string()))
-}
-
-impl Setup {
-    /// A machine that has loaded the program, and not started it.
-    pub fn load(&self, program: &Program) -> Result<C64, String> {
-        let mut c64 = match &self.roms {
-            Some(roms) => {
-                C64::with_roms(self.video, self.ram, Roms::clone(roms)).map_err(|error| error.to_string())?
-            }
-            None => C64::new(self.video, self.ram),
-        };
-        c64.load(&program.with_seed(self.seed)).map_err(|error| program.refusal(error))?;
-        c64.guard(&self.guards);
-        program.letters.iter().for_each(|(letter, rows)| c64.recognise(*rows, *letter));
-        for letter in ASCII_SIGNS.chars().chain(further_letters()) {
-            stock_glyph(letter).into_iter().for_each(|rows| c64.recognise(rows, letter));
-        }
-        if let Some(folder) = &self.disk {
-            let disk = rpg64_emu::Disk::from_folder(folder);
-            c64.insert_disk(disk.map_err(|error| format!("cannot read `{}`: {error}", folder.display()))?);
-        }
-        if program.stats.is_some() && !self.guards.is_empty() {
-            let start = u16::from_le_bytes([program.prg[0], program.prg[1]]);
-            c64.protect((start..=u16::MAX).take(program.prg.len() - 2));
-        }
-        Ok(c64)
-    }
 }

@@ -1,4 +1,4 @@
-//! The programs and ROMs of a run of tests. Each is read or built once, however many tests use it.
+//! The programs, disks and ROMs of a run of tests. Each is read or built once, however many tests use it.
 
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
@@ -9,9 +9,11 @@ use rpg64_emu::Roms;
 use rpg64_language::diagnostics::{Checked, Diagnostic};
 
 use super::discover::identity;
-use super::packs;
-use super::program::{self, Program};
+use super::media::DiskFile;
+use super::program::Program;
 use super::settings::GameSettings;
+use super::source::NamedPath;
+use super::{packs, setup};
 use crate::game::options::GameOptions;
 
 /// The paths in the keys are identities.
@@ -21,6 +23,7 @@ pub struct Programs {
     prgs: HashMap<(PathBuf, Option<PathBuf>), Arc<Program>>,
     games: HashMap<(Vec<PathBuf>, GameSettings), Arc<Program>>,
     verified: HashSet<Vec<PathBuf>>,
+    disks: HashMap<PathBuf, DiskFile>,
     roms: HashMap<PathBuf, Arc<Roms>>,
 }
 
@@ -56,12 +59,19 @@ impl Programs {
         })
     }
 
+    pub fn disk(&mut self, named: &NamedPath) -> Checked<DiskFile> {
+        let path = named.existing()?;
+        let file = once(self.disks.entry(identity(path)), || DiskFile::read(path));
+        file.map_err(|error| named.at.error(error.message))
+    }
+
     pub fn roms(&mut self, folder: &Path) -> Checked<Arc<Roms>> {
-        once(self.roms.entry(identity(folder)), || program::read_roms(folder))
+        once(self.roms.entry(identity(folder)), || setup::read_roms(folder))
     }
 
     pub fn files_read(&self) -> impl Iterator<Item = PathBuf> {
-        self.prgs.values().chain(self.games.values()).flat_map(|program| program.files_read.clone())
+        let programs = self.prgs.values().chain(self.games.values());
+        programs.flat_map(|program| program.files_read.clone()).chain(self.disks.keys().cloned())
     }
 }
 

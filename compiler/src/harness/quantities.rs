@@ -5,6 +5,8 @@ use std::ops::RangeInclusive;
 use rpg64_emu::Labels;
 use rpg64_language::diagnostics::Checked;
 
+use super::disks::{self, MAX_FILE_BYTES};
+use super::gauges::{self, Scale};
 use super::script::{Operand, Quantity};
 use super::steps::Scope;
 use super::words::{ADDRESSES, Words};
@@ -23,8 +25,8 @@ pub const FLAGS: [(&str, u8); 6] = [
     ("negative", 0x80),
 ];
 pub const WIDTHS: [(&str, u16); 3] = [("byte", 1), ("word", 2), ("long", 4)];
-const OTHERS: [&str; 11] =
-    ["signed", "a", "x", "y", "sp", "pc", "colour", "border", "background", "cycles", "stat"];
+const OTHERS: [&str; 12] =
+    ["signed", "a", "x", "y", "sp", "pc", "colour", "border", "background", "cycles", "stat", "file"];
 
 /// What fits in so many bytes, with or without a sign.
 pub fn values(bytes: u16) -> RangeInclusive<i64> {
@@ -33,7 +35,12 @@ pub fn values(bytes: u16) -> RangeInclusive<i64> {
 
 /// The words that an operand can start with.
 pub fn names() -> impl Iterator<Item = &'static str> + Clone {
-    WIDTHS.map(|(name, _)| name).into_iter().chain(OTHERS).chain(FLAGS.map(|(name, _)| name))
+    WIDTHS
+        .map(|(name, _)| name)
+        .into_iter()
+        .chain(OTHERS)
+        .chain(gauges::NAMES)
+        .chain(FLAGS.map(|(name, _)| name))
 }
 
 /// `others` are the further words that the line could have had here.
@@ -53,6 +60,9 @@ pub fn operand(words: &mut Words, scope: &Scope, others: &[&'static str]) -> Che
 }
 
 fn quantity(words: &mut Words, scope: &Scope, others: &[&'static str]) -> Checked<Quantity> {
+    if gauges::NAMES.iter().any(|name| words.clone().take(name)) {
+        return gauges::read(words);
+    }
     let word = words.next("something to check")?;
     let name = word.text.to_lowercase();
     if let Some((_, bit)) = FLAGS.into_iter().find(|(known, _)| *known == name) {
@@ -74,6 +84,11 @@ fn quantity(words: &mut Words, scope: &Scope, others: &[&'static str]) -> Checke
         }
         "border" => Quantity::ColourRegister(BORDER),
         "background" => Quantity::ColourRegister(BACKGROUND),
+        "file" => {
+            let name = disks::file_name(words)?;
+            words.choice(&[("size", ())])?;
+            Quantity::FileSize(name)
+        }
         "stat" => Quantity::Stat(super::packs::read_stat(words, scope.program)?),
         _ => return Err(word.unknown(others.iter().copied().chain(names()))),
     })
@@ -96,8 +111,14 @@ impl Quantity {
         }
     }
 
-    pub fn is_colour(&self) -> bool {
-        matches!(self, Self::Colour(_) | Self::ColourRegister(_))
+    /// Unless it is a plain number.
+    pub fn scale(&self) -> Option<Scale> {
+        match self {
+            Self::Colour(_) | Self::ColourRegister(_) => Some(Scale::Colour),
+            Self::Flag(_) => Some(Scale::Flag),
+            Self::Gauge(gauge, _) => Some(gauge.scale),
+            _ => None,
+        }
     }
 
     /// What it may be compared with.
@@ -111,6 +132,8 @@ impl Quantity {
             Self::Colour(_) | Self::ColourRegister(_) => 0..=15,
             Self::Cycles => 0..=i64::MAX,
             Self::Stat(_) => i64::MIN..=i64::MAX,
+            Self::FileSize(_) => 0..=MAX_FILE_BYTES,
+            Self::Gauge(gauge, _) => 0..=gauge.scale.highest(),
         }
     }
 }

@@ -7,9 +7,12 @@ use std::sync::Arc;
 
 use rpg64_emu::{ControlPort, Joystick, Key, Labels};
 
+use super::disks::{DriveStep, FileCheck};
+use super::gauges::Gauge;
 use super::packs::Stat;
 use super::printing::Subject;
-use super::program::{Program, Setup};
+use super::program::Program;
+use super::setup::Setup;
 use super::stored::Stored;
 
 /// One test, on one of the machines that it asks for.
@@ -18,7 +21,8 @@ pub struct Case {
     pub name: String,
     pub program: Arc<Program>,
     pub setup: Setup,
-    pub timeout_frames: u64,
+    /// If it has a `timeout` line.
+    pub timeout_frames: Option<u64>,
     pub steps: Arc<[Step]>,
     /// The points in its steps that other tests may pass too, the earliest first.
     pub starts: Vec<Start>,
@@ -77,6 +81,10 @@ pub fn keys(steps: &[Step]) -> Vec<Key> {
     pressed.flatten().copied().collect()
 }
 
+pub fn inserts_a_disk(steps: &[Step]) -> bool {
+    actions(steps).into_iter().any(|action| matches!(action, Action::Drive(DriveStep::Insert(_))))
+}
+
 pub struct Step {
     /// The test's own, or one that it includes.
     pub file: String,
@@ -102,6 +110,8 @@ pub enum Action {
     Print(Subject),
     /// A further PRG, and the labels that hold from then on.
     Load(Arc<Program>, Arc<Labels>),
+    Drive(DriveStep),
+    PowerCycle,
     Repeat(u64, Vec<Step>),
 }
 
@@ -120,6 +130,7 @@ pub enum Event {
 pub enum Condition {
     Text { text: String, cell: Option<usize>, is_wanted: bool },
     Bytes(u16, Vec<u8>),
+    File(String, FileCheck),
     Number(Operand, Comparison, Expected),
 }
 
@@ -136,7 +147,10 @@ pub struct Operand {
 }
 
 pub enum Quantity {
-    Memory { address: u16, bytes: u16 },
+    Memory {
+        address: u16,
+        bytes: u16,
+    },
     A,
     X,
     Y,
@@ -147,6 +161,9 @@ pub enum Quantity {
     ColourRegister(u16),
     Cycles,
     Stat(Stat),
+    FileSize(String),
+    /// With the number of its sprite or voice.
+    Gauge(&'static Gauge, usize),
 }
 
 /// The orders of the actual and the expected number that are right.

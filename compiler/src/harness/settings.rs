@@ -8,15 +8,16 @@ use rpg64_emu::{Guard, Labels, Ram, Video};
 use rpg64_language::diagnostics::{Checked, Location};
 
 use super::discover::TestFile;
+use super::setup::Loading;
 use super::source::NamedPath;
 use super::words::{self, Words};
 use crate::game::options::GameOptions;
 use crate::game::packs::key_and_value;
 use crate::layout::link::Layout;
 
-pub const NAMES: [&str; 14] = [
-    "program", "pack", "labels", "roms", "disk", "video", "ram", "seed", "guards", "layout", "lang", "scene",
-    "set", "timeout",
+pub const NAMES: [&str; 15] = [
+    "program", "pack", "labels", "roms", "disk", "loading", "video", "ram", "seed", "guards", "layout",
+    "lang", "scene", "set", "timeout",
 ];
 /// Further lines of these add to the first.
 const REPEATABLE: [&str; 2] = ["pack", "set"];
@@ -26,6 +27,7 @@ pub const MAX_FRAMES: i64 = 100_000;
 pub const DEFAULT_TIMEOUT: u64 = 500;
 const MAX_VARIANTS: usize = 1000;
 const VIDEOS: [(&str, Video); 2] = [("pal", Video::Pal), ("ntsc", Video::Ntsc)];
+const LOADINGS: [(&str, Loading); 2] = [("instant", Loading::Instant), ("timed", Loading::Timed)];
 const LAYOUTS: [(&str, Layout); 2] = [("bank", Layout::Bank), ("extended", Layout::Extended)];
 const GUARDS: [(&str, &[Guard]); 7] = [
     ("on", Guard::ALL),
@@ -90,8 +92,10 @@ pub struct Settings {
     pub labels: Option<NamedPath>,
     pub roms: Option<NamedPath>,
     pub disk: Option<NamedPath>,
+    /// With its line.
+    pub loading: Option<(Loading, Location)>,
     pub guards: Option<Vec<Guard>>,
-    pub timeout_frames: u64,
+    pub timeout_frames: Option<u64>,
     pub game: GameSettings,
     /// The settings that this test, or the head of the file, has given itself.
     given: Vec<&'static str>,
@@ -119,11 +123,12 @@ impl Default for Settings {
             labels: None,
             roms: None,
             disk: None,
+            loading: None,
             guards: None,
             game: GameSettings::default(),
             given: Vec::new(),
             seed_line: None,
-            timeout_frames: DEFAULT_TIMEOUT,
+            timeout_frames: None,
             seeds: vec![DEFAULT_SEED],
             videos: vec![Video::Pal],
             rams: vec![RamPattern(None)],
@@ -143,7 +148,7 @@ impl Settings {
         self.note_given(name, &words.line)?;
         match name {
             "program" => {
-                self.program = Some(NamedPath::read(words, file, "a PRG file")?);
+                self.program = Some(NamedPath::read(words, file, "a PRG, a disk image or a cartridge")?);
                 self.packs.clear();
             }
             "pack" => {
@@ -157,7 +162,8 @@ impl Settings {
             }
             "labels" => self.labels = Some(NamedPath::read(words, file, "a label file")?),
             "roms" => self.roms = Some(NamedPath::read(words, file, "a folder")?),
-            "disk" => self.disk = Some(NamedPath::read(words, file, "a folder")?),
+            "disk" => self.disk = Some(NamedPath::read(words, file, "a disk image or a folder")?),
+            "loading" => self.loading = Some((words.choice(&LOADINGS)?, words.line.clone())),
             "video" => self.videos = distinct(words.list(|words| words.choice(&VIDEOS))?),
             "ram" => {
                 self.rams = distinct(words.list(ram)?);
@@ -178,7 +184,7 @@ impl Settings {
                     .push(key_and_value(&setting.text).map_err(|message| setting.at.error(message))?);
             }
             _ => {
-                self.timeout_frames = words.number(&Labels::default(), 1..=MAX_FRAMES)?.unsigned_abs();
+                self.timeout_frames = Some(words.number(&Labels::default(), 1..=MAX_FRAMES)?.unsigned_abs());
                 words.take("frames");
             }
         }

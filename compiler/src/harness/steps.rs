@@ -7,6 +7,7 @@ use rpg64_language::diagnostics::{Checked, Diagnostic};
 
 use super::conditions::{self, byte};
 use super::discover::TestFile;
+use super::disks;
 use super::drafts::{self, Item};
 use super::printing;
 use super::program::Program;
@@ -18,9 +19,9 @@ use super::source::NamedPath;
 use super::stored::{Format, Stored};
 use super::words::{self, Words};
 
-const ACTIONS: [&str; 14] = [
+const ACTIONS: [&str; 15] = [
     "run", "press", "type", "hold", "release", "joystick", "poke", "load", "call", "protect", "budget",
-    "wait", "expect", "print",
+    "wait", "expect", "power", "print",
 ];
 const EVENTS: [&str; 6] = ["frames", "label", "idle", "basic", "exit", "crash"];
 /// About as long as the most frames.
@@ -107,10 +108,15 @@ fn read(words: &mut Words, scope: &mut Scope, file: &TestFile) -> Checked<Action
         "expect" if words.take("screenshot") => Action::Compare(Stored::read(words, Format::Picture, file)?),
         "expect" => Action::Expect(conditions::read(words, scope, &["screen", "screenshot"])?),
         "print" => Action::Print(printing::read(words, scope)?),
+        "power" => words.choice(&[("cycle", ())]).map(|()| Action::PowerCycle)?,
+        name if disks::STEPS.contains(&name) => Action::Drive(disks::step(name, words, scope, file)?),
         name if !word.is_quoted && (drafts::KEYWORDS.contains(&name) || settings::NAMES.contains(&name)) => {
             return Err(word.at.error("only a step can be repeated on the line of its `repeat`"));
         }
-        _ => return Err(word.unknown(drafts::KEYWORDS.into_iter().chain(ACTIONS).chain(settings::NAMES))),
+        _ => {
+            let steps = ACTIONS.into_iter().chain(disks::STEPS);
+            return Err(word.unknown(drafts::KEYWORDS.into_iter().chain(steps).chain(settings::NAMES)));
+        }
     };
     words.finish().map(|()| action)
 }

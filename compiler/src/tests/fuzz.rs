@@ -52,11 +52,15 @@ fn damaged(samples: &[String], rng: &mut Rng) -> String {
     text
 }
 
-/// `accepts` says whether the parser took the text.
-fn fuzz(samples: &[String], mut accepts: impl FnMut(&str) -> bool) {
+pub fn rounds_and_rng() -> (u64, Rng) {
     let setting =
         |name: &str, default: u64| std::env::var(name).map_or(default, |text| text.parse().unwrap());
-    let (rounds, mut rng) = (setting("FUZZ_ROUNDS", 300), Rng::with_seed(setting("FUZZ_SEED", 1)));
+    (setting("FUZZ_ROUNDS", 300), Rng::with_seed(setting("FUZZ_SEED", 1)))
+}
+
+/// `accepts` says whether the parser took the text.
+fn fuzz(samples: &[String], mut accepts: impl FnMut(&str) -> bool) {
+    let (rounds, mut rng) = rounds_and_rng();
     let mut accepted = 0;
     for round in 0..rounds {
         let text = damaged(samples, &mut rng);
@@ -201,6 +205,9 @@ fn damaged_test_files_never_panic() {
         "expect text \"a\" at 24 0\nexpect colour 1 2 == light blue\nexpect cycles < 9\nexpect screen a.txt",
         "test a\nrepeat 3\nrepeat 2 times press a\nwait cycles 99\nend\nsnapshot s\ntest b\nfrom s\ninclude a.inc",
         "load game.prg\nexpect byte start&$20 != 0\nwait signed word 2 < x\nprint bytes last 9\nprint a & 1",
+        "loading timed\ninsert blank disk\nfill disk 3\nwrite protect on\ndrive off\neject\npower cycle",
+        "expect no file \"A\"\nwait file \"A\" size > free blocks\nexpect file \"A*\" bytes 2 == 1 $ff",
+        "expect sprite 7 at 511 0\nwait no sprite 0 hits sprite\nexpect voice 3 waveform == pulse+noise",
     ];
     fuzz(&[built_in("c64test"), steps.map(str::to_owned).to_vec()].concat(), |text| {
         let file = TestFile {

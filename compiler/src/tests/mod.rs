@@ -6,6 +6,7 @@ mod crawls;
 mod fitting;
 mod formulas;
 mod fuzz;
+mod fuzz_images;
 mod gameplay;
 mod goals;
 mod interpreter;

@@ -93,3 +93,25 @@ fn a_label_keeps_its_meaning_when_a_register_has_its_name() {
     workspace.write("counter.lbl", workspace.text("counter.lbl") + "al C:0007 .x\n");
     assert_eq!(workspace.test("call add x=1 y=7\nexpect y == x", "").1, 0);
 }
+
+#[test]
+fn a_run_stops_at_a_breakpoint_even_while_a_key_waits() {
+    let workspace = Workspace::with_counter();
+    let json = run_json(&workspace, "zq", "--break echo");
+    assert_eq!(
+        (&json["ok"], &json["stop"], &json["hit"]["label"]),
+        (&json!(true), &json!("break"), &json!("echo"))
+    );
+    assert_eq!((&json["registers"]["a"], &json["registers"]["pc"]), (&json!(b'Z'), &json["hit"]["address"]));
+    assert_eq!(json["screen"][0].as_str().unwrap().trim(), "HI");
+}
+
+#[test]
+fn a_run_stops_after_a_watched_write_or_read() {
+    let workspace = Workspace::with_counter();
+    let json = run_json(&workspace, "3", "--watch $3010..$3020 --memory $3010");
+    assert_eq!((&json["stop"], &json["hit"]["address"]), (&json!("watch"), &json!(0x3010)));
+    assert_eq!(json["memory"][0]["bytes"], json!([b'3']));
+    let text = workspace.succeed("run counter.prg --keys a --watch-read count").stdout;
+    assert!(text.contains("the program read count ($C000): `inc count` at read+5"), "{text}");
+}

@@ -4,7 +4,10 @@
 #![allow(clippy::disallowed_methods)]
 
 mod build;
+mod cartridges;
+mod chips;
 mod debugging;
+mod disks;
 mod export;
 mod faults;
 mod field_faults;

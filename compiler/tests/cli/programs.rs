@@ -1,6 +1,6 @@
 //! A small program to test, as another toolchain would leave it: a PRG and its labels.
 
-use rpg64_assembler::{Region, Source};
+use rpg64_assembler::{Image, Region, Source};
 
 use crate::workspace::Workspace;
 
@@ -74,19 +74,17 @@ sys_line:
 count: .res 2
 "#;
 
+/// At BASIC's start, with whatever the `roots` use.
+pub fn assemble(source: &str, roots: &[&str]) -> Image {
+    let regions =
+        [Region::loaded("MAIN", 0x801..0x2000, &["CODE"]), Region::working("WORK", 0xC000..0xC100, &["BSS"])];
+    rpg64_assembler::link(&[Source::new("program", source)], &regions, roots).unwrap()
+}
+
 impl Workspace {
     /// With `counter.prg` and `counter.lbl`.
     pub fn with_counter() -> Self {
-        let regions = [
-            Region::loaded("MAIN", 0x801..0x2000, &["CODE"]),
-            Region::working("WORK", 0xC000..0xC100, &["BSS"]),
-        ];
-        let image = rpg64_assembler::link(
-            &[Source::new("counter", COUNTER)],
-            &regions,
-            &["sys_line", "start", "add"],
-        )
-        .unwrap();
+        let image = assemble(COUNTER, &["sys_line", "start", "add"]);
         let workspace = Self::new();
         workspace.write("counter.prg", image.prg());
         workspace.write("counter.lbl", image.vice_labels());

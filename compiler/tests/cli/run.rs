@@ -168,9 +168,11 @@ fn toolchains_roms_do_not_pass_a_file_that_nothing_starts() {
     for options in [" --start 49152", " --keys sys49152{return}"] {
         assert_eq!(run(options).json()["exit_code"], 0, "{options}");
     }
-    for (steps, status) in
-        [("wait frames 5", 1), ("type \"sys49152{return}\"\nwait exit", 0), ("disk .\nrun 49152", 1)]
-    {
+    for (steps, status) in [
+        ("wait frames 5", 1),
+        ("type \"sys49152{return}\"\nwait exit", 0),
+        ("disk .\nrun 49152\nwait exit", 0),
+    ] {
         workspace.write("a.c64test", steps);
         assert_eq!(workspace.run(&format!("test --roms {roms}")).status, status, "{steps}");
     }

@@ -122,6 +122,13 @@ fn a_wrong_line_is_pointed_at_before_anything_runs() {
         ("expect signed pc == 1", 1, "`signed` is for"),
         ("wait cycles 0", 13, "must be from 1 to"),
         ("print bytes count", 1, "needs a number"),
+        ("expect sprite 8 on", 15, "must be from 0 to 7"),
+        ("expect sprite 0 hits wall", 22, "write one of: sprite, background"),
+        ("expect voice 0 gate", 14, "must be from 1 to 3"),
+        ("expect no byte count == 1", 11, "`no` is for"),
+        ("expect file SAVE", 13, "in quotes"),
+        ("insert counter.prg", 8, "cannot read `counter.prg`"),
+        ("power off", 7, "write one of: cycle"),
         ("load none.prg", 6, "there is no `none.prg`"),
         ("expect text \"open", 13, "no closing quote"),
         ("expect text \"\"", 13, "at least one character"),
@@ -153,16 +160,13 @@ fn a_wrong_line_is_pointed_at_before_anything_runs() {
 #[test]
 fn a_setting_that_would_do_nothing_is_refused() {
     let workspace = Workspace::with_counter();
-    for (name, bytes) in [("basic", 8192), ("kernal", 8192), ("chargen", 4096)] {
-        workspace.write(format!("roms/{name}"), vec![0; bytes]);
-    }
     for (settings, line, message) in [
         ("timeout 5; wait idle; timeout 9", 3, "`timeout` is given twice"),
         ("program counter.prg; pack tutorial", 2, "not both"),
         ("labels counter.lbl; pack tutorial", 1, "`labels` is for a PRG"),
         ("layout extended", 1, "are for packs"),
         ("seed 1 2; ram 00", 1, "only seeds random RAM"),
-        ("roms roms; disk roms", 2, "this test boots ROMs"),
+        ("loading timed", 1, "`loading` is for a disk"),
     ] {
         let (json, status) = workspace.test(&format!("{}\nwait idle", settings.replace("; ", "\n")), "");
         let error = &json["diagnostics"][0];

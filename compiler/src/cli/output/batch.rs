@@ -48,6 +48,11 @@ impl Batch {
         Ok(())
     }
 
+    /// Waits until the file that was staged last is on the host's disk, so that a power cut leaves the old or the new.
+    pub fn flush_latest(&self) -> io::Result<()> {
+        self.files.last().map_or(Ok(()), |staged| File::options().write(true).open(&staged.new)?.sync_all())
+    }
+
     fn make_folder(&mut self, folder: &Path) -> io::Result<()> {
         let missing = Vec::from_iter(folder.ancestors().take_while(|folder| !folder.exists()));
         self.new_folders.extend(missing.into_iter().rev().map(Path::to_owned));

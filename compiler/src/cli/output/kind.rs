@@ -11,6 +11,8 @@ use crate::harness::discover::has_extension;
 /// The signature, the size and the palette.
 const PNG_HEAD_BYTES: usize = 93;
 const GIF_HEAD_BYTES: usize = 61;
+/// A WAV names the software that wrote it before its samples.
+const WAV_HEAD_BYTES: usize = 100;
 const RAM_BYTES: usize = 0x1_0000;
 /// The first byte of RAM: the directions of the processor's port, as the KERNAL sets them.
 const USUAL_PORT_DIRECTIONS: u8 = 0x2F;
@@ -23,6 +25,7 @@ const CHART_ROOT: &str = r#"<svg width="1020" height=""#;
 const CHART_FIRST_COLOUR: &str = r##"fill="#0072B2""##;
 
 const CONTAINERS: [&str; 9] = ["crt", "d71", "d81", "g64", "p00", "t64", "tap", "x64", "zip"];
+const SOUNDS: [&str; 9] = ["aac", "aif", "aiff", "flac", "m4a", "mp3", "ogg", "opus", "sid"];
 const PICTURES: [&str; 9] = ["bmp", "gif", "jpeg", "jpg", "mp4", "png", "svg", "webm", "webp"];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -37,14 +40,20 @@ pub enum Kind {
     ExportedSource,
     Screenshot,
     Animation,
+    Sound,
     Dump,
     JUnit,
     Chart,
     /// The user's own from the start, such as a recorded test. It replaces nothing.
     New,
-    /// The user asked to have it replaced whatever it holds: a stored screen with `--accept`, or a file that
-    /// the program saves on the disk that it was given.
+    /// The user asked to have it replaced whatever it holds: a stored screen with `--accept`, a file that
+    /// the program saves in the folder that it was given, or an image with `--write`.
     Requested,
+}
+
+fn names_us_in_its_head(wav: &[u8]) -> bool {
+    let head = &wav[..wav.len().min(WAV_HEAD_BYTES)];
+    (0..head.len()).any(|at| head[at..].starts_with(b"ISFT") && head[at..].get(8..13) == Some(b"rpg64"))
 }
 
 impl Kind {
@@ -69,6 +78,7 @@ impl Kind {
             Self::ExportedSource => line(0).contains(NOTICE),
             Self::Screenshot => starts_alike(PNG_HEAD_BYTES),
             Self::Animation => starts_alike(GIF_HEAD_BYTES),
+            Self::Sound => earlier.starts_with(b"RIFF") && names_us_in_its_head(earlier),
             Self::Dump => {
                 earlier.len() == RAM_BYTES && (earlier[0] == USUAL_PORT_DIRECTIONS || starts_alike(2))
             }
@@ -88,6 +98,7 @@ impl Kind {
             Self::ExportedSource => "an exported source",
             Self::Screenshot => "a screenshot",
             Self::Animation => "an animation",
+            Self::Sound => "a recording",
             Self::Dump => "a dump",
             Self::JUnit => "a test report",
             Self::Chart => "a chart",
@@ -102,6 +113,7 @@ impl Kind {
             Self::Program => (CONTAINERS, "prg"),
             Self::Screenshot => (PICTURES, "png"),
             Self::Animation => (PICTURES, "gif"),
+            Self::Sound => (SOUNDS, "wav"),
             _ => return Ok(()),
         };
         match formats.into_iter().find(|format| *format != own && has_extension(path, format)) {

@@ -35,6 +35,8 @@ struct Output {
     path: PathBuf,
     kind: Kind,
     contents: Vec<u8>,
+    /// For an input that the user asked to have changed, what it held when it was read.
+    as_read: Option<Vec<u8>>,
 }
 
 impl Outputs {
@@ -44,12 +46,22 @@ impl Outputs {
     }
 
     pub fn add(&mut self, path: impl Into<PathBuf>, kind: Kind, contents: impl Into<Vec<u8>>) {
-        self.files.push(Output { path: path.into(), kind, contents: contents.into() });
+        self.files.push(Output { path: path.into(), kind, contents: contents.into(), as_read: None });
+    }
+
+    /// Changes an input, unless something else has changed it since it was read.
+    pub fn update(&mut self, path: &Path, as_read: &[u8], contents: Vec<u8>) {
+        let as_read = Some(as_read.to_vec());
+        self.files.push(Output { path: path.to_owned(), kind: Kind::Requested, contents, as_read });
     }
 
     /// Adds a PRG: on a disk if `path` names one, else as a file of its own.
     pub fn add_program(&mut self, path: &Path, prg: Vec<u8>) {
         self.add(path, if is_disk(path) { Kind::ProgramOnDisk } else { Kind::Program }, prg);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.files.is_empty()
     }
 
     pub fn write(self) -> Checked<()> {
@@ -62,30 +74,35 @@ impl Outputs {
     }
 
     fn stage(self) -> Checked<Batch> {
-        if self.files.is_empty() {
+        if self.is_empty() {
             return Ok(Batch::default());
         }
         let inputs = FileSet::of(&self.inputs);
         let (mut batch, mut targets) = (Batch::default(), HashSet::new());
-        let mut stage = |path: &Path, kind: Kind, contents: Vec<u8>| {
+        let mut stage = |path: &Path, kind: Kind, contents: Vec<u8>, as_read: Option<Vec<u8>>| {
             kind.check_name(path).map_err(io::Error::other)?;
             let target = resolve(path)?;
             if !targets.insert(target.clone()) {
                 return Err(io::Error::other("two of the outputs would have this name"));
             }
-            if inputs.contains(&target) {
+            if as_read.is_none() && inputs.contains(&target) {
                 return Err(io::Error::other("it is an input of this command"));
             }
             let earlier = read_earlier(path, &target)?;
+            if as_read.is_some() && earlier != as_read {
+                return Err(io::Error::other("something else has changed it since it was read"));
+            }
             let contents = match kind {
                 Kind::ProgramOnDisk => put_on_disk(path, &contents, earlier)?,
                 _ if earlier.is_none_or(|earlier| kind.may_replace(&earlier, &contents)) => contents,
                 _ => return Err(io::Error::other(kind.refusal())),
             };
-            batch.stage(target, &contents)
+            batch.stage(target, &contents)?;
+            // Any other output can be made again, but a saved game cannot.
+            if as_read.is_some() { batch.flush_latest() } else { Ok(()) }
         };
-        gather(self.files.into_iter().map(|Output { path, kind, contents }| {
-            stage(&path, kind, contents).map_err(|error| cannot_write(&path, &error))
+        gather(self.files.into_iter().map(|Output { path, kind, contents, as_read }| {
+            stage(&path, kind, contents, as_read).map_err(|error| cannot_write(&path, &error))
         }))?;
         Ok(batch)
     }

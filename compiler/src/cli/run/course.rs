@@ -4,16 +4,23 @@ use rpg64_emu::{C64, Joystick, Stop};
 use rpg64_language::diagnostics::Diagnostic;
 
 use super::inputs::Input;
+use crate::harness::media::Medium;
+use crate::harness::patience::Patience;
+use crate::harness::program::Program;
+use crate::harness::setup::Setup;
 
 /// With no limit given: how long a key may wait to be taken, and how long the run goes on after the last.
 const FRAMES_PER_KEY: u64 = 500;
 const FINAL_FRAMES: u64 = 100;
+/// A game on a disk or a cartridge often unpacks itself for seconds before it shows anything.
+const FINAL_FRAMES_OF_AN_IMAGE: u64 = 500;
 
 pub struct Course<'a> {
     pub c64: &'a mut C64,
     /// The cycles of the whole run, if the user gave them.
     pub limit: Option<u64>,
-    pub has_roms: bool,
+    pub program: &'a Program,
+    pub setup: &'a Setup,
     pub warnings: &'a mut Vec<Diagnostic>,
 }
 
@@ -26,7 +33,8 @@ impl Course<'_> {
                 return stop;
             }
         }
-        self.c64.run(self.cycles_left(FINAL_FRAMES))
+        let is_prg = matches!(self.program.medium, Medium::Prg(_));
+        self.patience(if is_prg { FINAL_FRAMES } else { FINAL_FRAMES_OF_AN_IMAGE }).run(self.c64)
     }
 
     fn frames(&self, frames: u64) -> u64 {
@@ -37,12 +45,17 @@ impl Course<'_> {
         self.limit.map_or(self.frames(usual_frames), |limit| limit.saturating_sub(self.c64.cycles()))
     }
 
+    fn patience(&self, usual_frames: u64) -> Patience {
+        let outlasts_loading = self.limit.is_none() && self.setup.may_load_slowly(self.program);
+        Patience { cycles: self.cycles_left(usual_frames), outlasts_loading }
+    }
+
     fn give(&mut self, input: Input) -> Result<(), Stop> {
         match input {
             Input::Key(key) => loop {
-                match self.c64.tap(key, self.cycles_left(FRAMES_PER_KEY)) {
+                match self.patience(FRAMES_PER_KEY).tap(self.c64, key) {
                     // A real BASIC takes the rest of the keys.
-                    Err(Stop::Basic) if self.has_roms => {}
+                    Err(Stop::Basic) if self.setup.roms.is_some() => {}
                     outcome => return outcome,
                 }
             },
@@ -61,7 +74,7 @@ impl Course<'_> {
         while self.c64.cycles() < end {
             match self.c64.run((end - self.c64.cycles()).min(self.cycles_left(frames))) {
                 Stop::Limit if self.c64.cycles() >= end => {}
-                Stop::Basic if self.has_roms => {}
+                Stop::Basic if self.setup.roms.is_some() => {}
                 stop => return Err(stop),
             }
         }

@@ -1,6 +1,6 @@
 //! Gives the program keys and calls, and holds them to the budget.
 
-use rpg64_emu::{Key, Stop};
+use rpg64_emu::{C64, Key, Stop};
 
 use super::{Done, Runner};
 
@@ -17,7 +17,7 @@ impl Runner<'_> {
                     .to_owned()
                     .into());
             }
-            match self.c64.tap(key, self.timeout()) {
+            match self.timeout().tap(&mut self.c64, key) {
                 Ok(()) => break,
                 Err(Stop::Basic) if has_roms => self.note(Stop::Basic)?,
                 Err(stop) => {
@@ -30,7 +30,7 @@ impl Runner<'_> {
         self.unsettled = Some(FRAMES_AFTER_KEY);
         if self.budget.is_some() {
             self.unsettled = None;
-            match self.c64.run_until_idle(self.timeout()) {
+            match self.timeout().wait(&mut self.c64, C64::run_until_idle) {
                 Err(Stop::Limit) => {
                     let asked = |cause| {
                         format!("with a budget, the program must ask the KERNAL for the next key: {cause}")
@@ -46,7 +46,7 @@ impl Runner<'_> {
 
     pub(super) fn call(&mut self, address: u16, registers: [u8; 4]) -> Done {
         let caller = self.c64.registers();
-        let cycles = self.c64.call(address, registers, self.timeout());
+        let cycles = self.c64.call(address, registers, self.timeout().longest(&self.c64));
         let cycles = cycles.map_err(|stop| {
             self.stopped(stop).with_message(|cause| format!("the call did not return: {cause}"))
         })?;

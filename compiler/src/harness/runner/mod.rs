@@ -5,16 +5,21 @@ use std::sync::Arc;
 use rpg64_emu::{C64, Labels, Profile, Registers, Stop};
 
 use super::checks::{Mismatch, View};
+use super::media::Medium;
+use super::patience::Patience;
 use super::printing::{Printed, Subject};
-use super::program;
 use super::script::{Action, Case, Step};
+use super::settings::DEFAULT_TIMEOUT;
+use super::setup;
 use super::starts::Starts;
 use super::stored::Found;
 
+mod drive;
 mod input;
 mod outcome;
 mod waiting;
 
+use drive::Shelf;
 pub use outcome::{Failure, Outcome};
 
 /// How long a program that never asks the KERNAL for a key runs between its start and a check.
@@ -25,6 +30,7 @@ pub struct Options {
     pub accepts: bool,
     pub profiles: bool,
     pub films: bool,
+    pub records_sound: bool,
 }
 
 type Done<T = ()> = Result<T, Mismatch>;
@@ -35,6 +41,7 @@ pub struct Runner<'a> {
     case: &'a Case,
     options: Options,
     c64: C64,
+    shelf: Shelf,
     labels: Arc<Labels>,
     /// Once there is one, no further step is performed.
     failure: Option<(&'a Step, Mismatch)>,
@@ -88,8 +95,12 @@ impl<'a> Runner<'a> {
         if options.films {
             c64.start_filming();
         }
+        if options.records_sound {
+            c64.record_sound();
+        }
         Self {
             case,
+            shelf: Shelf::new(&case.setup),
             options,
             c64,
             labels: case.program.labels.clone(),
@@ -180,6 +191,8 @@ impl<'a> Runner<'a> {
                 part.load_beside(&mut self.c64)?;
                 self.labels = labels.clone();
             }
+            Action::Drive(step) => self.handle_drive(step)?,
+            Action::PowerCycle => self.power_cycle()?,
             Action::Repeat(times, body) => self.repeat(*times, body),
         }
         Ok(())
@@ -191,7 +204,7 @@ impl<'a> Runner<'a> {
         if let Some(stop @ Stop::Exit(1..)) = self.ended {
             return Err(stop.to_string().into());
         }
-        match program::unclosed_files(&self.c64).next() {
+        match setup::unclosed_files(&self.c64).next() {
             Some(message) if self.has_left => Err(message.into()),
             _ => Ok(()),
         }
@@ -205,12 +218,24 @@ impl<'a> Runner<'a> {
         frames * self.c64.video().cycles_per_frame()
     }
 
-    fn timeout(&self) -> u64 {
-        self.frames(self.case.timeout_frames)
+    fn timeout_frames(&self) -> u64 {
+        self.case.timeout_frames.unwrap_or(DEFAULT_TIMEOUT)
+    }
+
+    /// A `timeout` line means what it says, also for loading.
+    fn timeout(&self) -> Patience {
+        let Case { timeout_frames, setup, program, .. } = self.case;
+        let outlasts_loading = timeout_frames.is_none() && setup.may_load_slowly(program);
+        Patience { cycles: self.frames(self.timeout_frames()), outlasts_loading }
     }
 
     fn start(&mut self, address: Option<u16>) -> Done {
-        if self.case.setup.roms.is_some() && !self.c64.is_at_prompt() {
+        let is_cartridge = matches!(self.case.program.medium, Medium::Cartridge(_));
+        if is_cartridge && self.has_started && address.is_none() {
+            return Err("a cartridge starts again only with `power cycle`".to_owned().into());
+        }
+        let is_typed = self.has_started || address.is_some();
+        if self.case.setup.roms.is_some() && is_typed && !self.c64.is_at_prompt() {
             return Err("with ROMs, `run` needs BASIC's prompt".to_owned().into());
         }
         self.finish()?;
@@ -218,10 +243,14 @@ impl<'a> Runner<'a> {
             Some(address) => self.c64.start_at(address),
             None => self.case.program.start(&mut self.c64, self.case.enters_a_line)?,
         }
+        self.forget_the_last_run();
         (self.has_started, self.unsettled) = (true, Some(FRAMES_AFTER_START));
+        Ok(())
+    }
+
+    fn forget_the_last_run(&mut self) {
         (self.ended, self.returned) = (None, None);
         (self.is_halted, self.has_left) = (false, false);
-        Ok(())
     }
 
     /// For a step that lets the program run.

@@ -1,6 +1,6 @@
 //! What there is to report of a case that has run.
 
-use rpg64_emu::Profile;
+use rpg64_emu::{Profile, Sound};
 
 use super::Runner;
 use crate::harness::checks::{self, Mismatch};
@@ -16,6 +16,7 @@ pub struct Outcome {
     pub found: Vec<Found>,
     pub printed: Vec<Printed>,
     pub gif: Option<Vec<u8>>,
+    pub sound: Option<Sound>,
 }
 
 pub struct Failure {
@@ -55,19 +56,21 @@ impl Runner<'_> {
     pub(super) fn conclude(mut self) -> (Outcome, Option<Profile>) {
         let last = &self.case.steps[self.case.steps.len() - 1];
         let failure = self.failure.take().or_else(|| self.finish().err().map(|mismatch| (last, mismatch)));
-        let c64 = &self.c64;
+        let (sound, c64) = (self.c64.take_sound(), &self.c64);
         let failure = failure.map(|(step, Mismatch { message, screen })| {
             let screen = screen.unwrap_or_else(|| checks::numbered_rows(c64));
+            let left_out = c64.disk().map(|disk| disk.left_out()).unwrap_or_default();
+            let left_out = String::from_iter(left_out.iter().map(|sentence| format!("{sentence}\n")));
             Failure {
                 is_crash: self.has_crashed,
-                details: format!("{screen}\n{}", c64.trace(&self.labels)),
+                details: format!("{left_out}{screen}\n{}", c64.trace(&self.labels)),
                 screenshot: Some(c64.picture().to_png()),
                 ..Failure::at(step, message)
             }
         });
         let gif = self.options.films.then(|| c64.gif());
         (
-            Outcome { cycles: c64.cycles(), failure, found: self.found, printed: self.printed, gif },
+            Outcome { cycles: c64.cycles(), failure, found: self.found, printed: self.printed, gif, sound },
             c64.profile(),
         )
     }

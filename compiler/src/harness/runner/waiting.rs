@@ -1,12 +1,13 @@
 //! Lets the program run, and keeps track of how it ends.
 
-use rpg64_emu::Stop;
+use rpg64_emu::{C64, Stop};
 
 use super::{Done, Runner};
 use crate::harness::checks::{Mismatch, View};
+use crate::harness::patience::Patience;
 use crate::harness::script::{Condition, Event};
 
-/// How often a wait looks at the screen or at a stat.
+/// How often a wait looks at what is slow to find, such as the screen or a stat.
 const POLL_CYCLES: u64 = 4000;
 
 impl Runner<'_> {
@@ -22,12 +23,15 @@ impl Runner<'_> {
             Event::Label(address) => {
                 // A second wait for the same label means the next time there.
                 let mut is_first = !was_unsettled;
-                let reached = self.c64.run_until(self.timeout(), |c64| {
-                    !std::mem::take(&mut is_first) && c64.registers().pc == *address
-                });
+                let mut is_there =
+                    |c64: &C64| !std::mem::take(&mut is_first) && c64.registers().pc == *address;
+                let reached =
+                    self.timeout().wait(&mut self.c64, |c64, cycles| c64.run_until(cycles, &mut is_there));
                 reached.map_err(|stop| self.stopped(stop))?;
             }
-            Event::Idle => self.c64.run_until_idle(self.timeout()).map_err(|stop| self.stopped(stop))?,
+            Event::Idle => {
+                self.timeout().wait(&mut self.c64, C64::run_until_idle).map_err(|stop| self.stopped(stop))?
+            }
             Event::Holds(condition) => self.wait_until(condition)?,
             Event::Basic | Event::Exit(_) | Event::Crash(_) => self.wait_for_end(event)?,
         }
@@ -49,9 +53,9 @@ impl Runner<'_> {
     }
 
     fn wait_until(&mut self, condition: &Condition) -> Done {
-        let (end, cycles) = (self.c64.cycles() + self.timeout(), self.cycles);
+        let (mut deadline, cycles) = (self.timeout().start(&self.c64), self.cycles);
         while !self.view(&self.c64).holds(condition)? {
-            let left = end.saturating_sub(self.c64.cycles());
+            let left = deadline.cycles_left(&self.c64);
             if left == 0 || self.is_halted {
                 // A program that has ended says more than the time-out that follows it.
                 let mismatch = self.stopped(self.ended.unwrap_or(Stop::Limit));
@@ -68,12 +72,12 @@ impl Runner<'_> {
             outcome.or_else(|stop| self.note(stop))?;
         }
         // The text may be only the first part of a screen.
-        self.unsettled = (!condition.is_quick()).then_some(0);
+        self.unsettled = condition.may_hold_early().then_some(0);
         Ok(())
     }
 
     fn wait_for_end(&mut self, event: &Event) -> Done {
-        let stop = self.ended.take().unwrap_or_else(|| self.c64.run(self.timeout()));
+        let stop = self.ended.take().unwrap_or_else(|| self.timeout().run(&mut self.c64));
         self.is_halted = !matches!(stop, Stop::Basic | Stop::Limit);
         self.has_left = matches!(stop, Stop::Basic | Stop::Exit(_));
         let is_expected = match (event, stop) {
@@ -89,17 +93,27 @@ impl Runner<'_> {
     pub(super) fn settle(&mut self) -> Done {
         let Some(frames) = self.unsettled.take().filter(|_| !self.is_halted) else { return Ok(()) };
         let mut ahead = self.c64.clone();
-        match ahead.run_until_idle(self.timeout()) {
+        match self.timeout().wait(&mut ahead, C64::run_until_idle) {
             Ok(()) => self.c64 = ahead,
             // A game that reads the keys by itself, or that only ends much later, must not be run that far.
-            Err(Stop::Limit) => return self.run_frames(frames),
+            Err(Stop::Limit) => return self.run_past_loading(frames),
             Err(_) if ahead.cycles() - self.c64.cycles() > self.frames(super::FRAMES_AFTER_START) => {
-                return self.run_frames(frames);
+                return self.run_past_loading(frames);
             }
             Err(stop) => {
                 self.c64 = ahead;
                 return self.note(stop);
             }
+        }
+        Ok(())
+    }
+
+    fn run_past_loading(&mut self, frames: u64) -> Done {
+        let mut deadline = Patience { cycles: self.frames(frames), ..self.timeout() }.start(&self.c64);
+        while let cycles @ 1.. = deadline.cycles_left(&self.c64)
+            && !self.is_halted
+        {
+            self.run_cycles(cycles)?;
         }
         Ok(())
     }
@@ -120,7 +134,7 @@ impl Runner<'_> {
     pub(super) fn stopped(&mut self, stop: Stop) -> Mismatch {
         self.has_crashed = matches!(stop, Stop::Crash(_));
         let cause = self.c64.explain(stop, &self.labels);
-        let timeout = format!("the time-out of {} frames was reached", self.case.timeout_frames);
+        let timeout = format!("the time-out of {} frames was reached", self.timeout_frames());
         cause.replace(&Stop::Limit.to_string(), &timeout).into()
     }
 }
