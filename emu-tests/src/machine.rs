@@ -120,7 +120,8 @@ impl C64 {
         let registers = &mut self.cpu.registers;
         (registers.accumulator, registers.index_x, registers.index_y) = (a, x, y);
         (registers.stack_pointer, registers.program_counter) = (sp, pc);
-        registers.status = Status::from_bits_truncate(flags);
+        // B exists only on the stack. Kept here, it would make the next interrupt look like a BRK.
+        registers.status = Status::from_bits_truncate(flags) - Status::BRK;
         self.cpu.memory.chips.call_for_attention();
     }
 

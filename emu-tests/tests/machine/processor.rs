@@ -84,3 +84,10 @@ fn a_profile_counts_cycles_by_label_and_finds_the_branch_not_taken() {
         routines.iter().map(|row| (&row.name[..], row.cycles, row.instructions, &row.missed[..])).collect();
     assert_eq!(rows, [("main", 40, 5, &[][..]), ("work", 27, 3, &[0x818])]);
 }
+
+#[test]
+fn flags_that_are_set_with_b_do_not_make_an_interrupt_a_brk() {
+    let mut c64 = started(&FOREVER);
+    c64.set_registers(Registers { flags: 0x30, ..c64.registers() });
+    assert_eq!(c64.run(frames(3)), Stop::Limit);
+}
