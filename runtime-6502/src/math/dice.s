@@ -69,18 +69,19 @@ dice_mask: .res 1
 ; Destroys X, Y, math_a, math_b.
 .proc roll_byte
     sta math_a
+    tax
+    beq @drawn
     lda #0
-    beq @test_mask
 @widen_mask:
     sec
     rol
-@test_mask:
     cmp math_a
     bcc @widen_mask
     sta math_b
 @draw:
-    lda math_b
-    jsr dice_bits
+    jsr dice_byte
+    and math_b
+@drawn:
     sta math_c
     ldx math_a
     cpx math_c

@@ -112,11 +112,12 @@ powers_of_ten_high: .byte >100, >1000, >10000
 
 ; In: A = a SHOW_ code, X = its argument, Y = a column.  Out: Y = the column after it.
 .proc text_show_value
-    cmp #SHOW_SPACES
-    beq @spaces
+    cmp #SHOW_NUMBER
+    beq text_show_number
+    bcc @spaces
     cmp #SHOW_KEY
     beq @key
-    bcc text_show_number
+    bcc text_show_signed
 .if ::HAS_MESSAGES
     txa
     beq text_show_phrase
@@ -197,40 +198,41 @@ powers_of_ten_high: .byte >100, >1000, >10000
     rts
 .endproc
 
-; In: A = SHOW_NUMBER or SHOW_SIGNED, X = a signed 16-bit number's address, Y = a column.
-; Out: Y = the column after it.
+; As text_show_number, with a + unless the number is negative.
+.proc text_show_signed
+    lda 1,x
+    bmi text_show_number
+    lda #'+'
+    sta (screen_row),y
+    iny
+    jmp text_show_number
+.endproc
+
+; In: X = a signed 16-bit number's address, Y = a column.  Out: Y = the column after it.
 .proc text_show_number
-    sta counter
     lda 0,x
     sta number
     lda 1,x
-    sta number+1
-    bpl @not_negative
-    sec
-.repeat 2, i
-    lda #0
-    sbc number+i
-    sta number+i
-.endrepeat
+    bpl @digits
     lda #'-'
-    bne @sign
-@not_negative:
-    lda counter
-    cmp #SHOW_SIGNED
-    bne @digits
-    lda #'+'
-@sign:
     sta (screen_row),y
     iny
-@digits:
-    lda number+1
+    sec
+    lda #0
+    sbc number
+    sta number
+    lda #0
+    sbc 1,x
+@digits:                    ; A is the high byte, and has set Z
     bne @long
     lda number
     cmp #10
     bcc @units
     cmp #100
     bcc @tens
+    lda #0
 @long:
+    sta number+1
     ldx #0                  ; counts the powers of ten that the number reaches
 @measure:
     inx

@@ -35,8 +35,6 @@ new_place:  .res 1
     inc creature_y,x
 @placed:
     sta creature_x,x
-    lda creature_character,x
-    pha
     lda (terrain_row),y
     and #BLOCKED - 1
     sta (terrain_row),y
@@ -49,7 +47,8 @@ new_place:  .res 1
     lda (terrain_row),y
     ora #BLOCKED
     sta (terrain_row),y
-    pla
+    ldx mover
+    lda creature_character,x
     tax
     lda character_glyph,x
     sta (screen_row),y
