@@ -7,6 +7,10 @@ use rpg64_assembler::Source;
 
 pub use helpers::{Helper, math_sources};
 
+/// The label of the dice's generator in `dice.s`, and its size.
+pub const DICE_STATE: &str = "dice_state";
+pub const DICE_BYTES: usize = 4;
+
 /// The files of a folder, which are parsed only the first time.
 macro_rules! sources {
     ($folder:literal: $($name:literal),*) => {{

@@ -54,6 +54,7 @@ impl Range {
         }
     }
 
+    #[inline]
     pub fn contains(self, value: i64) -> bool {
         self.low <= value && value <= self.high
     }
@@ -62,6 +63,7 @@ impl Range {
         self.low > self.high
     }
 
+    #[inline]
     pub fn hull(self, other: Self) -> Self {
         Self::new(self.low.min(other.low), self.high.max(other.high))
     }
@@ -82,17 +84,20 @@ impl Range {
         self.high.abs_diff(self.low).saturating_add(1)
     }
 
+    #[inline]
     pub fn is_signed(self) -> bool {
         self.low < 0
     }
 
     /// The bits needed besides a sign.
+    #[inline]
     pub fn bits(self) -> u32 {
         let bits = |value: i64| 64 - (value ^ (value >> 63)).leading_zeros();
         bits(self.low).max(bits(self.high))
     }
 
     /// The size in memory, in two's complement if signed.
+    #[inline]
     pub fn bytes(self) -> usize {
         (self.bits() + u32::from(self.is_signed())).div_ceil(8).max(1) as usize
     }

@@ -83,7 +83,7 @@ impl Formula {
             .inputs
             .iter()
             .zip(&routine.labels.inputs)
-            .map(|(input, label)| (input.name.clone(), cell(label, input.range)));
+            .map(|(input, address)| (input.name.clone(), cell(&address.label, input.range)));
         let (min, mean, max) = (outcome.min_cycles, outcome.mean_cycles, outcome.max_cycles);
         let mut json = json!({
             "entry": image.address(&routine.labels.routine),
@@ -95,8 +95,8 @@ impl Formula {
             "result": cell(&routine.labels.result, routine.result),
             "verification": {"cases": outcome.cases, "exhaustive": outcome.exhaustive},
         });
-        if let Some(address) = image.address("dice_state") {
-            json["dice"] = json!({"address": address, "bytes": 4});
+        if let Some(address) = image.address(rpg64_runtime::DICE_STATE) {
+            json["dice"] = json!({"address": address, "bytes": rpg64_runtime::DICE_BYTES});
         }
         if self.stages {
             json["stages"] = routine.stages.to_string().into();

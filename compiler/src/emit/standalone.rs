@@ -1,7 +1,7 @@
 //! One formula as a PRG of its own, and the warnings that any formula can get.
 
 use rpg64_assembler::{Image, Source};
-use rpg64_backend::codegen::{self, Labels, Routine, Setting};
+use rpg64_backend::codegen::{self, Address, Labels, Routine, Setting};
 use rpg64_backend::lower::{Input, TARGET_ERROR};
 use rpg64_backend::optimise::Goal;
 use rpg64_language::diagnostics::{Checked, did_you_mean};
@@ -12,8 +12,11 @@ use super::assembly::label_for;
 use crate::layout::link::link_error;
 
 pub fn labels(inputs: &[Input]) -> Labels {
-    let cells =
-        inputs.iter().enumerate().map(|(number, input)| label_for("in", number, &input.name)).collect();
+    let cells = inputs
+        .iter()
+        .enumerate()
+        .map(|(number, input)| Address::of(label_for("in", number, &input.name)))
+        .collect();
     Labels {
         segment: "RULES",
         routine: "formula".to_owned(),
@@ -29,7 +32,8 @@ pub fn compile(expr: Expr, inputs: Vec<Input>, goal: Goal) -> Result<Routine, Fa
 }
 
 pub fn sources(routine: &Routine) -> Vec<Source> {
-    let inputs = routine.labels.inputs.iter().zip(&routine.inputs).map(|(label, input)| (label, input.range));
+    let inputs =
+        routine.labels.inputs.iter().zip(&routine.inputs).map(|(cell, input)| (&cell.label, input.range));
     let cells = inputs.chain([(&routine.labels.result, routine.result)]);
     let mut variables = Source::named("the command line");
     variables.segment("ZEROPAGE");
@@ -44,8 +48,8 @@ pub fn sources(routine: &Routine) -> Vec<Source> {
 
 /// Every input keeps its cell, used or not.
 pub fn link(routine: &Routine) -> Checked<Image> {
-    let roots: Vec<&str> =
-        routine.labels.inputs.iter().chain([&routine.labels.routine]).map(String::as_str).collect();
+    let inputs = routine.labels.inputs.iter().map(|cell| cell.label.as_str());
+    let roots = Vec::from_iter(inputs.chain([routine.labels.routine.as_str()]));
     rpg64_assembler::link(&sources(routine), &memory::formula_regions(), &roots).map_err(link_error)
 }
 

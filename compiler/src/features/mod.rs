@@ -17,14 +17,14 @@ use rpg64_runtime::Helper;
 use crate::layout::link::Owners;
 use crate::pack::{Catalogue, Declaration};
 pub use assemble::Assembled;
-use bench::{Build, Driven, DriverCall, Prompt, Report};
+use bench::{Build, Driven, DriverCall, Prompt, Report, Tally};
 use rpg64_backend::codegen::Routine;
 use rpg64_language::diagnostics::{Checked, Diagnostic, gather};
 
 /// Declares the features that no other depends on, and that a game has only if its packs ask for them.
 /// Each folder gives its `KINDS`, and a function `read` that is a `ReadExtra`.
 macro_rules! extras {
-    ($($(#[$condition:meta])* $name:ident),* $(,)?) => {
+    (if #[cfg(true)] { $($(#[$condition:meta])* pub mod $name:ident;)* }) => {
         $($(#[$condition])* pub mod $name;)*
 
         /// What each feature declares. Each comes after those whose kinds it adds keys to.
@@ -40,8 +40,12 @@ macro_rules! extras {
     };
 }
 
-extras! {
-    #[cfg(test)] springs,
+// rustfmt finds the modules that a macro declares only if it has this name and this form.
+use extras as cfg_if;
+cfg_if! {
+    if #[cfg(true)] {
+        #[cfg(test)] pub mod springs;
+    }
 }
 
 /// Gives `None` if the packs have no use for the feature.
@@ -110,11 +114,11 @@ pub trait Feature: Send + Sync {
     }
 
     /// Verifies routines by calling them directly.
-    fn check(&self, _build: &Build, _rng: &mut Rng, _report: &mut Report) -> Checked<()> {
-        Ok(())
+    fn check(&self, _build: &Build, _rng: &mut Rng) -> Checked<Report> {
+        Ok(Report::default())
     }
 
-    /// Its part in the games that verification plays.
+    /// Its part in the games that verification plays. Each machine has a witness of its own.
     fn witness(&self) -> Option<Box<dyn Witness + '_>> {
         None
     }
@@ -123,6 +127,7 @@ pub trait Feature: Send + Sync {
 /// A law that does not hold, in the manual's words.
 pub type Laws = Result<(), String>;
 
+#[inline]
 pub fn require(holds: bool, law: &str) -> Laws {
     if holds { Ok(()) } else { Err(law.to_owned()) }
 }
@@ -151,5 +156,9 @@ pub trait Witness {
         false
     }
 
-    fn report(&self, _report: &mut Report) {}
+    /// Brings the tally up to date with what it has seen.
+    fn report(&mut self, _tally: &mut Tally) {}
+
+    /// It is to follow the further games that it wants, after those that other witnesses have seen.
+    fn take_over(&mut self, _tally: &Tally) {}
 }

@@ -2,6 +2,7 @@
 //!
 //! It knows no kind of item. Features declare theirs with [`kind!`], and loading takes them as a [`Model`].
 
+mod amendment;
 mod assets;
 mod field;
 mod files;
@@ -35,6 +36,7 @@ use std::path::PathBuf;
 use rpg64_backend::optimise::Goal;
 use rpg64_language::diagnostics::{Checked, Diagnostic, Location, MAX_SHOWN, did_you_mean, gather};
 
+pub use amendment::Amendment;
 pub use field::Field;
 pub use files::may_read;
 use files::{Folder, PackFile};
@@ -183,8 +185,7 @@ impl Catalogue {
         self.settings.get(key)
     }
 
-    /// Lays `changes` over the item with their `Id`, or adds them as an item.
-    pub fn amend<K: Kind>(&mut self, changes: &serde_json::Value) -> Checked<()> {
-        self.items.amend::<K>(json::parse(&Location::whole("the command line", changes.to_string()))?)
+    pub fn amend<K: Kind>(&mut self, changes: Amendment<K>) -> Checked<()> {
+        self.items.amend::<K>(changes.written()?)
     }
 }

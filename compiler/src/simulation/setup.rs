@@ -1,12 +1,11 @@
 //! Changes a game for a simulation. A duel is then a game like any other.
 
 use rpg64_language::diagnostics::{Checked, Location};
-use serde_json::json;
 
-use crate::features::dungeon::kinds::{DungeonGame, FloorData};
+use crate::features::dungeon::kinds::{DungeonGame, DungeonTile, FloorData};
 use crate::features::stats::kinds::{CharacterData, GameWithHero};
 use crate::features::story::kinds::TileData;
-use crate::pack::{Catalogue, View};
+use crate::pack::{Amendment, Catalogue, View};
 
 /// Tile ids for private use, which no pack will have.
 const HERO: char = '\u{F0000}';
@@ -18,7 +17,7 @@ pub fn start_at_level(catalogue: &mut Catalogue, game: &DungeonGame, level: u8) 
     let game = GameWithHero::of(game);
     game.player().find(catalogue)?;
     let player = game.player().require()?;
-    catalogue.amend::<CharacterData>(&json!({"Id": player.text()?, "Level": level}))
+    catalogue.amend(Amendment::of(player.text()?).with(CharacterData::level, level))
 }
 
 /// One floor in place of all: a passage whose stairs lie behind the monster.
@@ -32,14 +31,10 @@ pub fn duel(catalogue: &mut Catalogue, game: &DungeonGame, monster: &str) -> Che
         return Err(at.error("this is the hero; name a monster"));
     }
     let passage = String::from_iter([HERO, GROUND, GROUND, MONSTER, STAIRS]);
-    for tile in [
-        json!({"Id": HERO, "Occupant": player.text()?}),
-        json!({"Id": MONSTER, "Occupant": monster}),
-        json!({"Id": GROUND}),
-        json!({"Id": STAIRS, "Stairs": true}),
-    ] {
-        catalogue.amend::<TileData>(&tile)?;
-    }
-    catalogue.amend::<FloorData>(&json!({"Id": passage, "Rows": [passage]}))?;
-    catalogue.amend::<DungeonGame>(&json!({"Id": game.player().item_id()?.text()?, "Floors": [passage]}))
+    catalogue.amend(Amendment::of(HERO).with(TileData::occupant, player.text()?))?;
+    catalogue.amend(Amendment::of(MONSTER).with(TileData::occupant, monster))?;
+    catalogue.amend(Amendment::<TileData>::of(GROUND))?;
+    catalogue.amend(Amendment::of(STAIRS).with(DungeonTile::stairs, true))?;
+    catalogue.amend(Amendment::of(&passage).with(FloorData::rows, [passage.as_str()]))?;
+    catalogue.amend(Amendment::of(game.player().item_id()?.text()?).with(DungeonGame::floors, [passage]))
 }

@@ -1,7 +1,7 @@
 //! What each goal promises, on formulas of the kinds that games use.
 
 use rpg64_assembler::Source;
-use rpg64_backend::codegen::{self, Labels, Routine, Setting};
+use rpg64_backend::codegen::{self, Address, Labels, Routine, Setting};
 use rpg64_backend::graph::{Callee, Node, Op};
 use rpg64_backend::optimise::Goal;
 use rpg64_language::formula;
@@ -109,7 +109,7 @@ fn bytes_together(routines: &[&Routine]) -> usize {
 fn routines_of_a_pack_share_their_subexpressions_and_tables() {
     let routine = |name: &str, text: &str| {
         let (routine, result) = (name.to_owned(), "result".to_owned());
-        let cells = vec!["atk".to_owned(), "level".to_owned()];
+        let cells = vec![Address::of("atk"), Address::of("level")];
         let labels = Labels { segment: "RULES", routine, inputs: cells, result, result_bytes: 2 };
         codegen::compile(formula::parse(text).unwrap(), inputs("atk=0..999 level=1..40"), labels, Goal::Size)
             .unwrap()

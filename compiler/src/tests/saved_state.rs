@@ -25,7 +25,7 @@ fn booted(prg: &[u8], junk: u64) -> C64 {
 
 /// Where the game's bytes lie in this machine.
 fn game_addresses(c64: &C64, addresses: &Addresses) -> Vec<u16> {
-    let dice = (addresses.of("dice_state").unwrap()..).take(4);
+    let dice = (addresses.of(rpg64_runtime::DICE_STATE).unwrap()..).take(rpg64_runtime::DICE_BYTES);
     addresses.in_ram(c64.ram()).saved_addresses().into_iter().chain(dice).collect()
 }
 

@@ -66,7 +66,7 @@ impl Host for Games<'_, '_> {
 
     fn drive(&mut self, rules: &mut Interpreter, driver: FunctionId, arguments: &[i64]) -> Driven {
         if rules.program().functions[driver].name == "key_wait" {
-            return self.next_key(rules).map(|key| unshifted(key).into()).map_err(Stop::Host);
+            return self.next_key(rules).map(|key| unshifted(key).into()).map_err(Stop::host);
         }
         self.drivers.build.drive(self, rules, driver, arguments)
     }

@@ -40,8 +40,7 @@ pub fn verify_library(engine: &Engine, library: &Library, prg: &[u8]) -> Checked
     let build =
         Build::new(engine.features_alone(), &library.rules, Program { prg, image: &library.image }, None);
     let mut rng = Rng::with_seed(build.seed.into());
-    let mut report = Report { seed: build.seed, ..Report::default() };
-    engine.check(&build, &mut rng, &mut report)?;
+    let mut report = Report { seed: build.seed, ..engine.check(&build, &mut rng)? };
 
     let mut host = Host { rig: Rig::start(engine, &build)?, library };
     for _ in 0..ROUNDS {

@@ -33,12 +33,35 @@ use search::{Found, Search};
 /// The back end recurses as deeply as a graph nests, which for the longest formulas is thousands of nodes.
 const STACK_BYTES: usize = 256 << 20;
 
+/// Where a number lies.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Address {
+    pub label: String,
+    /// In bytes from the label.
+    pub offset: usize,
+}
+
+impl Address {
+    pub fn new(label: impl Into<String>, offset: usize) -> Self {
+        Self { label: label.into(), offset }
+    }
+
+    pub fn of(label: impl Into<String>) -> Self {
+        Self::new(label, 0)
+    }
+
+    /// `find` gives the value of a label.
+    pub fn resolved(&self, find: impl FnOnce(&str) -> Option<u16>) -> Option<u16> {
+        find(&self.label)?.checked_add(self.offset.try_into().ok()?)
+    }
+}
+
 /// The labels that a routine is to have and use.
 pub struct Labels {
     pub segment: &'static str,
     pub routine: String,
-    /// One for each input: `label`, or `label+offset`.
-    pub inputs: Vec<String>,
+    /// One for each input.
+    pub inputs: Vec<Address>,
     pub result: String,
     /// The result is extended to this size, if it needs less.
     pub result_bytes: usize,

@@ -159,17 +159,11 @@ pub fn address(cell: Cell, labels: &Labels) -> Expr {
         Cell::Temp(slot @ ..ZERO_PAGE_TEMPS) => at("temp") + slot,
         Cell::Temp(slot) => at("far_temp") + (slot - ZERO_PAGE_TEMPS),
         Cell::Input(input, offset) => {
-            cell_named(labels.inputs.get(usize::from(input)).map_or("", String::as_str)) + offset
+            // In a comparison, the other routine may have fewer inputs.
+            let input = labels.inputs.get(usize::from(input));
+            input.map_or(at(""), |input| at(&input.label) + input.offset) + offset
         }
-        Cell::Result(offset) => cell_named(&labels.result) + offset,
+        Cell::Result(offset) => at(&labels.result) + offset,
         Cell::Math(operand, offset) => at(["math_a", "math_b", "math_c"][usize::from(operand)]) + offset,
-    }
-}
-
-/// `label` or `label+offset`, as `Labels` has them.
-fn cell_named(name: &str) -> Expr {
-    match name.rsplit_once('+').map(|(label, offset)| (label, offset.parse::<u16>())) {
-        Some((label, Ok(offset))) => cell_named(label) + offset,
-        _ => at(name),
     }
 }

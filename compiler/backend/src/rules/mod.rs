@@ -1,7 +1,7 @@
 //! Compiles a checked program in the rule language to 6502 code.
 //!
 //! Functions are compiled from the callees up, so that each call knows where its values go and what
-//! it changes:
+//! it changes. Those that do not call each other are tuned side by side.
 //!
 //! 1. `surroundings` learns from the assembly what each driver can touch.
 //! 2. `call_graph` orders the functions, and picks those to inline.
@@ -47,6 +47,7 @@ mod walk;
 mod weights;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
+use rayon::prelude::*;
 use rpg64_assembler::{Error, Source};
 use rpg64_language::rules::program::{FunctionId, FunctionKind, Program};
 
@@ -73,7 +74,7 @@ pub fn compile(program: &Program, assembly: &[Source], zero_page_bytes: usize) -
     let around = Surroundings::new(program, &source, assembly)?;
     let mut compiler = Compiler::new(program, &around);
     let mut routines = compiler.routines();
-    routines.iter_mut().for_each(|routine| compiler.shorten(routine));
+    routines.par_iter_mut().for_each(|routine| compiler.shorten(routine));
     compiler.splice_single_calls(&mut routines);
     data::share_zero_page(&mut compiler.cells, program, &routines, &compiler.graph, &around, zero_page_bytes);
     data::declare_memory(&mut source, program, &compiler.cells);
@@ -90,7 +91,7 @@ pub fn show_ir(program: &Program) -> Result<String, Error> {
     for id in compiler.graph.order.clone() {
         let body = compiler.lower(id);
         text += &format!("fn {}\n{}", program.functions[id].name, body.show(program, &compiler.cells));
-        compiler.tune(&body);
+        compiler.signatures[id] = compiler.tune(&body).signature;
     }
     Ok(text)
 }
@@ -134,27 +135,41 @@ impl<'a> Compiler<'a> {
         body
     }
 
-    /// Also settles the function's signature, for its callers.
-    fn tune(&mut self, body: &ir::Body) -> Tuned {
+    fn tune(&self, body: &ir::Body) -> Tuned {
         let id = body.function;
-        let tuned = tune::tune(
-            body,
-            &self.program.functions[id],
-            &self.graph.nodes[id],
-            &self.signatures,
-            &self.cells,
-        );
-        self.signatures[id] = tuned.signature.clone();
-        tuned
+        tune::tune(body, &self.program.functions[id], &self.graph.nodes[id], &self.signatures, &self.cells)
+    }
+
+    /// The functions in groups, each of which calls only those of earlier groups.
+    fn waves(&self) -> Vec<Vec<FunctionId>> {
+        let mut waves: Vec<Vec<FunctionId>> = Vec::new();
+        for &id in &self.graph.order {
+            let is_reached = |other: &FunctionId| self.reach[id].contains(other.index());
+            let last_needed = waves.iter().rposition(|wave| wave.iter().any(is_reached));
+            match waves.get_mut(last_needed.map_or(0, |last| last + 1)) {
+                Some(wave) => wave.push(id),
+                None => waves.push(vec![id]),
+            }
+        }
+        waves
     }
 
     /// Machine code for every function, with its temporaries in the frames.
     fn routines(&mut self) -> Vec<Routine> {
+        let mut all_tuned = Vec::new();
+        for wave in self.waves() {
+            let bodies = Vec::from_iter(wave.into_iter().map(|id| self.lower(id)));
+            let tuned: Vec<Tuned> = bodies.par_iter().with_max_len(1).map(|body| self.tune(body)).collect();
+            for Tuned { routine, signature, .. } in &tuned {
+                self.signatures[routine.function] = signature.clone();
+            }
+            all_tuned.extend(tuned);
+        }
+        all_tuned
+            .sort_by_cached_key(|tuned| self.graph.order.iter().position(|id| *id == tuned.routine.function));
         let mut frames = Frames::default();
         let mut routines = Vec::new();
-        for id in self.graph.order.clone() {
-            let body = self.lower(id);
-            let Tuned { mut routine, temporaries, .. } = self.tune(&body);
+        for Tuned { mut routine, temporaries, .. } in all_tuned {
             sink::sink_stores(&mut routine, &temporaries, &self.signatures);
             stack::keep_on_stack(&mut routine, &temporaries, &self.signatures, &self.cells);
             frames.survey(&routine, &temporaries, &self.signatures, &self.reach);

@@ -1,6 +1,7 @@
 //! What a formula means. This is the oracle for compiled code, so it imports nothing from lowering.
 
 mod dice;
+pub mod fractions;
 mod real;
 
 use std::cmp::Ordering;
@@ -47,13 +48,13 @@ fn apply(operator: Operator, mut values: Vec<Real>, dice: &mut Dice) -> Result<R
     let by_value = |a: &Real, b: &Real| a.value.cmp(&b.value);
     let (a, b) = (&values[0], &values[values.len() - 1]);
     Ok(match operator {
-        Operator::Add => a.with(b, |a, b| a + b),
-        Operator::Subtract => a.with(b, |a, b| a - b),
-        Operator::Multiply => a.with(b, |a, b| a * b),
+        Operator::Add => a.with(b, fractions::sum),
+        Operator::Subtract => a.with(b, fractions::difference),
+        Operator::Multiply => a.with(b, fractions::product),
         Operator::Divide | Operator::Remainder if !is_true(b) => Real::whole(0),
-        Operator::Divide => a.with(b, |a, b| a / b),
+        Operator::Divide => a.with(b, fractions::quotient),
         Operator::Remainder => {
-            let times = Real::exact(a.with(b, |a, b| a / b).snapped().trunc());
+            let times = Real::exact(a.with(b, fractions::quotient).snapped().trunc());
             a.with(&b.with(&times, |b, times| b * times), |a, whole_part| a - whole_part)
         }
         Operator::Power => a.power(b)?,
@@ -79,7 +80,7 @@ fn apply(operator: Operator, mut values: Vec<Real>, dice: &mut Dice) -> Result<R
             };
             values.swap_remove(place)
         }
-        Operator::Floor => Real::exact(a.snapped().floor()),
+        Operator::Floor => Real::exact(fractions::floor(&a.snapped())),
         Operator::Ceil => Real::exact(a.snapped().ceil()),
         Operator::Round => Real::exact(a.rounded()),
         Operator::Sqrt => a.sqrt(),
@@ -98,7 +99,7 @@ fn is_true(real: &Real) -> bool {
 }
 
 fn compare(a: &Real, b: &Real) -> Ordering {
-    a.with(b, |a, b| a - b).snapped().cmp(&BigRational::zero())
+    a.with(b, fractions::difference).snapped().cmp(&BigRational::zero())
 }
 
 #[cfg(test)]

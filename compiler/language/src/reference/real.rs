@@ -56,6 +56,9 @@ impl Real {
 
     /// Half away from zero. Doubling lets an inexact number snap to a half.
     pub fn rounded(&self) -> BigRational {
+        if self.exact {
+            return super::fractions::round(&self.value);
+        }
         (self.with(self, |a, b| a + b).snapped() / BigInt::from(2)).round()
     }
 

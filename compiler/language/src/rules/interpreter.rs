@@ -21,7 +21,14 @@ pub enum Stop<E> {
     /// A `leave` is on its way to the function that catches it.
     Leave,
     Fault(Box<Error>),
-    Host(E),
+    Host(Box<E>),
+}
+
+impl<E> Stop<E> {
+    /// Every step of the interpreter returns an [`Outcome`], so what it seldom holds is boxed.
+    pub fn host(error: E) -> Self {
+        Self::Host(error.into())
+    }
 }
 
 pub type Outcome<T, E> = Result<T, Stop<E>>;
@@ -64,6 +71,8 @@ pub struct Interpreter<'a> {
     /// The innermost call is last.
     frames: Vec<Frame>,
     locals: Vec<i64>,
+    /// Kept for the arguments of later calls, so that a call allocates nothing.
+    spare_lists: Vec<Vec<i64>>,
     fuel: u32,
 }
 
@@ -78,9 +87,17 @@ impl<'a> Interpreter<'a> {
                 }
             }
         }
-        Self { memory, addresses, frames: Vec::new(), locals: Vec::new(), fuel: FUEL }
+        Self {
+            memory,
+            addresses,
+            frames: Vec::new(),
+            locals: Vec::new(),
+            spare_lists: Vec::new(),
+            fuel: FUEL,
+        }
     }
 
+    #[inline]
     pub fn program(&self) -> &'a Program {
         self.addresses.program
     }
@@ -124,6 +141,7 @@ impl<'a> Interpreter<'a> {
     }
 
     /// A fault at the line that is being run.
+    #[cold]
     pub fn fault<E>(&self, message: impl Into<String>) -> Stop<E> {
         let site = self.frames.last().map_or(Site { file: "the host", line: 0 }, |frame| Site {
             file: &self.program().functions[frame.function].file,
@@ -176,19 +194,23 @@ impl<'a> Interpreter<'a> {
         outcome
     }
 
+    #[inline]
     fn within<E>(&self, value: i64, range: Range) -> Outcome<i64, E> {
-        if range.contains(value) {
-            Ok(value)
-        } else {
-            Err(self.fault(format!("{value} is not within {range}")))
-        }
+        if range.contains(value) { Ok(value) } else { Err(self.out_of_range(value, range)) }
     }
 
+    #[cold]
+    fn out_of_range<E>(&self, value: i64, range: Range) -> Stop<E> {
+        self.fault(format!("{value} is not within {range}"))
+    }
+
+    #[inline]
     fn frame(&mut self) -> &mut Frame {
         let innermost = self.frames.len() - 1;
         &mut self.frames[innermost]
     }
 
+    #[inline]
     fn local_mut(&mut self, local: LocalId) -> &mut i64 {
         let place = self.frame().first_local + local.index();
         &mut self.locals[place]
@@ -308,12 +330,17 @@ impl<'a> Interpreter<'a> {
             Place::Memory { address, range } => (address, *range),
         };
         let spot = self.spot(host, address, range)?;
-        if let Some(unwritten) = spot.addresses().iter().find(|byte| self.memory.byte(**byte).is_none()) {
-            return Err(self.fault(format!("this reads ${unwritten:04X}, which nothing has written")));
-        }
-        self.within(spot.read(self.memory.bytes()), range)
+        self.within(self.memory.get(spot).ok_or_else(|| self.unwritten(spot))?, range)
     }
 
+    #[cold]
+    fn unwritten<E>(&self, spot: Spot) -> Stop<E> {
+        let mut addresses = spot.addresses().iter().copied();
+        let address = addresses.find(|address| self.memory.byte(*address).is_none()).unwrap_or_default();
+        self.fault(format!("this reads ${address:04X}, which nothing has written"))
+    }
+
+    #[inline(always)]
     fn spot<H: Host>(&mut self, host: &mut H, address: &Address, range: Range) -> Outcome<Spot, H::Error> {
         let pointer;
         let labels = match &address.base {
@@ -340,12 +367,27 @@ impl<'a> Interpreter<'a> {
     }
 
     fn result<H: Host>(&mut self, host: &mut H, call: &Call) -> Outcome<i64, H::Error> {
-        let arguments = call.arguments.iter().map(|argument| self.value(host, argument));
-        let arguments = arguments.collect::<Result<Vec<_>, _>>()?;
-        self.call(host, call.function, &arguments)
+        let mut arguments = self.spare_lists.pop().unwrap_or_default();
+        arguments.clear();
+        for argument in &call.arguments {
+            arguments.push(self.value(host, argument)?);
+        }
+        let outcome = self.call(host, call.function, &arguments);
+        self.spare_lists.push(arguments);
+        outcome
     }
 
+    /// Most operands are constants or locals, and those take no call.
+    #[inline(always)]
     fn value<H: Host>(&mut self, host: &mut H, expr: &Expr) -> Outcome<i64, H::Error> {
+        match expr.kind {
+            Kind::Constant(value) => Ok(value),
+            Kind::Load(Place::Local(local)) => Ok(*self.local_mut(local)),
+            _ => self.evaluate(host, expr),
+        }
+    }
+
+    fn evaluate<H: Host>(&mut self, host: &mut H, expr: &Expr) -> Outcome<i64, H::Error> {
         let Range { low, high } = expr.range;
         Ok(match &expr.kind {
             Kind::Constant(value) => *value,

@@ -18,11 +18,13 @@ impl Default for Memory {
 
 impl Memory {
     /// A byte that nothing has written reads as 0 here.
+    #[inline]
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }
 
     /// `None` if nothing has written it.
+    #[inline]
     pub fn byte(&self, address: u16) -> Option<u8> {
         self.is_written[usize::from(address)].then(|| self.bytes[usize::from(address)])
     }
@@ -33,11 +35,28 @@ impl Memory {
         self.is_written[span].fill(true);
     }
 
+    #[inline]
     pub fn write_byte(&mut self, address: u16, byte: u8) {
         self.bytes[usize::from(address)] = byte;
         self.is_written[usize::from(address)] = true;
     }
 
+    /// `None` if nothing has written one of its bytes.
+    #[inline]
+    pub fn get(&self, spot: Spot) -> Option<i64> {
+        let is_written = spot.addresses().iter().all(|address| self.is_written[usize::from(*address)]);
+        is_written.then(|| spot.read(&self.bytes))
+    }
+
+    /// Whether `ram`, which is all 64 KB, has each byte within `span` that has been written here.
+    pub fn agrees_with(&self, ram: &[u8], span: std::ops::Range<usize>) -> bool {
+        let own = self.bytes[span.clone()].iter().zip(&self.is_written[span.clone()]);
+        // With no early end, the host compares many bytes at once.
+        own.zip(&ram[span])
+            .fold(true, |agrees, ((byte, is_written), other)| agrees & (!is_written | (byte == other)))
+    }
+
+    #[inline]
     pub fn set(&mut self, spot: Spot, value: i64) {
         spot.bytes_of(value).for_each(|(address, byte)| self.write_byte(address, byte));
     }

@@ -317,6 +317,7 @@ impl Expr {
 }
 
 impl Binary {
+    #[inline]
     pub fn apply(self, a: i64, b: i64) -> i64 {
         match self {
             Self::Add => a + b,
@@ -334,6 +335,7 @@ impl Binary {
 }
 
 impl Comparison {
+    #[inline]
     pub fn holds(self, a: i64, b: i64) -> bool {
         match self {
             Self::Equal => a == b,

@@ -22,6 +22,8 @@ pub struct Addresses<'a> {
     /// One for each of a variable's labels. A driver's variable that was dropped has none.
     pub(super) labels: SecondaryMap<VariableId, Vec<u16>>,
     is_linked: SecondaryMap<VariableId, bool>,
+    /// All the bytes that a comparison may look at.
+    compared: Vec<std::ops::Range<usize>>,
 }
 
 impl<'a> Addresses<'a> {
@@ -41,7 +43,22 @@ impl<'a> Addresses<'a> {
             is_linked[id] = variable.labels.iter().all(|label| symbols(label).is_some());
         }
         let by_name = program.variables.iter().map(|(id, variable)| (variable.name.as_str(), id)).collect();
-        Self { program, symbols: Box::new(symbols), by_name, labels, is_linked }
+        let mut addresses =
+            Self { program, symbols: Box::new(symbols), by_name, labels, is_linked, compared: Vec::new() };
+        addresses.compared = addresses.compared_spans();
+        addresses
+    }
+
+    fn compared_spans(&self) -> Vec<std::ops::Range<usize>> {
+        let variables = &self.program.variables;
+        let compared = variables.iter().filter(|(id, variable)| self.is_linked[*id] && is_compared(variable));
+        let with_caches = compared.flat_map(|(id, variable)| [Some(id), variable.cache]).flatten();
+        let spans = |id: VariableId| {
+            self.labels[id]
+                .iter()
+                .map(move |start| usize::from(*start)..usize::from(*start) + variables[id].bytes)
+        };
+        with_caches.flat_map(spans).collect()
     }
 
     /// The address of a variable, or of anything else that the linker has a name for.
@@ -67,13 +84,16 @@ impl<'a> Addresses<'a> {
     }
 
     /// `ram` is all 64 KB.
+    #[inline]
     pub fn in_ram<'b>(&'b self, ram: &'b [u8]) -> State<'b> {
         State { addresses: self, ram }
     }
 
     /// The first byte of `saved` or `setting` state that the model has written, and the machine has otherwise.
     pub fn first_difference(&self, model: &Memory, ram: &[u8]) -> Option<Difference> {
-        let is_compared = |variable: &Variable| matches!(variable.storage, Storage::Saved | Storage::Setting);
+        if self.compared.iter().all(|span| model.agrees_with(ram, span.clone())) {
+            return None;
+        }
         let expected = self.in_ram(model.bytes()).stretches(is_compared);
         let actual = self.in_ram(ram).stretches(is_compared);
         for (expected, actual) in expected.zip(actual) {
@@ -205,6 +225,10 @@ impl<'a> State<'a> {
     }
 }
 
+fn is_compared(variable: &Variable) -> bool {
+    matches!(variable.storage, Storage::Saved | Storage::Setting)
+}
+
 fn is_saved(variable: &Variable) -> bool {
     variable.storage == Storage::Saved
 }
@@ -245,10 +269,12 @@ impl<'a> View<'a> {
         array.index.all().map(move |index| self.entry(index))
     }
 
+    #[inline]
     pub fn address(self) -> u16 {
         self.labels[0] + self.offset as u16
     }
 
+    #[inline]
     pub fn spot(self) -> Spot {
         let Type::Scalar(scalar) = self.holds else { panic!("this is not one number") };
         Spot::new(self.labels, self.offset as u16, scalar.range())
@@ -289,24 +315,31 @@ pub struct Spot {
 
 impl Spot {
     /// The number's bytes follow each other from `address`.
+    #[inline]
     pub fn at(address: u16, range: Range) -> Self {
         Self::new(&[address], 0, range)
     }
 
     /// With several labels, the number has a byte at `offset` from each.
+    #[inline]
     pub(super) fn new(labels: &[u16], offset: u16, range: Range) -> Self {
-        let address = |place: usize| match labels {
-            [only] => only.wrapping_add(offset).wrapping_add(place as u16),
-            _ => labels.get(place).map_or(0, |label| label.wrapping_add(offset)),
-        };
-        Self { addresses: std::array::from_fn(address), count: range.bytes(), is_signed: range.is_signed() }
+        let mut addresses = [0; 4];
+        for (place, address) in addresses.iter_mut().enumerate() {
+            *address = match labels {
+                [only] => only.wrapping_add(offset).wrapping_add(place as u16),
+                _ => labels.get(place).map_or(0, |label| label.wrapping_add(offset)),
+            };
+        }
+        Self { addresses, count: range.bytes(), is_signed: range.is_signed() }
     }
 
     /// From the lowest byte's.
+    #[inline]
     pub fn addresses(&self) -> &[u16] {
         &self.addresses[..self.count]
     }
 
+    #[inline]
     pub fn read(&self, ram: &[u8]) -> i64 {
         let byte = |address: &u16| i64::from(ram[usize::from(*address)]);
         let is_negative = self.is_signed && byte(&self.addresses[self.count - 1]) >= 0x80;
@@ -317,6 +350,7 @@ impl Spot {
     }
 
     /// Each address, with the byte of `value` that goes there.
+    #[inline]
     pub fn bytes_of(self, value: i64) -> impl Iterator<Item = (u16, u8)> {
         self.addresses.into_iter().zip(value.to_le_bytes()).take(self.count)
     }

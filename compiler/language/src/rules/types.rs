@@ -43,6 +43,8 @@ pub struct Array {
     pub index: Scalar,
     /// Each byte of the entries has an array of its own.
     pub is_split: bool,
+    /// The bytes that the address grows by when the index grows by 1.
+    pub stride: i64,
 }
 
 #[derive(Debug, PartialEq)]
@@ -63,7 +65,7 @@ impl Type {
     pub fn size(&self) -> usize {
         match self {
             Self::Scalar(scalar) => scalar.range().bytes(),
-            Self::Array(array) => array.index.count() * (array.stride() * array.index.step) as usize,
+            Self::Array(array) => array.index.count() * (array.stride * array.index.step) as usize,
             Self::Record(record) => record.fields.last().map_or(0, |last| last.offset + last.holds.size()),
         }
     }
@@ -85,6 +87,7 @@ impl Scalar {
     }
 
     /// What its bytes may hold. It is never empty.
+    #[inline]
     pub fn range(&self) -> Range {
         let values = Range::new(self.values.low, self.values.high.max(self.values.low));
         if self.is_optional { values.hull(Range::only(NONE)) } else { values }
@@ -124,13 +127,13 @@ impl fmt::Display for Class {
 }
 
 impl Array {
-    /// The bytes that the address grows by when the index grows by 1.
-    pub fn stride(&self) -> i64 {
-        if self.is_split || self.index.step > 1 { 1 } else { self.entry.size() as i64 }
+    pub fn new(entry: Type, index: Scalar, is_split: bool) -> Self {
+        let stride = if is_split || index.step > 1 { 1 } else { entry.size() as i64 };
+        Self { entry, index, is_split, stride }
     }
 
     pub fn offset_of(&self, index: i64) -> i64 {
-        (index - self.index.values.low) * self.stride()
+        (index - self.index.values.low) * self.stride
     }
 }
 

@@ -5,35 +5,17 @@ use rpg64_language::Range;
 use rpg64_language::rules::program::FunctionId;
 use rpg64_language::rules::{Interpreter, Outcome, Spot, Stop};
 
-use super::formula::allowed_results;
+use super::dice::{dice_spot, model_dice, set_model_dice};
+use super::formula::{allowed_results, result_range};
 use super::{Build, Machine};
 use rpg64_backend::codegen::Routine;
 use rpg64_language::diagnostics::{Checked, Diagnostic};
 use rpg64_language::reference::Dice;
 
-const DICE_STATE: &str = "dice_state";
-const DICE_RANGE: Range = Range::new(0, u32::MAX as i64);
 const CALL_LIMIT: u64 = 200_000_000;
 
 /// A driver's result, which is anything if it has none.
 pub type Driven<T = i64> = Outcome<T, Diagnostic>;
-
-/// `None` until they are seeded.
-pub fn model_dice(rules: &Interpreter) -> Option<Dice> {
-    rules.memory.byte(rules.addresses().of(DICE_STATE)?)?;
-    Some(Dice(dice_spot(rules)?.read(rules.memory.bytes()) as u32))
-}
-
-pub fn set_model_dice(rules: &mut Interpreter, dice: Dice) {
-    if let Some(spot) = dice_spot(rules) {
-        rules.memory.set(spot, dice.0.into());
-    }
-}
-
-/// `None` in a game that rolls none.
-pub(super) fn dice_spot(rules: &Interpreter) -> Option<Spot> {
-    Some(Spot::at(rules.addresses().of(DICE_STATE)?, DICE_RANGE))
-}
 
 /// The interpreter's host, as a driver sees it.
 pub trait Caller {
@@ -115,25 +97,17 @@ impl DriverCall<'_, '_> {
 
     /// See [`Drivers::calculate`].
     pub fn calculate(&mut self, routine: &str) -> Driven<&[u8]> {
-        self.host.calculate(self.rules, routine).map_err(Stop::Host)
+        self.host.calculate(self.rules, routine).map_err(Stop::host)
     }
 
-    /// Takes `label+offset` too.
     pub fn address(&self, label: &str) -> Driven<u16> {
-        let (name, offset) = label.split_once('+').unwrap_or((label, "0"));
-        match (self.rules.addresses().of(name), offset.parse::<u16>()) {
-            (Some(address), Ok(offset)) => Ok(address + offset),
-            _ => self.fail(&format!("`{label}` has no address")),
-        }
+        self.rules.addresses().of(label).map_or_else(|| self.fail(&format!("`{label}` has no address")), Ok)
     }
 
     /// The number at a label, in as many bytes as `range` takes.
     pub fn read(&self, label: &str, range: Range) -> Driven {
-        let spot = Spot::at(self.address(label)?, range);
-        if spot.addresses().iter().any(|address| self.rules.memory.byte(*address).is_none()) {
-            return self.fail(&format!("nothing has written `{label}`"));
-        }
-        Ok(spot.read(self.rules.memory.bytes()))
+        let value = self.rules.memory.get(Spot::at(self.address(label)?, range));
+        value.map_or_else(|| self.fail(&format!("nothing has written `{label}`")), Ok)
     }
 
     pub fn write(&mut self, label: &str, range: Range, value: i64) -> Driven<()> {
@@ -155,8 +129,7 @@ impl DriverCall<'_, '_> {
         let Some(allowed) = self.with_dice(|dice| allowed_results(routine, values, dice))? else {
             return self.fail("the reference finds the value too large");
         };
-        let extended = Range::new(0, 1 << (8 * (routine.labels.result_bytes - 1)));
-        let result = Spot::at(self.address(&routine.labels.result)?, routine.result.hull(extended));
+        let result = Spot::at(self.address(&routine.labels.result)?, result_range(routine));
         let mut value = allowed.low;
         if routine.approximation.is_some() {
             before.into_iter().for_each(|dice| set_model_dice(self.rules, dice));
@@ -172,11 +145,11 @@ impl DriverCall<'_, '_> {
     fn approximated(&mut self, routine: &Routine, values: &[i64], result: Spot) -> Driven {
         for ((cell, input), value) in routine.labels.inputs.iter().zip(&routine.inputs).zip(values) {
             // An input that the code does not read may have no cell.
-            if let Ok(address) = self.address(cell) {
+            if let Some(address) = cell.resolved(|label| self.rules.addresses().of(label)) {
                 self.rules.memory.set(Spot::at(address, input.range), *value);
             }
         }
-        let dice = Spot::at(self.address(DICE_STATE)?, DICE_RANGE);
+        let Some(dice) = dice_spot(self.rules) else { return self.fail("the game has no dice") };
         let ram = self.calculate(&routine.labels.routine)?;
         let [value, dice] = [result, dice].map(|spot| spot.read(ram));
         set_model_dice(self.rules, Dice(dice as u32));

@@ -43,7 +43,9 @@ impl Machine<'_> {
         // A constant has no cell in a game.
         let cells = routine.labels.inputs.iter().zip(&routine.inputs).zip(values);
         let cells: Vec<_> = cells
-            .filter_map(|((label, input), value)| Some((self.address(label)?, input.range, *value)))
+            .filter_map(|((cell, input), value)| {
+                Some((cell.resolved(|label| self.address(label))?, input.range, *value))
+            })
             .collect();
         cells.iter().for_each(|&(address, range, value)| self.write(address, range, value));
         let entry = self.label(&routine.labels.routine)?;
@@ -53,10 +55,13 @@ impl Machine<'_> {
         for (address, range, value) in cells {
             self.expect("an input after the call", value, self.read(address, range))?;
         }
-        // A result that is extended to more bytes must be right in all of them.
-        let extended = Range::new(0, 1 << (8 * (routine.labels.result_bytes - 1)));
-        Ok((self.read(result, routine.result.hull(extended)), cycles))
+        Ok((self.read(result, result_range(routine)), cycles))
     }
+}
+
+/// That of the result's whole cell. A result that is extended to more bytes must be right in all of them.
+pub fn result_range(routine: &Routine) -> Range {
+    routine.result.hull(Range::new(0, 1 << (8 * (routine.labels.result_bytes - 1))))
 }
 
 /// The lowest and highest results that the formula may give. They differ only if it is approximate.

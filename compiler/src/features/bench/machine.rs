@@ -6,10 +6,8 @@ use rpg64_assembler::{Image, Placed};
 use rpg64_emu::{C64, Guard, Labels, Ram, Stop, Video};
 use rpg64_language::Range;
 use rpg64_language::diagnostics::{Checked, Diagnostic};
-use rpg64_language::reference::Dice;
+use rpg64_language::rules::Spot;
 
-const DICE_STATE: &str = "dice_state";
-const DICE_RANGE: Range = Range::new(0, u32::MAX as i64);
 /// Only an exported library may lie there, and its host switches the ROM out.
 const BASIC_ROM: std::ops::Range<u16> = 0xA000..0xC000;
 const PROCESSOR_PORT: u16 = 1;
@@ -47,10 +45,8 @@ impl<'a> Machine<'a> {
         Ok(Self { c64, image: program.image, setup, doing: "starting".to_owned() })
     }
 
-    /// Takes `label+offset` too.
     pub fn address(&self, label: &str) -> Option<u16> {
-        let (label, offset) = label.split_once('+').unwrap_or((label, "0"));
-        self.image.value(label)?.checked_add(offset.parse().ok()?)
+        self.image.value(label)
     }
 
     /// The same for a label that the program must have.
@@ -60,26 +56,11 @@ impl<'a> Machine<'a> {
 
     /// A little-endian number as wide as `range` needs.
     pub fn read(&self, address: u16, range: Range) -> i64 {
-        let bytes = &self.c64.ram()[address.into()..][..range.bytes()];
-        let extension = if range.is_signed() && bytes[bytes.len() - 1] >= 0x80 { -1 } else { 0 };
-        bytes.iter().rev().fold(extension, |value, byte| value << 8 | i64::from(*byte))
+        Spot::at(address, range).read(self.c64.ram())
     }
 
     pub fn write(&mut self, address: u16, range: Range, value: i64) {
-        (address..)
-            .zip(&value.to_le_bytes()[..range.bytes()])
-            .for_each(|(address, byte)| self.c64.poke(address, *byte));
-    }
-
-    /// `None` for a program that has no dice.
-    pub fn dice(&self) -> Option<Dice> {
-        self.address(DICE_STATE).map(|address| Dice(self.read(address, DICE_RANGE) as u32))
-    }
-
-    pub fn set_dice(&mut self, dice: Dice) {
-        if let Some(address) = self.address(DICE_STATE) {
-            self.write(address, DICE_RANGE, dice.0.into());
-        }
+        super::poke(&mut self.c64, Spot::at(address, range), value);
     }
 
     pub fn expect<T: PartialEq + Debug>(&self, what: &str, expected: T, actual: T) -> Checked<()> {

@@ -3,10 +3,12 @@
 //! This is no feature, and knows no rule. A [`Bench`] calls one routine on both and compares them; `verify` plays
 //! whole games in the same way.
 
+mod dice;
 mod direct;
 mod driver;
 pub mod formula;
 mod machine;
+mod parallel;
 mod report;
 pub mod screen;
 
@@ -15,12 +17,15 @@ use rpg64_assembler::Image;
 use rpg64_emu::{C64, Ram, Video};
 use rpg64_language::rules::program::Program as Rules;
 use rpg64_language::rules::{Addresses, Interpreter, Memory, Spot, State, Stop};
+use rpg64_runtime::memory::SCREEN;
 
 use super::Feature;
+pub use dice::{model_dice, set_model_dice};
 pub use direct::Bench;
-pub use driver::{Caller, Driven, DriverCall, Drivers, model_dice, set_model_dice};
+pub use driver::{Caller, Driven, DriverCall, Drivers};
 pub use machine::{Machine, Program};
-pub use report::{Check, Report};
+pub use parallel::side_by_side;
+pub use report::{Branch, Check, Report, Tally};
 use rpg64_language::diagnostics::{Checked, Diagnostic};
 
 /// A linked program, with all that it was made from.
@@ -72,7 +77,7 @@ impl<'a> Build<'a> {
     /// Why the interpreter stopped, as the user is told.
     pub fn explain(&self, stop: Stop<Diagnostic>, rules: &Interpreter, machine: &Machine) -> Diagnostic {
         let fault = match stop {
-            Stop::Host(failure) => return failure,
+            Stop::Host(failure) => return *failure,
             Stop::Leave => "a `leave` that nothing catches".to_owned(),
             Stop::Fault(fault) => fault.to_string(),
         };
@@ -104,6 +109,11 @@ impl Prompt<'_, '_> {
         self.rules.addresses().in_ram(self.c64.ram())
     }
 
+    /// The screen codes of a row, as the machine shows it.
+    pub fn screen_row(&self, row: usize) -> &[u8] {
+        &self.c64.ram()[usize::from(SCREEN) + row * screen::COLUMNS..][..screen::COLUMNS]
+    }
+
     /// This rule is under way.
     pub fn is_in(&self, function: &str) -> bool {
         self.rules.callers().any(|caller| caller == function)
@@ -119,7 +129,7 @@ impl Prompt<'_, '_> {
     pub fn call(&mut self, function: &str, arguments: &[i64]) -> Checked<i64> {
         let mut host = direct::Direct(Drivers::new(self.build));
         let result = self.rules.call_named(&mut host, function, arguments).map_err(|stop| match stop {
-            Stop::Host(failure) => failure,
+            Stop::Host(failure) => *failure,
             Stop::Fault(fault) => Diagnostic::error(fault.to_string()),
             Stop::Leave => Diagnostic::error(format!("`{function}` leaves the game")),
         })?;
@@ -127,7 +137,7 @@ impl Prompt<'_, '_> {
         for (address, byte) in addresses.into_iter().zip(self.rules.state().saved()) {
             self.c64.poke(address, byte);
         }
-        if let Some((spot, dice)) = driver::dice_spot(self.rules).zip(model_dice(self.rules)) {
+        if let Some((spot, dice)) = dice::dice_spot(self.rules).zip(model_dice(self.rules)) {
             poke(self.c64, spot, dice.0.into());
         }
         Ok(result)

@@ -1,5 +1,7 @@
 //! What a verification has checked and measured. `rpg64 build` prints it.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -36,11 +38,70 @@ pub struct Report {
 }
 
 impl Report {
-    /// `turns` has the cycles of each.
-    pub fn note_turns(&mut self, turns: &[u64]) {
-        let mut turns = turns.to_vec();
-        turns.sort_unstable();
-        self.usual_turn_cycles = turns.get(turns.len() / 2).copied().unwrap_or(0);
-        self.longest_turn_cycles = turns.last().copied().unwrap_or(0);
+    /// Adds the report of other checks. The cases of two samples with one name add up.
+    pub fn merged(mut self, other: Self) -> Self {
+        for check in other.checks {
+            match self.checks.iter_mut().find(|known| known.name == check.name) {
+                Some(known) => known.cases += check.cases,
+                None => self.checks.push(check),
+            }
+        }
+        self.longest_floor_cycles = self.longest_floor_cycles.max(other.longest_floor_cycles);
+        self.longest_sheet_cycles = self.longest_sheet_cycles.max(other.longest_sheet_cycles);
+        self
+    }
+
+    pub fn of(check: Check) -> Self {
+        Self { checks: vec![check], ..Self::default() }
+    }
+
+    pub fn of_all(reports: Vec<Self>) -> Self {
+        reports.into_iter().fold(Self::default(), Self::merged)
+    }
+
+    pub fn with_games(mut self, mut tally: Tally) -> Self {
+        self.checks.push(Check::sampled("boot_and_exit", tally.runs));
+        self.checks.push(Check::sampled("keys_played", tally.keys));
+        self.checks.extend(tally.branches.map(|all| Check::coverage("branches", tally.taken.len(), all)));
+        tally.turns.sort_unstable();
+        self.usual_turn_cycles = tally.turns.get(tally.turns.len() / 2).copied().unwrap_or(0);
+        self.longest_turn_cycles = tally.turns.last().copied().unwrap_or(0);
+        self
+    }
+}
+
+/// One way out of a story's step that has several: an option's place, or 0 for a success and 1 for a failure.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Branch {
+    pub step: usize,
+    pub way: usize,
+}
+
+/// What has happened in the games that verification plays.
+#[derive(Default)]
+pub struct Tally {
+    /// From `RUN` until BASIC is back.
+    pub runs: usize,
+    pub games: usize,
+    pub keys: usize,
+    /// The cycles of each.
+    pub turns: Vec<u64>,
+    /// How many the story has, if there is one.
+    pub branches: Option<usize>,
+    /// How often each has been taken.
+    pub taken: BTreeMap<Branch, usize>,
+}
+
+impl Tally {
+    pub fn merged(mut self, other: Self) -> Self {
+        self.runs += other.runs;
+        self.games += other.games;
+        self.keys += other.keys;
+        self.turns.extend(other.turns);
+        self.branches = self.branches.or(other.branches);
+        for (branch, times) in other.taken {
+            *self.taken.entry(branch).or_default() += times;
+        }
+        self
     }
 }

@@ -39,7 +39,12 @@ pub(super) fn compare(model: &Memory, machine: &Machine) -> Checked<()> {
     }
     let [glyphs, colours] = [SCREEN, COLOUR_RAM].map(|start| &model.bytes()[start.into()..][..CELLS]);
     let actual_glyphs = &machine.c64.ram()[SCREEN.into()..][..CELLS];
-    let actual_colours = machine.c64.colours();
+    let actual_colours = &machine.c64.colours()[..CELLS];
+    // With no early end, the host compares many cells at once.
+    let stray_bits = |cell: usize| seen(glyphs[cell], colours[cell] ^ actual_colours[cell]).colour;
+    if glyphs == actual_glyphs && (0..CELLS).fold(0, |bits, cell| bits | stray_bits(cell)) == 0 {
+        return Ok(());
+    }
     for cell in 0..CELLS {
         let expected = seen(glyphs[cell], colours[cell]);
         let actual = seen(actual_glyphs[cell], actual_colours[cell]);

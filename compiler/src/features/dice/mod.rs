@@ -18,7 +18,7 @@ impl Feature for DiceFeature {
     }
 
     fn roots(&self) -> Vec<&'static str> {
-        vec!["dice_state"]
+        vec![rpg64_runtime::DICE_STATE]
     }
 
     fn drive(&self, call: &mut DriverCall) -> Option<Driven> {

@@ -1,11 +1,10 @@
 //! Redefines the keys in every way that the menu allows, and checks that it goes as the manual says.
 
 use fastrand::Rng;
-use rpg64_runtime::memory::SCREEN;
 
 use super::Shell;
 use super::keys::{ACTIONS, NAMED_KEYS};
-use super::lines::{COLUMNS, Part};
+use super::lines::Part;
 use crate::features::bench::Prompt;
 use crate::features::{Laws, Witness, require};
 
@@ -94,7 +93,7 @@ impl<'a> MenuBot<'a> {
             }
         }
         codes.iter().find(|code| **code != b' ')?;
-        let row = &prompt.c64.ram()[usize::from(SCREEN) + line.row * COLUMNS..][..COLUMNS];
+        let row = prompt.screen_row(line.row);
         Some(row.windows(codes.len()).any(|cells| cells == codes))
     }
 

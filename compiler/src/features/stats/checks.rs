@@ -4,10 +4,10 @@ use fastrand::Rng;
 use num_bigint::BigInt;
 
 use super::book::{Act, Book, MAX_COUNT, MAX_EXP};
-use super::engine::{Field, counted};
+use super::engine::{Engine, Field, counted};
 use super::rig::Rig;
 use super::state::fraction;
-use crate::features::bench::{Check, Report};
+use crate::features::bench::{Build, Check, Report, side_by_side};
 use rpg64_language::diagnostics::Checked;
 
 const ROUNDS: usize = 8;
@@ -25,33 +25,47 @@ enum Dress {
 
 const DRESSES: [Dress; 3] = [Dress::Bare, Dress::SmallBonuses, Dress::BonusesToTheirLimits];
 
-impl Rig<'_> {
-    pub(super) fn check_all(&mut self, rng: &mut Rng, report: &mut Report) -> Checked<()> {
-        self.check_sheets(rng, report)?;
-        self.check_acts(rng, report)
-    }
+/// What one machine checks.
+enum Part {
+    Sheets { archetype: Option<usize> },
+    Acts,
+}
 
-    fn check_sheets(&mut self, rng: &mut Rng, report: &mut Report) -> Checked<()> {
+impl Engine {
+    pub(super) fn check_all(&self, build: &Build, rng: &mut Rng) -> Checked<Report> {
+        let parts =
+            self.book.archetype_choices().map(|archetype| Part::Sheets { archetype }).chain([Part::Acts]);
+        let check = |part, rng: &mut Rng| {
+            let mut rig = Rig::start(self, build)?;
+            match part {
+                Part::Sheets { archetype } => rig.check_sheets(archetype, rng),
+                Part::Acts => rig.check_acts(rng),
+            }
+        };
+        side_by_side(parts, rng, check).map(Report::of_all)
+    }
+}
+
+impl Rig<'_> {
+    fn check_sheets(&mut self, archetype: Option<usize>, rng: &mut Rng) -> Checked<Report> {
         let book = &self.engine.book;
         let samples = DRESSES.len().max(book.people.len());
         let mut sheets = 0;
-        for archetype in book.archetype_choices() {
-            let levels_in_files = book.people.iter().map(|person| person.level);
-            for level in 1..=levels_in_files.fold(book.max_level(archetype), i64::max) {
-                for dress in DRESSES.into_iter().cycle().take(samples) {
-                    self.select(sheets % book.people.len())?;
-                    self.dress(dress, rng);
-                    let cycles = self.compute_sheet(archetype, level)?;
-                    report.longest_sheet_cycles = report.longest_sheet_cycles.max(cycles);
-                    sheets += 1;
-                }
-                if self.bench.has("next_level_exp") {
-                    self.next_level_exp()?;
-                }
+        let mut longest_sheet_cycles = 0;
+        let levels_in_files = book.people.iter().map(|person| person.level);
+        for level in 1..=levels_in_files.fold(book.max_level(archetype), i64::max) {
+            // At each level, a person gets another dress.
+            for dress in DRESSES.into_iter().cycle().skip(level as usize).take(samples) {
+                self.select(sheets % book.people.len())?;
+                self.dress(dress, rng);
+                longest_sheet_cycles = longest_sheet_cycles.max(self.compute_sheet(archetype, level)?);
+                sheets += 1;
+            }
+            if self.bench.has("next_level_exp") {
+                self.next_level_exp()?;
             }
         }
-        report.checks.push(Check::sampled("sheets", sheets));
-        Ok(())
+        Ok(Report { longest_sheet_cycles, ..Report::of(Check::sampled("sheets", sheets)) })
     }
 
     fn dress(&mut self, dress: Dress, rng: &mut Rng) {
@@ -75,7 +89,7 @@ impl Rig<'_> {
         }
     }
 
-    fn check_acts(&mut self, rng: &mut Rng, report: &mut Report) -> Checked<()> {
+    fn check_acts(&mut self, rng: &mut Rng) -> Checked<Report> {
         let engine = self.engine;
         let mut acts = 0;
         for _ in 0..ROUNDS {
@@ -87,8 +101,7 @@ impl Rig<'_> {
                 acts += 1;
             }
         }
-        report.checks.push(Check::sampled("acts", acts));
-        Ok(())
+        Ok(Report::of(Check::sampled("acts", acts)))
     }
 }
 

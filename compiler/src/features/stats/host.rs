@@ -3,15 +3,15 @@
 //! The reference allows an approximate formula several results. The compiled code says which one the game gets,
 //! and that must lie within the formula's own bound.
 
-use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{Signed, ToPrimitive, Zero};
 
 use super::engine::{Compiled, Engine, Field, counted};
-use super::state::{fraction, over, rounded};
+use super::state::{fraction, rounded};
+use crate::features::bench::formula::result_range;
 use crate::features::bench::{Driven, DriverCall};
-use rpg64_language::Range;
 use rpg64_language::formula::Expr;
+use rpg64_language::reference::fractions::{product, ratio, sum};
 use rpg64_language::reference::{Dice, TooLarge, evaluate_fractions};
 
 /// What `sheet_compute` gives for one stat.
@@ -29,7 +29,7 @@ impl Engine {
             "sheet_compute" => self.compute_sheet(call).map(|()| 0),
             "stat_rounded" => Ok(rounded(&my().value(stat))),
             "stat_gain" => Ok(rounded(&(my().value(stat) - my().base(stat)))),
-            "numerator_rounded" => Ok(rounded(&over(call.arguments[1], self.scales[stat].denominator))),
+            "numerator_rounded" => Ok(rounded(&ratio(call.arguments[1], self.scales[stat].denominator))),
             "exp_curve" => {
                 let Compiled { expr, routine } = &self.curves[counted(my().archetype())];
                 self.formula_between(call, expr, routine, &[("level", call.arguments[0])])
@@ -75,8 +75,7 @@ impl Engine {
         });
         let exact = by_the_reference(call, |dice| evaluate_fractions(&filled_in, &|_| fraction(0), dice))?;
         let result = rounded(&exact.rounded());
-        let whole_cell = Range::new(0, 1 << (8 * (routine.labels.result_bytes - 1)));
-        call.write(&routine.labels.result, routine.result.hull(whole_cell), result)?;
+        call.write(&routine.labels.result, result_range(routine), result)?;
         Ok(result)
     }
 
@@ -91,7 +90,7 @@ impl Engine {
             if let Some((low, high)) = scale.own_limits.clone() {
                 own = own.clamp(low, high);
             }
-            let mut base = own + &build.bonuses[stat];
+            let mut base = sum(&own, &build.bonuses[stat]);
             if let Some(compiled) = &compiled {
                 base = self.within(call, stat, &base, &compiled[stat].base, scale.base_error)?;
             }
@@ -143,8 +142,9 @@ impl Engine {
         denominator: i64,
     ) -> Driven<()> {
         let limit = 1 << (8 * self.width - 2);
-        let scaled = Some(value * BigInt::from(denominator)).filter(BigRational::is_integer);
-        let Some(numerator) = scaled.and_then(|whole| whole.to_i64()).filter(|whole| whole.abs() < limit)
+        let scaled = Some(product(value, &fraction(denominator))).filter(BigRational::is_integer);
+        let Some(numerator) =
+            scaled.and_then(|whole| whole.numer().to_i64()).filter(|whole| whole.abs() < limit)
         else {
             let id = &self.book.stats[stat].id;
             return call

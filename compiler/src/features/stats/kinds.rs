@@ -109,6 +109,47 @@ kind! {
     }
 }
 
+/// The keys of an action's `Values`, each spelt as its name is here.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ValueKey {
+    Formula,
+    Cost,
+    RequiredPoint,
+    Range,
+    State,
+    Effect,
+    Pierce,
+    Attack,
+    Defence,
+    Turn,
+    StateTurns,
+    StateChance,
+}
+
+impl ValueKey {
+    /// Each with the reason why a skill may have no use for it, if there can be one.
+    pub const ALL: [(Self, Option<&str>); 12] = [
+        (Self::Formula, None),
+        (Self::Cost, None),
+        (Self::RequiredPoint, None),
+        (Self::Range, None),
+        (Self::State, None),
+        (Self::Effect, Some("it needs a `Formula`")),
+        (Self::Pierce, Some("this skill does no damage")),
+        (Self::Attack, Some("`Formula` or `Defence` gives the amount")),
+        (Self::Defence, Some("`Formula` gives the amount")),
+        (Self::Turn, Some("a skill with a `Formula` or a `State` stuns by `State=stun` and `StateTurns`")),
+        (Self::StateTurns, Some("it needs `State=stun`")),
+        (Self::StateChance, Some("it needs `State=stun`")),
+    ];
+    /// Stats Engine's own actions have this key, which changes none of their results.
+    pub const UNUSED: &str = "AttackType";
+
+    pub fn name(self) -> String {
+        format!("{self:?}")
+    }
+}
+
 settings! {
     pub struct StatsSettings {
         player "stats.player": Text, "The id of a story's hero" .only_in(&[Story]);

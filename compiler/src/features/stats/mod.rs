@@ -71,8 +71,8 @@ impl Feature for Engine {
         self.host_work(call)
     }
 
-    fn check(&self, build: &Build, rng: &mut Rng, report: &mut Report) -> Checked<()> {
-        Rig::start(self, build)?.check_all(rng, report)
+    fn check(&self, build: &Build, rng: &mut Rng) -> Checked<Report> {
+        self.check_all(build, rng)
     }
 
     fn witness(&self) -> Option<Box<dyn Witness + '_>> {

@@ -2,6 +2,7 @@
 
 use num_bigint::BigInt;
 use num_rational::BigRational;
+use rpg64_language::reference::fractions::{product, quotient, ratio, sum};
 use rpg64_language::reference::{Dice, TooLarge, evaluate_fractions};
 
 use super::book::{Book, Formula, Trait};
@@ -48,18 +49,17 @@ impl Build {
         values: &[BigRational],
         dice: &mut Dice,
     ) -> Result<BigRational, TooLarge> {
-        let (mut sum, mut percent) = (base.clone(), BigRational::from(BigInt::from(100)));
+        let mut total = base.clone();
+        let mut percent = ratio(100, 1);
         for found in self.traits(book).filter(|found| found.stat == stat) {
-            sum += found
-                .formula
-                .as_ref()
-                .map(|formula| self.evaluate(book, formula, values, dice))
-                .transpose()?
-                .unwrap_or_default();
-            sum += &found.add;
-            percent += &found.percent;
+            if let Some(formula) = &found.formula {
+                total = sum(&total, &self.evaluate(book, formula, values, dice)?);
+            }
+            total = sum(&total, &found.add);
+            percent = sum(&percent, &found.percent);
         }
-        let raised = book.stats[stat].min.iter().cloned().fold(sum * percent / BigInt::from(100), Ord::max);
+        let scaled = quotient(&product(&total, &percent), &ratio(100, 1));
+        let raised = book.stats[stat].min.iter().cloned().fold(scaled, Ord::max);
         Ok(book.stats[stat].max.iter().cloned().fold(raised, Ord::min))
     }
 

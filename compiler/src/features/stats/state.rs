@@ -5,6 +5,7 @@
 use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{Signed, ToPrimitive};
+use rpg64_language::reference::fractions::{ratio, round};
 use rpg64_language::rules::{State, View};
 
 use super::engine::{BIND_STEP, Engine, Field, counted};
@@ -16,7 +17,7 @@ pub fn fraction(value: i64) -> BigRational {
 
 /// Half away from zero.
 pub fn rounded(value: &BigRational) -> i64 {
-    value.round().to_i64().unwrap_or(if value.is_negative() { i64::MIN } else { i64::MAX })
+    round(value).numer().to_i64().unwrap_or(if value.is_negative() { i64::MIN } else { i64::MAX })
 }
 
 pub fn bag_count(state: State, item: usize) -> i64 {
@@ -89,15 +90,15 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn value(self, stat: usize) -> BigRational {
-        over(self.of_stat("value", stat).get(), self.engine.scales[stat].denominator)
+        ratio(self.of_stat("value", stat).get(), self.engine.scales[stat].denominator)
     }
 
     pub fn base(self, stat: usize) -> BigRational {
-        over(self.of_stat("base", stat).get(), self.engine.scales[stat].base_denominator)
+        ratio(self.of_stat("base", stat).get(), self.engine.scales[stat].base_denominator)
     }
 
     pub fn bonus(self, stat: usize) -> BigRational {
-        over(self.of_stat("bonus", stat).get(), self.engine.scales[stat].base_denominator)
+        ratio(self.of_stat("bonus", stat).get(), self.engine.scales[stat].base_denominator)
     }
 
     /// What is left of a pool.
@@ -107,7 +108,7 @@ impl<'a> Sheet<'a> {
         if left < 0 {
             return self.value(stat);
         }
-        over(left, self.engine.scales[stat].denominator).min(self.value(stat))
+        ratio(left, self.engine.scales[stat].denominator).min(self.value(stat))
     }
 
     pub fn field(self, field: Field) -> BigRational {
@@ -156,14 +157,5 @@ impl<'a> Sheet<'a> {
 
     fn number(self, name: &str) -> i64 {
         self.record.field(name).get()
-    }
-}
-
-pub(super) fn over(numerator: i64, denominator: i64) -> BigRational {
-    // Most stats are whole, and those need no search for a common factor.
-    if denominator == 1 {
-        fraction(numerator)
-    } else {
-        BigRational::new(numerator.into(), denominator.into())
     }
 }

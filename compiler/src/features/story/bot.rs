@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 
 use rpg64_language::rules::Interpreter;
 
-use super::route::{Branch, Route};
+use super::route::Route;
 use super::scenario::Command;
 use super::{Story, laws};
-use crate::features::bench::{Check, Prompt, Report};
+use crate::features::bench::{Branch, Prompt, Tally};
 use crate::features::menu::bot::RETURN;
 use crate::features::{Laws, Witness};
 
@@ -17,10 +17,11 @@ const KEYS_IN_A_SHORT_GAME: usize = 60;
 const KEYS_ON_THE_LAST_SHEET: usize = 10;
 /// Within another game. A scenario may offer a menu that the reader never leaves.
 const KEYS_IN_A_SCENE: usize = 400;
-/// All games of a story together get this much effort, and more for each game's worth of the story.
+/// The games on all machines together get this much effort, and more for each game's worth of the story.
 /// After that they are short, so a branch that cannot be reached costs no more than the story is long.
 const LEAST_EFFORT: usize = 4000;
 const WHOLE_GAMES: usize = 8;
+const MACHINES: usize = 4;
 /// A branch leads on from other flags and sheets each time, so once is not enough.
 const TIMES_FOR_A_BRANCH: usize = 3;
 const GAMES_BEFORE_MEDDLING: usize = 4;
@@ -67,6 +68,10 @@ pub(super) fn ways_out(command: &Command) -> usize {
     }
 }
 
+fn whole_effort(story: &Story, branches: usize) -> usize {
+    LEAST_EFFORT + WHOLE_GAMES * (story.step_texts.len() + branches)
+}
+
 pub struct Reader<'a> {
     pub(super) story: &'a Story,
     pub(super) route: Route<'a>,
@@ -100,7 +105,7 @@ impl<'a> Reader<'a> {
             strays: false,
             meddles: false,
             keys_left: 0,
-            effort_left: LEAST_EFFORT + WHOLE_GAMES * (story.step_texts.len() + branches),
+            effort_left: whole_effort(story, branches) / MACHINES,
         }
     }
 
@@ -220,7 +225,15 @@ impl Witness for Reader<'_> {
         self.story.is_the_whole_game && well_known < self.branches && self.effort_left > 0
     }
 
-    fn report(&self, report: &mut Report) {
-        report.checks.push(Check::coverage("branches", self.taken.len(), self.branches));
+    fn report(&mut self, tally: &mut Tally) {
+        tally.branches = Some(self.branches);
+        tally.taken.clone_from(&self.taken);
+    }
+
+    /// The earlier readers could not tell each other what they had seen, so this one gets at least a third of the effort.
+    fn take_over(&mut self, tally: &Tally) {
+        let effort = whole_effort(self.story, self.branches);
+        self.effort_left = effort.saturating_sub(tally.keys).max(effort / 3);
+        self.taken.clone_from(&tally.taken);
     }
 }

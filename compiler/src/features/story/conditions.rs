@@ -1,7 +1,7 @@
 //! Compiles a scenario's conditions and dice as formulas, which its steps name by their addresses.
 
 use rpg64_assembler::code::{imm, jmp};
-use rpg64_backend::codegen::Labels;
+use rpg64_backend::codegen::{Address, Labels};
 use rpg64_language::diagnostics::{Checked, Diagnostic};
 use rpg64_language::formula::Operator::*;
 use rpg64_language::formula::{Expr, Kind, Pool};
@@ -9,6 +9,7 @@ use rpg64_language::formula::{Expr, Kind, Pool};
 use super::Story;
 use super::scenario::{Probe, Roll};
 use crate::features::stats::Field;
+use crate::features::stats::engine::Wanted;
 use crate::features::stats::engine::fetch::Fetch;
 
 /// Where the inputs that a condition reads of sheets and the bag are gathered.
@@ -43,7 +44,12 @@ impl Story {
             result_bytes: 1,
         };
         let holds = Expr::of(Unequal, [expr, Expr::whole(0)]);
-        let formula = self.engine.add_routine(holds, fetch.inputs, labels, &condition.at)?;
+        let formula = self.engine.add_routine(Wanted {
+            expr: holds,
+            inputs: fetch.inputs,
+            labels,
+            at: condition.at.clone(),
+        })?;
         self.engine.warn_if_approximate(&formula, &condition.at, warnings);
         if fetch.code.0.is_empty() {
             return Ok(formula);
@@ -66,7 +72,8 @@ impl Story {
             result: "check_roll".to_owned(),
             result_bytes: 4,
         };
-        let label = self.engine.add_routine(roll.dice.clone(), Vec::new(), labels, &roll.at)?;
+        let wanted = Wanted { expr: roll.dice.clone(), inputs: Vec::new(), labels, at: roll.at.clone() };
+        let label = self.engine.add_routine(wanted)?;
         self.dice_routines.extend(pool.map(|pool| DiceRoutine { pool, label: label.clone() }));
         Ok(label)
     }
@@ -84,7 +91,7 @@ impl Story {
                 in_slots.reduce(|a, b| Expr::of(Or, [a, b])).unwrap_or(Expr::whole(0))
             }
             Probe::Flag(flag) => {
-                fetch.direct(format!("flags+{}", FLAG_BYTES * flag), self.script.flags[flag].range())
+                fetch.direct(Address::new("flags", FLAG_BYTES * flag), self.script.flags[flag].range())
             }
             Probe::Count { item } => fetch.count(item),
             Probe::Stat { person, stat } => fetch.rounded_stat(engine, imm(person), stat),

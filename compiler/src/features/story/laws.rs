@@ -1,7 +1,5 @@
 //! What the manual says of flags, checks, dialogue, the sheet and the bag, checked on the machine's own state.
 
-use rpg64_runtime::memory::SCREEN;
-
 use super::Story;
 use super::bot::Screen;
 use super::route::{MadeCheck, Route};
@@ -10,7 +8,6 @@ use super::texts::{Atom, TextId};
 use super::view::{Kind, Row};
 use super::wrapping::{BODY_LINES, HEADING_LINES, wrap};
 use crate::features::bench::Prompt;
-use crate::features::bench::screen::COLUMNS;
 use crate::features::stats::book::HEALTH;
 use crate::features::stats::{Sheet, bag_count, rounded};
 use crate::features::{Laws, require};
@@ -55,7 +52,7 @@ fn of_a_check(made: &MadeCheck, prompt: &Prompt) -> Laws {
 
 /// The rows between the heading and the list of keys.
 fn body<'p>(prompt: &'p Prompt) -> impl DoubleEndedIterator<Item = &'p [u8]> + ExactSizeIterator {
-    prompt.c64.ram()[usize::from(SCREEN) + HEADING_LINES * COLUMNS..][..BODY_LINES * COLUMNS].chunks(COLUMNS)
+    (HEADING_LINES..HEADING_LINES + BODY_LINES).map(|row| prompt.screen_row(row))
 }
 
 /// `None` if the text shows a variable.

@@ -6,9 +6,8 @@ use rpg64_language::reference::{Dice, evaluate};
 use rpg64_language::rules::View;
 
 use super::bot::{Reader, ways_out};
-use super::route::Branch;
 use super::scenario::{Check, Command, Probe};
-use crate::features::bench::Prompt;
+use crate::features::bench::{Branch, Prompt};
 use crate::features::stats::book::MAX_COUNT;
 use crate::features::stats::engine::counted;
 use crate::features::stats::{Field, Sheet, rounded};

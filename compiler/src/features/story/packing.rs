@@ -28,7 +28,10 @@ impl Packed {
         let texts = texts.iter().map(|text| text.iter().map(symbol).collect()).collect::<Option<_>>()?;
         let mut depths = vec![0; atoms.len() + 1];
         let mut packed = Self { atoms, pairs: Vec::new(), texts };
-        while let (Ok(symbol), Some(pair)) = (u8::try_from(depths.len()), packed.commonest_pair(&depths)) {
+        let mut uses = vec![0; 1 << 16];
+        while let Ok(symbol) = u8::try_from(depths.len())
+            && let Some(pair) = packed.commonest_pair(&depths, &mut uses)
+        {
             depths.push(1 + pair.map(|half| depths[usize::from(half)]).into_iter().fold(0, u8::max));
             packed.pairs.push(pair);
             packed.texts.iter_mut().for_each(|text| *text = replaced(text, pair, symbol));
@@ -36,14 +39,18 @@ impl Packed {
         Some(packed)
     }
 
-    fn commonest_pair(&self, depths: &[u8]) -> Option<[u8; 2]> {
-        let mut uses = vec![0; 1 << 16];
+    /// `uses` has a count for each pair, all 0, and is left so.
+    fn commonest_pair(&self, depths: &[u8], uses: &mut [usize]) -> Option<[u8; 2]> {
         let is_shallow = |pair: &&[u8]| pair.iter().all(|half| depths[usize::from(*half)] < MAX_DEPTH);
-        for pair in self.texts.iter().flat_map(|text| text.windows(2)).filter(is_shallow) {
-            uses[usize::from(u16::from_be_bytes([pair[0], pair[1]]))] += 1;
+        let pairs = self.texts.iter().flat_map(|text| text.windows(2)).filter(is_shallow);
+        let numbers = Vec::from_iter(pairs.map(|pair| u16::from_be_bytes([pair[0], pair[1]])));
+        for number in &numbers {
+            uses[usize::from(*number)] += 1;
         }
-        let (pair, most) = (0..=u16::MAX).zip(uses).max_by_key(|(pair, uses)| (*uses, Reverse(*pair)))?;
-        (most >= LEAST_USES).then_some(pair.to_be_bytes())
+        let counted =
+            numbers.iter().map(|number| (std::mem::take(&mut uses[usize::from(*number)]), Reverse(*number)));
+        let (most, Reverse(number)) = counted.max()?;
+        (most >= LEAST_USES).then_some(number.to_be_bytes())
     }
 
     /// As `print.s` reads them.

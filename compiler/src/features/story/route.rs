@@ -9,16 +9,10 @@ use rpg64_language::rules::Interpreter;
 use super::Story;
 use super::scenario::{Check, Command, Probe, Who};
 use super::table::{Kind, Row, Table};
+use crate::features::bench::Branch;
 use crate::features::stats::book::Act;
 use crate::features::stats::engine::Call;
 use crate::features::{Laws, require};
-
-/// One way out of a step that has several: an option's place, or 0 for a success and 1 for a failure.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Branch {
-    pub step: usize,
-    pub way: usize,
-}
 
 /// A check that has been made, with the value that its stat had then.
 pub struct MadeCheck<'a> {

@@ -56,7 +56,7 @@ pub fn link(
     layout: Layout,
     owners: impl FnOnce() -> Owners,
 ) -> Checked<Image> {
-    let roots = [&["sys_line", "font", "dice_state"], roots].concat();
+    let roots = [&["sys_line", "font"], roots].concat();
     let program = Program::new(sources, &roots).map_err(link_error)?.shrunk(memory::MOVABLE_SEGMENTS);
     let attempt = |layout: Layout, pieces: &[Placed]| program.link(&layout.regions(font, pieces));
     let in_bank = match attempt(Layout::Bank, &[]) {

@@ -169,7 +169,7 @@ impl<'a> Checker<'a> {
         if index.step > 1 && entry.size() as i64 > index.step {
             return self.fail("an entry is larger than the step of its index");
         }
-        Ok(Type::Array(Array { entry, index, is_split }.into()))
+        Ok(Type::Array(Array::new(entry, index, is_split).into()))
     }
 
     fn variable(&mut self, name: &str, written: &syntax::Variable) -> Checked<VariableId> {

@@ -48,7 +48,7 @@ impl Located {
             return self;
         }
         let range = Scalar::number(array.index.values).range();
-        let mut index = Index { value: index.into(), range, stride: array.stride() };
+        let mut index = Index { value: index.into(), range, stride: array.stride };
         if let Some(outer) = self.address.index.take() {
             let sum = binary(Binary::Add, scaled(&outer), scaled(&index));
             if sum.range.within(Range::BYTE) {

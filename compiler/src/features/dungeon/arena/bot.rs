@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::Game;
 use super::laws::{self, Position, Scene};
-use crate::features::bench::{Prompt, Report};
+use crate::features::bench::{Prompt, Tally};
 use crate::features::menu::bot::{any_key, key_of, unshifted};
 use crate::features::menu::keys::STEPS;
 use crate::features::menu::lines::COLUMNS;
@@ -66,8 +66,8 @@ impl Witness for Hunter<'_> {
         Some(key)
     }
 
-    fn report(&self, report: &mut Report) {
-        report.note_turns(&self.turns);
+    fn report(&mut self, tally: &mut Tally) {
+        tally.turns.append(&mut self.turns);
     }
 }
 

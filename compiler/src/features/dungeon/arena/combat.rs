@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use rpg64_assembler::code::imm;
-use rpg64_backend::codegen::{self, Labels, Routine};
+use rpg64_backend::codegen::{self, Address, Labels, Routine};
 use rpg64_backend::lower::Input;
 use rpg64_language::Range;
 use rpg64_language::diagnostics::Checked;
@@ -44,15 +44,15 @@ impl Rules {
     }
 }
 
-/// A name that a rule may read, and the label of its cell. A constant has no cell.
+/// A name that a rule may read, and where its cell lies. A constant has no cell.
 #[derive(Clone)]
 pub struct Variable {
     pub input: Input,
-    pub label: String,
+    pub cell: Address,
 }
 
 fn variable(name: &str, range: Range, label: &str) -> Variable {
-    Variable { input: Input { name: name.to_owned(), range }, label: label.to_owned() }
+    Variable { input: Input { name: name.to_owned(), range }, cell: Address::of(label) }
 }
 
 /// `a.` is the player and `b.` the monster. A stat that only others have reads as 0.
@@ -87,7 +87,7 @@ impl Reader<'_> {
         let fetch = Fetch { storage: "rule_arguments", ..Fetch::default() };
         let mut scope = Scope { variables: fighters(&self.cast), fetch, fetched: Vec::new() };
         let stats: Vec<Variable> =
-            scope.variables.iter().filter(|stat| stat.label.starts_with("stat")).cloned().collect();
+            scope.variables.iter().filter(|stat| stat.cell.label.starts_with("stat")).cloned().collect();
         let mut named_rule = |key: pack::Field, name: &str| {
             let routine = self.rule(key.require()?, name, name, &mut scope)?;
             scope.variables.push(variable(name, routine.result, name));
@@ -145,7 +145,7 @@ impl Reader<'_> {
             .inputs
             .iter()
             .zip(&scope.fetch.cells)
-            .map(|(input, cell)| variable(&input.name, input.range, cell));
+            .map(|(input, cell)| Variable { input: input.clone(), cell: cell.clone() });
         let variables: Vec<Variable> = scope.variables.iter().cloned().chain(fetched).collect();
         let known: Vec<&str> = variables.iter().map(|variable| variable.input.name.as_str()).collect();
         // With no monster there is no fight, and so nothing that `b.` could name.
@@ -157,7 +157,7 @@ impl Reader<'_> {
             expr = not(not(expr));
         }
         let read = variables.iter().filter(|variable| expr.reads(&variable.input.name));
-        let (inputs, cells) = read.map(|variable| (variable.input.clone(), variable.label.clone())).unzip();
+        let (inputs, cells) = read.map(|variable| (variable.input.clone(), variable.cell.clone())).unzip();
         let labels = Labels {
             segment: "RULES",
             routine: format!("rule_{name}"),

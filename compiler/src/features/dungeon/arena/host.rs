@@ -3,7 +3,6 @@
 use super::Game;
 use super::cast::PLAYER;
 use crate::features::bench::{Driven, DriverCall};
-use crate::features::stats::engine::Cell;
 use rpg64_backend::codegen::Routine;
 
 impl Game {
@@ -19,8 +18,7 @@ impl Game {
         if let (Some(place), Some(engine)) = (fetched, &self.engine) {
             let (is_player, field) = self.rules.fetched[place];
             call.call("character_select", &[if is_player { PLAYER } else { opponent } as i64])?;
-            let Cell { label: cell, range, .. } = engine.cell(field);
-            return call.read(&cell, range);
+            return Ok(engine.selected_sheet(call.rules.state()).numerator(field));
         }
         let state = call.rules.state();
         Ok(match (name, name.split_once('.')) {

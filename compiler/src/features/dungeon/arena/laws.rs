@@ -1,7 +1,5 @@
 //! What the manual says of a game of one floor, checked against the machine's own state.
 
-use rpg64_runtime::memory::SCREEN;
-
 use super::Game;
 use super::cast::PLAYER;
 use crate::features::bench::Prompt;
@@ -60,9 +58,7 @@ impl Scene {
         Self {
             player: Creature { health: state.get("player_health"), ..creature(0) },
             monsters: (1..=state.get("last_creature")).map(creature).collect(),
-            terrain: rows
-                .map(|row| row.entries().take(columns).map(|cell| cell.get() as u8).collect())
-                .collect(),
+            terrain: rows.map(|row| prompt.c64.ram()[row.address().into()..][..columns].to_vec()).collect(),
         }
     }
 
@@ -97,6 +93,8 @@ pub fn of_the_floor(game: &Game, scene: &Scene, prompt: &Prompt) -> Laws {
     }
     let (left, top) = game.map_corner();
     for (y, row) in scene.terrain.iter().enumerate() {
+        let glyphs = &prompt.screen_row(top + y)[left..];
+        let colours = &prompt.c64.colours()[(top + y) * COLUMNS + left..];
         for (x, cell) in row.iter().enumerate() {
             let Some(tile) = game.floor.tiles.get(usize::from(cell & !BLOCKED)) else {
                 return Err("each cell is a tile".to_owned());
@@ -104,9 +102,8 @@ pub fn of_the_floor(game: &Game, scene: &Scene, prompt: &Prompt) -> Laws {
             let is_taken = tile.solid || shown[y][x].is_some();
             require((*cell >= BLOCKED) == is_taken, "just solid tiles and creatures are in the way")?;
             let look = shown[y][x].unwrap_or(tile.look);
-            let offset = (top + y) * COLUMNS + left + x;
-            let glyph = prompt.c64.ram()[usize::from(SCREEN) + offset];
-            let has_colour = glyph == b' ' || prompt.c64.colours()[offset] & 0x0F == look.colour;
+            let glyph = glyphs[x];
+            let has_colour = glyph == b' ' || colours[x] & 0x0F == look.colour;
             require(glyph == look.glyph && has_colour, "the screen shows each creature, and else the tile")?;
         }
     }

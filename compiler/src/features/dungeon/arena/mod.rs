@@ -17,7 +17,7 @@ use rpg64_language::diagnostics::{Checked, Diagnostic};
 use rpg64_language::rules::File;
 
 use super::kinds::DungeonGame;
-use crate::features::bench::{Build, Check, Driven, DriverCall, Report, formula};
+use crate::features::bench::{Build, Check, Driven, DriverCall, Report, formula, side_by_side};
 use crate::features::menu::kinds::GameData;
 use crate::features::menu::lines::COLUMNS;
 use crate::features::menu::{Context, Shell};
@@ -99,14 +99,16 @@ impl Feature for Game {
         Some(self.apply(rule, call))
     }
 
-    fn check(&self, build: &Build, rng: &mut Rng, report: &mut Report) -> Checked<()> {
-        for rule in self.rules.all() {
+    fn check(&self, build: &Build, rng: &mut Rng) -> Checked<Report> {
+        let checks = side_by_side(self.rules.all(), rng, |rule, rng| {
             let mut machine = build.machine(Video::Pal, Ram::Junk(rng.u64(..)))?;
             let outcome = formula::check(&mut machine, rule, rng)?;
-            let check = Check::sampled(&rule.labels.routine, outcome.cases);
-            report.checks.push(Check { exhaustive: outcome.exhaustive, ..check });
-        }
-        Ok(())
+            Ok(Check {
+                exhaustive: outcome.exhaustive,
+                ..Check::sampled(&rule.labels.routine, outcome.cases)
+            })
+        })?;
+        Ok(Report { checks, ..Report::default() })
     }
 
     fn witness(&self) -> Option<Box<dyn Witness + '_>> {

@@ -77,10 +77,10 @@ impl Game {
         let mut copies = code![(!self.rules.monster_stats.is_empty()).then(|| ldy(at("opponent")))];
         for stat in &self.rules.monster_stats {
             let name = stat.input.name.strip_prefix("b.").unwrap_or_default();
-            source.segment("BSS").variable(&stat.label, stat.input.range.bytes()).segment("RODATA");
+            source.segment("BSS").variable(&stat.cell.label, stat.input.range.bytes()).segment("RODATA");
             for offset in 0..stat.input.range.bytes() {
-                let table = format!("{}_byte{offset}", stat.label);
-                copies += code![lda(at(&table).y()), sta(at(&stat.label) + offset)];
+                let table = format!("{}_byte{offset}", stat.cell.label);
+                copies += code![lda(at(&table).y()), sta(at(&stat.cell.label) + offset)];
                 source.byte_table(
                     table,
                     self.cast.iter().map(|member| member.number(name).to_le_bytes()[offset]),

@@ -1,6 +1,6 @@
 //! Compiles the formulas of an attack between any two creatures.
 
-use rpg64_backend::codegen::Labels;
+use rpg64_backend::codegen::{Address, Labels};
 use rpg64_backend::lower::Input;
 use rpg64_language::diagnostics::{Checked, Diagnostic};
 use rpg64_language::formula::Operator::*;
@@ -9,7 +9,7 @@ use rpg64_language::formula::{self, Expr};
 use crate::emit::standalone::unknown_names;
 use crate::features::dungeon::kinds::CombatData;
 use crate::features::stats::book::MAX_BOUND;
-use crate::features::stats::engine::Engine;
+use crate::features::stats::engine::{Engine, Wanted};
 use crate::pack::{Field, Json};
 
 /// Each rule's key, its name, and the cell that later rules read it from.
@@ -68,13 +68,10 @@ impl Combat {
                 _ => (held(-MAX_BOUND), 2),
             };
             let (bound, mut inputs, mut cells) = engine.over_fighters(&expr);
-            inputs.extend(
-                earlier
-                    .iter()
-                    .filter(|input| expr.reads(&input.name))
-                    .inspect(|input| cells.push(input.name.clone()))
-                    .cloned(),
-            );
+            for input in earlier.iter().filter(|input| expr.reads(&input.name)) {
+                inputs.push(input.clone());
+                cells.push(Address::of(&input.name));
+            }
             let labels = Labels {
                 segment: "RULES",
                 routine: format!("combat_{name}"),
@@ -82,13 +79,9 @@ impl Combat {
                 result: cell.to_owned(),
                 result_bytes: bytes,
             };
-            let routine = engine.add_routine(bound, inputs, labels, &text.at)?;
+            let routine = engine.add_routine(Wanted { expr: bound, inputs, labels, at: text.at.clone() })?;
             engine.warn_if_approximate(&routine, &text.at, warnings);
-            let range = engine
-                .routines
-                .iter()
-                .find(|known| known.labels.routine == routine)
-                .map(|known| known.result);
+            let range = engine.routine(&routine).map(|known| known.result);
             earlier.extend(
                 range.filter(|_| cell != "damage").map(|range| Input { name: name.to_owned(), range }),
             );

@@ -45,10 +45,12 @@ impl Feature for Crawl {
         self.do_drivers_work(call)
     }
 
-    fn check(&self, build: &Build, rng: &mut Rng, report: &mut Report) -> Checked<()> {
-        report.longest_floor_cycles = self.check_floors(build, FLOOR_SAMPLES, rng)?;
-        report.checks.push(Check::sampled("floors", FLOOR_SAMPLES * self.floors.len()));
-        Ok(())
+    fn check(&self, build: &Build, rng: &mut Rng) -> Checked<Report> {
+        let longest_floor_cycles = self.check_floors(build, FLOOR_SAMPLES, rng)?;
+        Ok(Report {
+            longest_floor_cycles,
+            ..Report::of(Check::sampled("floors", FLOOR_SAMPLES * self.floors.len()))
+        })
     }
 
     fn witness(&self) -> Option<Box<dyn Witness + '_>> {

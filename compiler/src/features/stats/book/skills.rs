@@ -7,13 +7,16 @@ use rpg64_language::formula::{Expr, Operator};
 
 use super::values::Values;
 use super::{Book, Effect, Formula, MAX_BOUND, Skill, check_count};
-use crate::features::stats::kinds::ActionData;
+use crate::features::stats::kinds::{ActionData, ValueKey};
 use crate::pack::{Json, Source};
 
 const MAX_SKILLS: usize = 100;
 /// Stats Engine's three plain actions need no `Values`: their ids bring these.
-const PLAIN_ACTIONS: [(&str, &str, &str); 3] =
-    [("physics/attack", "Attack", "1"), ("physics/defence", "Defence", "4"), ("physics/stun", "Turn", "3")];
+const PLAIN_ACTIONS: [(&str, ValueKey, &str); 3] = [
+    ("physics/attack", ValueKey::Attack, "1"),
+    ("physics/defence", ValueKey::Defence, "4"),
+    ("physics/stun", ValueKey::Turn, "3"),
+];
 const DEFAULT_TURN: i64 = 3;
 
 impl Book {
@@ -37,7 +40,10 @@ impl Book {
 
     fn read_skill(&self, id: &str, item: &ActionData, source: &mut Source) -> Checked<Skill> {
         let mut values = Values::read(item, source)?;
-        if !["Formula", "Attack", "Defence", "State", "Turn"].into_iter().any(|key| values.has(key)) {
+        if ![ValueKey::Formula, ValueKey::Attack, ValueKey::Defence, ValueKey::State, ValueKey::Turn]
+            .into_iter()
+            .any(|key| values.has(key))
+        {
             match PLAIN_ACTIONS.into_iter().find(|(plain, ..)| plain.eq_ignore_ascii_case(id)) {
                 Some((_, key, value)) => values.supply(key, value, &item.at),
                 None => source.warn(
@@ -48,7 +54,7 @@ impl Book {
         }
         let stun = stun(&mut values, source)?;
         let (formula, effect) = amount(&mut values, item, source)?;
-        let range = values.take("Range");
+        let range = values.take(ValueKey::Range);
         let skill = Skill {
             id: id.to_owned(),
             item: item.clone(),
@@ -57,8 +63,8 @@ impl Book {
             is_for_self: is_for_self(item, source),
             range: range.as_ref().map_or(Ok(1), |range| range.whole_number(1..=100))?,
             range_at: range.map(|range| range.at),
-            points: values.number_or("RequiredPoint", 0, 0..=255)?,
-            cost: values.take("Cost").and_then(|cost| self.cost(&cost, source)),
+            points: values.number_or(ValueKey::RequiredPoint, 0, 0..=255)?,
+            cost: values.take(ValueKey::Cost).and_then(|cost| self.cost(&cost, source)),
             stun,
         };
         values.warn_of_the_rest(source);
@@ -98,21 +104,21 @@ fn is_for_self(item: &ActionData, source: &mut Source) -> bool {
 
 /// The formula of the amount, and what is done with that.
 fn amount(values: &mut Values, item: &ActionData, source: &mut Source) -> Checked<(Formula, Effect)> {
-    let formula = if let Some(written) = values.take("Formula") {
+    let formula = if let Some(written) = values.take(ValueKey::Formula) {
         let formula = source.formula_or_zero(&written)?;
-        if values.take("Effect").is_some_and(|effect| heals(&effect, source)) {
+        if values.take(ValueKey::Effect).is_some_and(|effect| heals(&effect, source)) {
             return Ok((formula, Effect::Heal));
         }
         formula
-    } else if let Some(written) = values.take("Defence") {
+    } else if let Some(written) = values.take(ValueKey::Defence) {
         return Ok((source.formula_or_zero(&written)?, Effect::Shield));
     } else {
-        let written = values.take("Attack");
+        let written = values.take(ValueKey::Attack);
         let factor = written.as_ref().map_or(Ok(BigRational::zero()), Json::fraction)?;
         let expr = Expr::of(Operator::Multiply, [Expr::number(factor), Expr::name("a.attack")]);
         Formula { expr, written: written.unwrap_or_else(|| Json::literal("", &item.at)) }
     };
-    let pierces = values.take("Pierce").is_some_and(|written| pierces(&written, source));
+    let pierces = values.take(ValueKey::Pierce).is_some_and(|written| pierces(&written, source));
     Ok((formula, if pierces { Effect::Pierce } else { Effect::Damage }))
 }
 
@@ -139,17 +145,18 @@ fn pierces(written: &Json, source: &mut Source) -> bool {
 
 /// The turns that it costs its target, and its chance in percent.
 fn stun(values: &mut Values, source: &mut Source) -> Checked<Option<(i64, i64)>> {
-    if let Some(state) = values.take("State") {
+    if let Some(state) = values.take(ValueKey::State) {
         if !state.text()?.to_lowercase().contains("stun") {
             source.warn(&state.at, "the only state is a stun, so this one is skipped");
-            values.take("StateTurns");
-            values.take("StateChance");
+            values.take(ValueKey::StateTurns);
+            values.take(ValueKey::StateChance);
             return Ok(None);
         }
-        let turns = values.number_or("StateTurns", 1, -1..=255)?.max(1);
-        return Ok(Some((turns, values.number_or("StateChance", 100, 0..=100)?)));
+        let turns = values.number_or(ValueKey::StateTurns, 1, -1..=255)?.max(1);
+        return Ok(Some((turns, values.number_or(ValueKey::StateChance, 100, 0..=100)?)));
     }
-    let Some(written) = (!values.has("Formula")).then(|| values.take("Turn")).flatten() else {
+    let Some(written) = (!values.has(ValueKey::Formula)).then(|| values.take(ValueKey::Turn)).flatten()
+    else {
         return Ok(None);
     };
     // Stats Engine counts a stun down before it looks at it, so the last turn is not lost.

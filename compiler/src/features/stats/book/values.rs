@@ -6,23 +6,10 @@ use std::sync::Arc;
 
 use rpg64_language::diagnostics::{Checked, Location, did_you_mean};
 
-use crate::features::stats::kinds::ActionData;
+use crate::features::stats::kinds::{ActionData, ValueKey};
 use crate::pack::{Json, Source};
 
 const MAX_VALUES: usize = 100;
-const ALWAYS_USED: [&str; 5] = ["Formula", "Cost", "RequiredPoint", "Range", "State"];
-/// The other keys, each with the reason why it may be left over.
-const SOMETIMES_USED: [(&str, &str); 7] = [
-    ("Effect", "it needs a `Formula`"),
-    ("Pierce", "this skill does no damage"),
-    ("Attack", "`Formula` or `Defence` gives the amount"),
-    ("Defence", "`Formula` gives the amount"),
-    ("Turn", "a skill with a `Formula` or a `State` stuns by `State=stun` and `StateTurns`"),
-    ("StateTurns", "it needs `State=stun`"),
-    ("StateChance", "it needs `State=stun`"),
-];
-/// Stats Engine's own actions have this key, which changes none of their results.
-const ACCEPTED: &str = "attacktype";
 
 struct Entry {
     key: String,
@@ -50,34 +37,41 @@ impl Values {
                 source.warn(&earlier.at, format!("`{key}` is given again, and the later one counts"));
             }
         }
-        entries.remove(ACCEPTED);
+        entries.remove(&ValueKey::UNUSED.to_lowercase());
         Ok(Self(entries))
     }
 
     /// Adds a value that the action at `at` has without saying so.
-    pub(super) fn supply(&mut self, key: &str, value: &str, at: &Location) {
-        let entry = Entry { key: key.to_owned(), at: at.clone(), value: Json::literal(value, at) };
-        self.0.insert(key.to_lowercase(), entry);
+    pub(super) fn supply(&mut self, key: ValueKey, value: &str, at: &Location) {
+        let entry = Entry { key: key.name(), at: at.clone(), value: Json::literal(value, at) };
+        self.0.insert(key.name().to_lowercase(), entry);
     }
 
-    pub(super) fn has(&self, key: &str) -> bool {
-        self.0.contains_key(&key.to_lowercase())
+    pub(super) fn has(&self, key: ValueKey) -> bool {
+        self.0.contains_key(&key.name().to_lowercase())
     }
 
-    pub(super) fn take(&mut self, key: &str) -> Option<Json> {
-        self.0.remove(&key.to_lowercase()).map(|entry| entry.value)
+    pub(super) fn take(&mut self, key: ValueKey) -> Option<Json> {
+        self.0.remove(&key.name().to_lowercase()).map(|entry| entry.value)
     }
 
-    pub(super) fn number_or(&mut self, key: &str, default: i64, range: RangeInclusive<i64>) -> Checked<i64> {
+    pub(super) fn number_or(
+        &mut self,
+        key: ValueKey,
+        default: i64,
+        range: RangeInclusive<i64>,
+    ) -> Checked<i64> {
         self.take(key).map_or(Ok(default), |value| value.whole_number(range))
     }
 
     pub(super) fn warn_of_the_rest(self, source: &mut Source) {
         for Entry { key, at, .. } in self.0.into_values() {
-            let message = match SOMETIMES_USED.iter().find(|(known, _)| known.eq_ignore_ascii_case(&key)) {
-                Some((known, reason)) => format!("`{known}` has no effect: {reason}"),
-                None => {
-                    let known = ALWAYS_USED.into_iter().chain(SOMETIMES_USED.map(|(known, _)| known));
+            let declared =
+                ValueKey::ALL.into_iter().find(|(known, _)| known.name().eq_ignore_ascii_case(&key));
+            let message = match declared {
+                Some((known, Some(reason))) => format!("`{}` has no effect: {reason}", known.name()),
+                _ => {
+                    let known = ValueKey::ALL.map(|(known, _)| known.name());
                     format!("unknown key `{key}`{}", did_you_mean(&key, known))
                 }
             };

@@ -4,6 +4,7 @@ use rpg64_assembler::code::{self, Code, Operand, at, code, imm, jsr, lda, ldx, s
 
 use super::{Engine, Field, counted};
 use crate::features::stats::book::MAX_COUNT;
+use rpg64_backend::codegen::Address;
 use rpg64_backend::lower::Input;
 use rpg64_language::Range;
 use rpg64_language::formula::Expr;
@@ -16,16 +17,18 @@ pub struct Fetch {
     /// The label of the cells that inputs are copied to.
     pub storage: &'static str,
     pub inputs: Vec<Input>,
-    pub cells: Vec<String>,
+    pub cells: Vec<Address>,
     /// Fills the cells.
     pub code: Code,
 }
 
 impl Fetch {
     /// An input that is read where it lies.
-    pub fn direct(&mut self, cell: String, range: Range) -> Expr {
-        self.add(&cell, cell.clone(), range);
-        Expr::name(cell)
+    pub fn direct(&mut self, cell: Address, range: Range) -> Expr {
+        // Named by where it lies, so that it is an input only once.
+        let name = format!("{cell:?}");
+        self.add(&name, cell, range);
+        Expr::name(name)
     }
 
     /// How many of an item the bag holds.
@@ -59,7 +62,7 @@ impl Fetch {
         // Named by how it is got, so that it is got only once.
         let name = format!("{prepare}{}", bytes[0]);
         let start = self.bytes();
-        if self.add(&name, format!("{}+{start}", self.storage), range) {
+        if self.add(&name, Address::new(self.storage, start), range) {
             self.code += prepare;
             for (from, offset) in bytes.into_iter().zip(start..) {
                 self.code += code![lda(from), sta(at(self.storage) + offset)];
@@ -69,7 +72,7 @@ impl Fetch {
     }
 
     /// Says whether the input is new.
-    fn add(&mut self, name: &str, cell: String, range: Range) -> bool {
+    fn add(&mut self, name: &str, cell: Address, range: Range) -> bool {
         let is_new = self.inputs.iter().all(|input| input.name != name);
         if is_new {
             self.inputs.push(Input { name: name.to_owned(), range });

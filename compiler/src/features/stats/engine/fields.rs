@@ -4,6 +4,7 @@ use rpg64_assembler::code::{Expr, at};
 
 use super::{Engine, Scale};
 use crate::features::stats::book::{ATTACK, Book, DEFENCE, HEALTH, MAX_BOUND, MAX_EXP, POINT};
+use rpg64_backend::codegen::Address;
 use rpg64_language::Range;
 
 /// The bytes of each of a bind's numbers, and so the step of the rules' `Bind`.
@@ -40,8 +41,6 @@ impl Field {
 
 /// A field of the selected character.
 pub struct Cell {
-    /// `array+offset`, as formulas name their cells.
-    pub label: String,
     /// The label of the part of the record that it lies in.
     pub array: &'static str,
     pub offset: usize,
@@ -53,7 +52,11 @@ pub struct Cell {
 impl Cell {
     /// Of a whole number.
     fn new(array: &'static str, offset: usize, range: Range) -> Self {
-        Self { label: format!("{array}+{offset}"), array, offset, range, denominator: 1 }
+        Self { array, offset, range, denominator: 1 }
+    }
+
+    pub fn address(&self) -> Address {
+        Address::new(self.array, self.offset)
     }
 
     /// The address of each of its bytes, the lowest first.

@@ -1,9 +1,9 @@
 //! Generates the driver `exp_curve`, which goes on to the curve of the selected character's archetype.
 
 use super::dispatch::dispatch;
-use super::{Compiled, Engine};
+use super::{Engine, Wanted};
 use crate::features::stats::book::{Formula, MAX_EXP};
-use rpg64_backend::codegen::Labels;
+use rpg64_backend::codegen::{Address, Labels};
 use rpg64_backend::lower::Input;
 use rpg64_language::Range;
 use rpg64_language::diagnostics::{Checked, Diagnostic};
@@ -14,6 +14,7 @@ const FIRST_EARNED_LEVEL: i64 = 2;
 
 impl Engine {
     pub(super) fn compile_curves(&mut self, warnings: &mut Vec<Diagnostic>) -> Checked<()> {
+        let mut formulas = Vec::new();
         for (number, archetype) in self.book.archetype_choices().enumerate() {
             let Formula { expr, written } = self.book.curve_of(archetype).clone();
             if expr.rolls_dice() {
@@ -27,14 +28,13 @@ impl Engine {
             let labels = Labels {
                 segment: "RULES",
                 routine: format!("exp_curve{number}"),
-                inputs: vec!["next_level".to_owned()],
+                inputs: vec![Address::of("next_level")],
                 result: "amount".to_owned(),
                 result_bytes: 4,
             };
-            let routine = self.add_routine(expr.clone(), vec![level], labels, &written.at)?;
-            self.warn_if_approximate(&routine, &written.at, warnings);
-            self.curves.push(Compiled { expr, routine });
+            formulas.push((expr.clone(), Wanted { expr, inputs: vec![level], labels, at: written.at }));
         }
+        self.curves = self.add_formulas(formulas, warnings)?;
         let routines = Vec::from_iter(self.curves.iter().map(|curve| curve.routine.clone()));
         let entry = dispatch(self.glue.segment("RULES"), "exp_curve_by_archetype", "my_archetype", &routines);
         self.glue.constant("exp_curve", entry);

@@ -10,14 +10,16 @@ mod scales;
 mod sheet;
 mod tables;
 
+use rayon::prelude::*;
 use rpg64_assembler::Source;
 
 use super::book::Book;
 use crate::emit::standalone::approximation_notice;
 pub use calls::{Call, NONE};
-pub use fields::{BIND_STEP, Cell, Field};
+pub use fields::{BIND_STEP, Field};
 use rpg64_backend::codegen::{self, Labels, Routine};
 use rpg64_backend::lower::Input;
+use rpg64_backend::optimise::Goal;
 use rpg64_language::diagnostics::{Checked, Diagnostic, Location};
 use rpg64_language::formula::Expr;
 pub use scales::Scale;
@@ -50,6 +52,21 @@ pub(super) struct Compiled {
     pub routine: String,
 }
 
+/// A formula that is to become a routine.
+pub struct Wanted {
+    pub expr: Expr,
+    pub inputs: Vec<Input>,
+    pub labels: Labels,
+    pub at: Location,
+}
+
+impl Wanted {
+    fn compile(self, goal: Goal) -> Checked<Routine> {
+        codegen::compile(self.expr, self.inputs, self.labels, goal)
+            .map_err(|fault| self.at.error(fault.message))
+    }
+}
+
 impl Engine {
     pub fn compile(mut book: Book, warnings: &mut Vec<Diagnostic>) -> Checked<Self> {
         book.finish(warnings);
@@ -78,21 +95,39 @@ impl Engine {
     }
 
     /// Gives the routine's label, which is an earlier one's if that has the same code.
-    pub fn add_routine(
-        &mut self,
-        expr: Expr,
-        inputs: Vec<Input>,
-        labels: Labels,
-        at: &Location,
-    ) -> Checked<String> {
-        let routine = codegen::compile(expr, inputs, labels, self.book.goal)
-            .map_err(|fault| at.error(fault.message))?;
+    pub fn add_routine(&mut self, wanted: Wanted) -> Checked<String> {
+        Ok(self.keep(wanted.compile(self.book.goal)?))
+    }
+
+    /// The same for several, which are compiled side by side.
+    fn add_routines(&mut self, wanted: Vec<Wanted>) -> Checked<Vec<String>> {
+        let goal = self.book.goal;
+        let compiled: Vec<_> = wanted.into_par_iter().with_max_len(1).map(|one| one.compile(goal)).collect();
+        compiled.into_iter().map(|routine| Ok(self.keep(routine?))).collect()
+    }
+
+    fn keep(&mut self, routine: Routine) -> String {
         if let Some(twin) = self.routines.iter().find(|other| other.has_same_code(&routine)) {
-            return Ok(twin.labels.routine.clone());
+            return twin.labels.routine.clone();
         }
         let label = routine.labels.routine.clone();
         self.routines.push(routine);
-        Ok(label)
+        label
+    }
+
+    /// Compiles formulas as the pack has them, each with the routine that it is to become.
+    fn add_formulas(
+        &mut self,
+        formulas: Vec<(Expr, Wanted)>,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Checked<Vec<Compiled>> {
+        let places = Vec::from_iter(formulas.iter().map(|(_, wanted)| wanted.at.clone()));
+        let (exprs, wanted): (Vec<_>, Vec<_>) = formulas.into_iter().unzip();
+        let routines = self.add_routines(wanted)?;
+        for (routine, at) in routines.iter().zip(&places) {
+            self.warn_if_approximate(routine, at, warnings);
+        }
+        Ok(exprs.into_iter().zip(routines).map(|(expr, routine)| Compiled { expr, routine }).collect())
     }
 
     pub fn routine(&self, label: &str) -> Option<&Routine> {

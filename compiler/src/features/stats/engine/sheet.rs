@@ -4,24 +4,26 @@ use rpg64_assembler::code::{Code, at, bne, code, dex, imm, jsr, label, lda, ldx,
 
 use super::dispatch::dispatch;
 use super::scales::{ARCHETYPE, SUM, WHO, numerator_name, own_choices, worn_name};
-use super::{Engine, Field};
+use super::{Engine, Field, Wanted};
 use crate::emit::assembly::label_for;
 use crate::features::stats::book::Formula;
-use rpg64_backend::codegen::Labels;
+use rpg64_backend::codegen::{Address, Labels};
 use rpg64_backend::lower::Input;
 use rpg64_language::diagnostics::Checked;
 use rpg64_language::formula::Expr;
 
 impl Engine {
     pub(super) fn compile_sheet(&mut self) -> Checked<()> {
+        let wanted = self.book.order.iter().flat_map(|stat| self.formulas_of(*stat)).collect();
+        let mut routines = self.add_routines(wanted)?.into_iter();
         let mut steps = self.gear_summed();
         for stat in self.book.order.clone() {
-            let own_value = self.compile_own_value(stat)?;
+            let own_routines = Vec::from_iter(routines.by_ref().take(self.scales[stat].own.len()));
+            let own_value = self.own_value(stat, &own_routines);
             let name_stat = ldx(imm(self.stat_id(stat)));
             steps += code![jsr(own_value), name_stat.clone()];
-            steps += match self.scales[stat].traits.clone() {
-                Some(expr) => {
-                    let with_traits = self.add_sheet_routine(stat, "traits", expr)?;
+            steps += match self.scales[stat].traits.as_ref().and_then(|_| routines.next()) {
+                Some(with_traits) => {
                     code![jsr("sheet_gather"), jsr(with_traits), name_stat, jsr("sheet_store_result")]
                 }
                 None => code![jsr("sheet_gather_and_store")],
@@ -49,11 +51,8 @@ impl Engine {
     }
 
     /// The routine that gives the character's own entry, else the archetype's, else the stat's.
-    fn compile_own_value(&mut self, stat: usize) -> Checked<String> {
-        let mut routines = Vec::new();
-        for (number, expr) in self.scales[stat].own.clone().into_iter().enumerate() {
-            routines.push(self.add_sheet_routine(stat, &format!("own{number}"), expr)?);
-        }
+    /// `routines` has one for each of those entries.
+    fn own_value(&mut self, stat: usize, routines: &[String]) -> String {
         let book = &self.book;
         let routine_of = |entry: &Option<Formula>| {
             let wanted = entry.as_ref().map(std::ptr::from_ref);
@@ -72,12 +71,20 @@ impl Engine {
         let entries = book.people.iter().map(|person| person.layer.stats.get(&stat));
         let by_person = Vec::from_iter(entries.map(|entry| entry.map_or(inherited.clone(), routine_of)));
         if by_person.is_empty() {
-            return Ok(inherited);
+            return inherited;
         }
-        Ok(dispatch(glue, &format!("{name}_by_person"), "my_index", &by_person))
+        dispatch(glue, &format!("{name}_by_person"), "my_index", &by_person)
     }
 
-    fn add_sheet_routine(&mut self, stat: usize, part: &str, expr: Expr) -> Checked<String> {
+    /// Those of its own value, and then any of its traits.
+    fn formulas_of(&self, stat: usize) -> impl Iterator<Item = Wanted> {
+        let scale = &self.scales[stat];
+        let own =
+            (0..).zip(&scale.own).map(move |(number, expr)| self.wanted(stat, &format!("own{number}"), expr));
+        own.chain(scale.traits.as_ref().map(|expr| self.wanted(stat, "traits", expr)))
+    }
+
+    fn wanted(&self, stat: usize, part: &str, expr: &Expr) -> Wanted {
         let readable = self.scales[stat].inputs.iter();
         let inputs: Vec<Input> = readable.filter(|input| expr.reads(&input.name)).cloned().collect();
         let labels = Labels {
@@ -87,19 +94,19 @@ impl Engine {
             result: "stat_result".to_owned(),
             result_bytes: self.width,
         };
-        self.add_routine(expr, inputs, labels, &self.book.stats[stat].at.clone())
+        Wanted { expr: expr.clone(), inputs, labels, at: self.book.stats[stat].at.clone() }
     }
 
     /// Where a stat's formula finds one of the inputs of its scale.
-    fn sheet_cell(&self, input: &str) -> String {
+    fn sheet_cell(&self, input: &str) -> Address {
         let stat = || (0..self.book.stats.len()).find(|stat| numerator_name(*stat) == input).map(Field::Stat);
         let worn = || (0..self.book.slots.len()).find(|slot| worn_name(*slot) == input).map(Field::Worn);
         let field = match input {
-            SUM => return "stat_sum".to_owned(),
-            WHO => return "my_index".to_owned(),
+            SUM => return Address::of("stat_sum"),
+            WHO => return Address::of("my_index"),
             ARCHETYPE => Field::Archetype,
             _ => stat().or_else(worn).unwrap_or(Field::Level),
         };
-        self.cell(field).label
+        self.cell(field).address()
     }
 }

@@ -51,6 +51,7 @@ pub struct Cell {
 #[derive(Clone, Copy, PartialEq)]
 pub struct Creature {
     pub is_monster: bool,
+    pub is_in_party: bool,
     pub person: usize,
     /// `None` off the map.
     pub place: Option<Place>,
@@ -84,20 +85,20 @@ impl Board {
     pub fn of(crawl: &Crawl, state: State, ram: &[u8]) -> Result<Self, String> {
         let tiles = Vec::from_iter(crawl.tiles.looks.keys().copied());
         let layer = |name: &str| &ram[state.variable("map").field(name).address().into()..][..MAP_CELLS];
-        let cell = |(terrain, occupant): (&u8, &u8)| {
-            Some(Cell {
-                tile: *tiles.get(usize::from(terrain & TILE_BITS))?,
-                is_seen: terrain & SEEN != 0,
-                is_visible: terrain & VISIBLE != 0,
-                occupant: usize::from(*occupant).checked_sub(1),
-            })
+        let cell = |(terrain, occupant): (&u8, &u8)| Cell {
+            tile: tiles[usize::from(terrain & TILE_BITS)],
+            is_seen: terrain & SEEN != 0,
+            is_visible: terrain & VISIBLE != 0,
+            occupant: usize::from(*occupant).checked_sub(1),
         };
-        let cells = layer("terrain").iter().zip(layer("occupants")).map(cell).collect::<Option<_>>();
+        if layer("terrain").iter().any(|terrain| usize::from(terrain & TILE_BITS) >= tiles.len()) {
+            return Err("each cell is a tile".to_owned());
+        }
         let count = crawl.minds.len() + state.variable("creatures").field("monsters").get() as usize;
         let creatures = Vec::from_iter((0..count).map(|who| Creature::of(crawl, state, who)));
         Ok(Self {
             depth: state.get("depth") as usize,
-            cells: cells.ok_or("each cell is a tile")?,
+            cells: layer("terrain").iter().zip(layer("occupants")).map(cell).collect(),
             hero: creatures[HERO].place.ok_or("the hero is on the map")?,
             creatures,
         })
@@ -124,6 +125,7 @@ impl Creature {
         let is_monster = who >= crawl.minds.len();
         Self {
             is_monster,
+            is_in_party: sheet.is_in_party(),
             person: if is_monster { own("person") } else { who },
             place: Some([own("x"), own("y")]).filter(|[x, _]| *x > 0),
             health: sheet.current(HEALTH),

@@ -1,7 +1,5 @@
 //! What the manual says of a crawl, checked against the machine's own state.
 
-use rpg64_runtime::memory::SCREEN;
-
 use super::board::{Board, Creature, DIRECTIONS, HERO, Place, beside, places};
 use super::bot::{BAG, NEXT_SKILL, SHEET, SKILL, WAIT};
 use super::sight;
@@ -96,7 +94,7 @@ pub fn of_the_status_lines(crawl: &Crawl, board: &Board, prompt: &Prompt) -> Law
         };
         let mut expected = Vec::from_iter(line.parts.iter().flat_map(codes));
         expected.resize(COLUMNS, b' ');
-        let shown = &prompt.c64.ram()[usize::from(SCREEN) + line.row * COLUMNS..][..COLUMNS];
+        let shown = prompt.screen_row(line.row);
         require(shown == expected, "the status lines show the hero as the sheet does")?;
     }
     Ok(())
@@ -119,7 +117,7 @@ impl Move {
         let descends = action == WAIT && before.is_on_stairs();
         require(now.depth == before.depth + usize::from(descends), "just waiting on stairs leads down")?;
         if descends {
-            return Ok(());
+            return self.laws_of_the_stairs(now);
         }
         let aim = if DIRECTIONS.contains(&action) { beside(before.hero, action) } else { before.hero };
         let is_wall = !before[aim].tile.is_open();
@@ -135,6 +133,17 @@ impl Move {
             return require(before.monsters().eq(now.monsters()), "monsters act only once time has passed");
         }
         self.laws_of_a_turn(crawl, action, now)
+    }
+
+    fn laws_of_the_stairs(&self, now: &Board) -> Laws {
+        let fallen = self.before.monsters().filter(|monster| monster.place.is_none());
+        let earned: i64 = fallen.map(|monster| monster.exp).sum();
+        let others = self.before.creatures.iter().zip(&now.creatures).skip(HERO + 1);
+        let mut people = others.filter(|(then, _)| !then.is_monster);
+        let are_paid = people.all(|(then, person)| {
+            person.exp == MAX_EXP.min(then.exp + if then.is_in_party { earned } else { 0 })
+        });
+        require(are_paid || self.has_played_a_scene, "companions get the `Exp` of each kill on the stairs")
     }
 
     fn laws_of_a_turn(&self, crawl: &Crawl, action: usize, now: &Board) -> Laws {

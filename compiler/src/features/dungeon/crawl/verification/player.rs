@@ -6,7 +6,7 @@ use super::board::{Board, HERO};
 use super::bot::{self, BAG, Choice};
 use super::laws::{self, Move};
 use super::record::{Ending, Played};
-use crate::features::bench::{Prompt, Report};
+use crate::features::bench::{Prompt, Tally};
 use crate::features::dungeon::crawl::Crawl;
 use crate::features::menu::bot::{STOP, any_key, key_of, unshifted};
 use crate::features::stats::Field;
@@ -134,9 +134,10 @@ impl<'a> Player<'a> {
 
 impl Witness for Player<'_> {
     fn start_game(&mut self, number: usize) {
+        let seeks_the_other_ending = self.seeks_both_endings && number == 1;
         self.fortune = match self.games[..] {
-            [Played { ending: Ending::Died, .. }] if self.seeks_both_endings => Fortune::Spared,
-            [Played { ending: Ending::Won, .. }] if self.seeks_both_endings => Fortune::Doomed,
+            [Played { ending: Ending::Died, .. }] if seeks_the_other_ending => Fortune::Spared,
+            [Played { ending: Ending::Won, .. }] if seeks_the_other_ending => Fortune::Doomed,
             _ => Fortune::Fair,
         };
         self.games.push(Played::default());
@@ -195,7 +196,7 @@ impl Witness for Player<'_> {
         Some(key)
     }
 
-    fn report(&self, report: &mut Report) {
-        report.note_turns(&self.turns);
+    fn report(&mut self, tally: &mut Tally) {
+        tally.turns.append(&mut self.turns);
     }
 }
