@@ -21,6 +21,8 @@ impl Assembled {
     /// `settings` has any constants that the features' assembly needs, and that the caller adds when it links.
     pub fn of(features: &[&dyn Feature], settings: &[Source], zero_page_bytes: usize) -> Checked<Self> {
         let files = Vec::from_iter(features.iter().flat_map(|feature| feature.rule_files()));
+        #[cfg(test)]
+        let files = crate::tests::mutation::with_any_mistake_of_this_process(files);
         Self::of_files(&files, features, settings, zero_page_bytes)
     }
 

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use rayon::prelude::*;
 use rpg64_runtime::memory::{GAME_SEGMENTS, PROGRAM};
 
-use super::recordings::{Recording, moment};
+use super::recordings::Recording;
 use super::support::{Built, checked};
 use crate::layout::link::Layout;
 
@@ -24,21 +24,11 @@ fn assert_missed(name: &str, count: usize, expected: &[&str]) {
     let seed = Some(recording.seed);
     let built = Built { image: checked(game.link(seed, Layout::Bank)), game, seed, warnings: Vec::new() };
     let good = built.image.prg();
-    let mut moments = Vec::new();
-    recording.play(&good, |c64| {
-        moments.push(moment(c64, &built.image));
-        true
-    });
+    let moments = recording.moments(&built.image);
     let fate = |address: u16| {
         let mut prg = good.clone();
         prg[usize::from(address - PROGRAM) + 2] ^= 1 << Rng::with_seed(address.into()).u8(..8);
-        let mut alike = 0;
-        recording.play(&prg, |c64| {
-            let is_alike = moment(c64, &built.image) == moments[alike];
-            alike += usize::from(is_alike);
-            is_alike
-        });
-        match alike == moments.len() {
+        match recording.replays(&prg, &built.image, &moments) {
             true => Fate::Harmless,
             false if built.verify(&prg).is_ok() => Fate::Missed,
             false => Fate::Caught,

@@ -12,6 +12,7 @@ use rayon::prelude::*;
 use rpg64_assembler::Image;
 use rpg64_emu::{C64, Key, Ram, Video};
 use rpg64_runtime::memory::{FONT, SCREEN};
+use rpg64_runtime::{DICE_BYTES, DICE_STATE};
 
 use super::support::checked;
 use crate::features::dungeon::crawl::verification::player::{Manner, Player};
@@ -87,6 +88,27 @@ impl Recording {
         }
     }
 
+    /// The screen and the dice after each key.
+    pub fn moments(&self, image: &Image) -> Vec<Vec<u8>> {
+        let mut moments = Vec::new();
+        self.play(&image.prg(), |c64| {
+            moments.push(moment(c64, image));
+            true
+        });
+        moments
+    }
+
+    /// Whether this program, which has the labels of `image`, goes through just these moments.
+    pub fn replays(&self, prg: &[u8], image: &Image, moments: &[Vec<u8>]) -> bool {
+        let mut alike = 0;
+        self.play(prg, |c64| {
+            let is_alike = moment(c64, image) == moments[alike];
+            alike += usize::from(is_alike);
+            is_alike
+        });
+        alike == moments.len()
+    }
+
     fn replayed(&self, image: &Image) -> Replay {
         let mut unseen = self.shows.clone();
         let shows = String::from_iter(self.shows.iter().map(|words| format!("shows {words}\n")));
@@ -124,14 +146,14 @@ impl Recording {
 }
 
 /// The pixels of each cell and their colour, whichever codes the glyphs happen to have, and then the dice.
-pub fn moment(c64: &C64, image: &Image) -> Vec<u8> {
+fn moment(c64: &C64, image: &Image) -> Vec<u8> {
     let mut bytes = Vec::new();
     for (code, colour) in c64.ram()[SCREEN.into()..][..1000].iter().zip(c64.colours()) {
         let pixels = &c64.ram()[usize::from(FONT) + 8 * usize::from(*code)..][..8];
         bytes.extend(pixels);
         bytes.push(if pixels == [0; 8] { 0 } else { colour & 0x0F });
     }
-    bytes.extend(&c64.ram()[image.address("dice_state").unwrap().into()..][..4]);
+    bytes.extend(&c64.ram()[image.address(DICE_STATE).unwrap().into()..][..DICE_BYTES]);
     bytes
 }
 

@@ -7,6 +7,8 @@ pub mod kinds;
 pub mod lines;
 pub mod names;
 mod tables;
+#[cfg(test)]
+mod tests;
 
 use rpg64_language::diagnostics::{Checked, Diagnostic, Location};
 use rpg64_language::rules::File;

@@ -7,6 +7,8 @@ pub mod floor;
 mod host;
 mod laws;
 mod tables;
+#[cfg(test)]
+mod tests;
 mod texts;
 
 use fastrand::Rng;

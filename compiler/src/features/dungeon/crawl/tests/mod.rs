@@ -1,6 +1,8 @@
 //! The rules of a crawl, stated as screens. Their numbers are worked out from the manual.
 
+mod chances;
 mod fairness;
+mod falls;
 mod monsters;
 mod tiles;
 mod turns;

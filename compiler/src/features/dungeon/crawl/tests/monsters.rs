@@ -43,6 +43,7 @@ fn a_monster_heals_only_when_weak_and_raises_its_shield_only_once() {
 fn a_hero_who_is_stunned_again_and_again_still_gets_a_turn() {
     let brawler = with_skill(">@m", "", r#""State=stun", "StateTurns=2""#);
     assert_eq!(messages(&brawler, "  "), ["Art! Hero -0", BLOW, BLOW]);
+    assert_eq!(messages(&brawler, " p")[1..], ["Art! Hero -0", BLOW, BLOW]);
     let archer = with_skill(">@..m", r#", "Behaviour": "shoot""#, r#""State=stun""#);
     assert_eq!(messages(&archer, "  "), ["Art! Hero -0"; 2]);
 }

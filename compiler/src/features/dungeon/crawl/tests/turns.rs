@@ -1,8 +1,9 @@
 //! What takes time, what refills, and who gets exp when.
 
 use pretty_assertions::assert_eq;
+use rpg64_emu::Key;
 
-use super::{arena_with, health, lane, messages, rows};
+use super::{FRAME, arena_with, health, lane, messages, rows};
 
 const GUARD: &str = r#", "Behaviour": "guard""#;
 
@@ -63,4 +64,29 @@ fn a_monster_that_flees_fights_when_it_is_cornered() {
     let built = arena_with(">@m", r#", "Behaviour": "flee""#, &[]);
     assert_eq!(messages(&built, " p"), ["Hero 10+2 vs 9: m -4", "m 10+2 vs 9: Hero -3"]);
     assert_eq!(lane(&built, " p"), ">@m");
+}
+
+#[test]
+fn on_the_map_a_held_key_repeats_even_after_a_scene() {
+    let mut c64 = arena_with(">@?......", "", &[]).after(" p ");
+    c64.hold(Key::from_petscii(b'P'));
+    c64.run(200 * FRAME);
+    assert!(rows(&c64, 2..21)[1].ends_with("w@#"), "{:?}", rows(&c64, 2..21));
+}
+
+#[test]
+fn a_skill_that_the_hero_lacks_or_cannot_pay_for_is_refused_and_takes_no_time() {
+    let dear = r#"{"Id": "dear", "Values": ["Formula=1", "Cost=mp:99", "RequiredPoint=1"]}"#;
+    let refusals = [r#""Actions": ["dear"]"#, r#""Archetype": null, "Health": 20"#].map(|keys| {
+        let hero = hero_with(keys);
+        let files = [
+            ("patches/character.json", hero.as_str()),
+            ("action", dear),
+            ("scenarios/prologue.scenario", "end"),
+        ];
+        let built = arena_with(">@m", "", &files);
+        assert_eq!(health(&built, " s"), health(&built, " "));
+        messages(&built, " s")
+    });
+    assert_eq!(refusals, [["Too tired for that."]; 2]);
 }

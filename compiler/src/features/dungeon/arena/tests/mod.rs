@@ -1,10 +1,13 @@
 //! The rules of the dungeon, stated as screens. These do not use the model that verification uses.
 
+mod fights;
+mod floors;
+
 use pretty_assertions::assert_eq;
 use rpg64_emu::{C64, Key, Ram, Video};
 use rpg64_runtime::memory::SCREEN;
 
-use super::support::Built;
+use crate::tests::support::Built;
 
 const LIMIT: u64 = 5_000_000;
 const TURN_BUDGET: u64 = 7000;
@@ -116,23 +119,9 @@ fn misses_cost_health_until_the_game_ends_and_space_starts_a_new_one() {
 }
 
 #[test]
-fn keys_are_redefined_one_by_one_and_a_duplicate_is_refused() {
+fn a_redefined_key_moves_the_player_and_the_old_one_does_not() {
     let mut table = Table::with(r#"["@"]"#, 1);
-    assert_eq!(
-        table.press("rww").rows(5..24),
-        ["Up     W", "Press a key for down", "That key is already taken"]
-    );
-    assert_eq!(table.press("sad{return}").rows(12..24), ["Wait   RETURN", "Keep these keys? (Y/N)"]);
-    assert_eq!(table.press("n").rows(5..24), ["Press a key for up"]);
-    assert_eq!(table.press("{up}{down}{left}{right}.y q{left}").map(), ["...", "@..", "..."]);
-}
-
-#[test]
-fn a_held_key_binds_once() {
-    let mut table = Table::with(r#"["@"]"#, 1);
-    table.press("r").c64.hold(Key::from_petscii(b' '));
-    table.c64.run(LIMIT);
-    assert_eq!(table.rows(5..24), ["Up     SPACE", "Press a key for down"]);
+    assert_eq!(table.press("r{up}{down}{left}{right}.y q{left}").map(), ["...", "@..", "..."]);
 }
 
 #[test]
