@@ -83,7 +83,7 @@ impl Envelope {
         steps: 0,
     };
 
-    pub fn level(&self) -> u8 {
+    pub fn output(&self) -> u8 {
         self.previous_level
     }
 

@@ -23,7 +23,7 @@ fn an_envelope_in_strides_ends_where_it_does_cycle_by_cycle() {
         lazy.advance_to(time);
         (0..cycles).for_each(|_| eager.tick());
         assert_eq!(lazy, eager);
-        levels.insert(lazy.level());
+        levels.insert(lazy.output());
         if random.bool() {
             lazy.gate = !lazy.gate;
         } else if random.u8(..8) == 0 {

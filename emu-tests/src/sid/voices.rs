@@ -40,7 +40,7 @@ impl Voices {
     #[inline]
     pub fn level(&mut self, voice: usize, time: u64) -> u8 {
         self.envelopes[voice].advance_to(time);
-        self.envelopes[voice].level()
+        self.envelopes[voice].output()
     }
 
     pub fn write(&mut self, register: usize, value: u8, time: u64) {
