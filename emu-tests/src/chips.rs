@@ -201,7 +201,12 @@ impl Chips {
         let is_port = address % 16 <= PORT_B;
         let value = if is_port { self.peek(address, memory) } else { self.cias[number].peek(address % 16) };
         self.cias[number].note_read(address % 16);
-        self.call_for_attention();
+        if is_port {
+            self.call_for_attention();
+        } else {
+            // Only an acknowledged interrupt changes what is due, so a loop that polls can run on.
+            self.next_event = self.next_event.min(self.cias[number].next_event);
+        }
         value
     }
 
