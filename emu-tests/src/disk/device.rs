@@ -20,8 +20,8 @@ const LONGEST_TEXT: usize = 64;
 
 /// What a byte takes between a C64 and a 1541, in the computer's cycles.
 const COMMAND_CYCLES: u64 = 2_300;
-const TO_DRIVE_CYCLES: u64 = 1_300;
-const FROM_DRIVE_CYCLES: u64 = 2_000;
+const TO_DRIVE_CYCLES: u64 = 1_230;
+const FROM_DRIVE_CYCLES: u64 = 1_965;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Role {

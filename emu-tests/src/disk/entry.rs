@@ -87,9 +87,9 @@ impl Entry {
         (0..ENTRIES_PER_BLOCK).map(move |number| Self::at(Slot { block, number }, &sector))
     }
 
-    /// That of a file which is not closed yet.
-    pub fn new(slot: Slot, name: &[u8], kind: FileKind, first: Block) -> Self {
-        let mut entry = Self { slot, bytes: [0; ENTRY_SIZE] };
+    /// That of a file which is not closed yet, and has no place in the directory.
+    pub fn new(name: &[u8], kind: FileKind, first: Block) -> Self {
+        let mut entry = Self { slot: Slot::first_in(Block::default()), bytes: [0; ENTRY_SIZE] };
         entry.bytes[TYPE] = kind as u8;
         entry.set_link(FIRST_BLOCK, Some(first));
         entry.rename(name);

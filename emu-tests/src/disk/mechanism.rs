@@ -9,14 +9,16 @@ use super::layout::VERSION_OFFSET;
 use super::status::*;
 use super::{Block, Disk, Format, Sector};
 
-/// Times in the computer's cycles, measured on a 1541. Those for a sector include the usual wait for it.
-const SPIN_UP: u64 = 900_000;
+/// Times in the computer's cycles, chosen to match a 1541 in `tests/disks/speed.rs`. Those for a sector include the usual wait for it.
+const SPIN_UP: u64 = 980_000;
 const MOTOR_RUNS_ON: u64 = 3_700_000;
 const TRACK_STEP: u64 = 29_000;
-const SECTOR_READ: u64 = 100_000;
+const SECTOR_READ: u64 = 110_000;
 /// The sector is then on the disk, and the drive reads it back on the next turn.
-const SECTOR_WRITE: u64 = 100_000;
-pub const ONE_TURN: u64 = 197_000;
+const SECTOR_WRITE: u64 = 150_000;
+const ONE_TURN: u64 = 197_000;
+/// Measuring, erasing, writing and checking it.
+pub const TRACK_FORMATTING: u64 = 2_070_000;
 
 #[derive(Clone)]
 struct PendingWrite {

@@ -31,6 +31,7 @@ pub const EXISTS: u8 = 63;
 pub const WRONG_TYPE: u8 = 64;
 pub const NO_BLOCK: u8 = 65;
 pub const OFF_THE_DISK: u8 = 66;
+pub const SEARCHED_TOO_FAR: u8 = 67;
 pub const NO_CHANNEL: u8 = 70;
 pub const BAD_MAP: u8 = 71;
 pub const FULL: u8 = 72;
@@ -76,7 +77,7 @@ impl DriveStatus {
             EXISTS => " FILE EXISTS",
             WRONG_TYPE => " FILE TYPE MISMATCH",
             NO_BLOCK => "NO BLOCK",
-            OFF_THE_DISK => "ILLEGAL TRACK OR SECTOR",
+            OFF_THE_DISK | SEARCHED_TOO_FAR => "ILLEGAL TRACK OR SECTOR",
             NO_CHANNEL => "NO CHANNEL",
             BAD_MAP => "DIR ERROR",
             FULL => " DISK FULL",

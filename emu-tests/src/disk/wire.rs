@@ -33,6 +33,8 @@ enum Phase {
     /// Before the last byte, the computer pulls DATA and lets it go again.
     PausingForLast,
     LastIsConfirmed,
+    /// Some ROMs want to see DATA high before the first bit.
+    Starting,
     SettingBit(u8),
     ShowingBit(u8),
     AwaitingConfirmation,
@@ -67,7 +69,7 @@ impl Wire {
             Phase::Alerted | Phase::ConfirmingLast | Phase::ConfirmingByte => (false, true),
             Phase::SettingBit(bit) => (true, is_zero(bit)),
             Phase::ShowingBit(bit) => (false, is_zero(bit)),
-            Phase::AwaitingConfirmation => (true, false),
+            Phase::Starting | Phase::AwaitingConfirmation => (true, false),
             _ => (false, false),
         };
         Lines { attention: false, clock, data }
@@ -146,10 +148,11 @@ impl Wire {
             Phase::ReadyToSend if !computer.data => {
                 let Some(Offer { byte, is_last }) = device.offer() else { return Some(Phase::BetweenBytes) };
                 (self.byte, self.byte_began_at) = (byte, now);
-                if is_last { Phase::PausingForLast } else { Phase::SettingBit(0) }
+                if is_last { Phase::PausingForLast } else { Phase::Starting }
             }
             Phase::PausingForLast if computer.data => Phase::LastIsConfirmed,
-            Phase::LastIsConfirmed if !computer.data => Phase::SettingBit(0),
+            Phase::LastIsConfirmed if !computer.data => Phase::Starting,
+            Phase::Starting if self.is_noticed() => Phase::SettingBit(0),
             Phase::SettingBit(bit) if self.is_noticed() => Phase::ShowingBit(bit),
             Phase::ShowingBit(bit) if self.is_noticed() && bit + 1 < BITS => Phase::SettingBit(bit + 1),
             Phase::ShowingBit(_) if self.is_noticed() => Phase::AwaitingConfirmation,

@@ -6,18 +6,25 @@ pub const SECOND: u64 = 1_000_000;
 pub const COMMANDS: u8 = 15;
 /// Where saved bytes come from.
 pub const SAVED_AT: u16 = 0x1000;
-const PATIENCE: u64 = 300 * SECOND;
+const PATIENCE: u64 = 120 * SECOND;
+/// Less than the time between two of a drive's writes.
+const GLANCE: u64 = 50_000;
+/// A call, and after it a jump to itself.
+const CALLER: u16 = 0xC700;
+const IDLE: u16 = CALLER + 3;
+const JSR: u8 = 0x20;
+const JMP: u8 = 0x4C;
 const NAME: u16 = 0xC800;
 const POINTER: u8 = 0xFB;
 const STATUS: u16 = 0x90;
 const READ_TIMED_OUT: u8 = 0x02;
 const CARRY: u8 = 0x01;
 
-const SETLFS: u16 = 0xFFBA;
+pub const SETLFS: u16 = 0xFFBA;
 const SETNAM: u16 = 0xFFBD;
-const OPEN: u16 = 0xFFC0;
-const CLOSE: u16 = 0xFFC3;
-const CHKIN: u16 = 0xFFC6;
+pub const OPEN: u16 = 0xFFC0;
+pub const CLOSE: u16 = 0xFFC3;
+pub const CHKIN: u16 = 0xFFC6;
 const CHKOUT: u16 = 0xFFC9;
 const CLRCHN: u16 = 0xFFCC;
 const CHRIN: u16 = 0xFFCF;
@@ -31,6 +38,8 @@ pub struct User {
     pub c64: C64,
     /// The cycles that one call may take.
     pub patience: u64,
+    /// While writes are watched: the disk as it was last seen, and the blocks that have changed.
+    writes: Option<(Disk, Vec<Block>)>,
 }
 
 /// Bytes that differ from block to block.
@@ -43,6 +52,28 @@ pub fn blank() -> Disk {
     Disk::blank(Format::STANDARD, "test")
 }
 
+/// With the ROMs in the folder that a variable of the environment names.
+pub fn with_roms(variable: &str) -> C64 {
+    let folder = std::env::var_os(variable).unwrap_or_else(|| panic!("{variable} names a folder of ROMs"));
+    C64::with_roms(Video::Pal, Ram::Filled(0), Roms::read(folder.as_ref()).unwrap()).unwrap()
+}
+
+/// A copy of a disk with error bytes, by which one block has this error.
+pub fn with_error(disk: &Disk, block: Block, error: u8) -> Disk {
+    let codes = disk.format().blocks().map(|other| if other == block { error - 18 } else { 1 });
+    Disk::from_image(&disk.image().iter().copied().chain(codes).collect::<Vec<u8>>()).unwrap()
+}
+
+pub fn at(track: u8, sector: u8) -> Block {
+    Block { track, sector }
+}
+
+pub fn patch(disk: &mut Disk, block: Block, offset: usize, bytes: &[u8]) {
+    let mut sector = *disk.sector(block).unwrap();
+    sector[offset..][..bytes.len()].copy_from_slice(bytes);
+    disk.write_sector(block, &sector);
+}
+
 impl User {
     pub fn with(disk: Disk) -> Self {
         Self::on(C64::new(Video::Pal, Ram::Filled(0)), disk)
@@ -50,7 +81,10 @@ impl User {
 
     pub fn on(mut c64: C64, disk: Disk) -> Self {
         c64.insert_disk(disk);
-        let mut user = Self { c64, patience: PATIENCE };
+        let mut user = Self { c64, patience: PATIENCE, writes: None };
+        let [low, high] = IDLE.to_le_bytes();
+        user.poke(IDLE, &[JMP, low, high]);
+        user.c64.start_at(IDLE);
         user.open(COMMANDS, "");
         user
     }
@@ -64,7 +98,43 @@ impl User {
     }
 
     pub fn try_call(&mut self, routine: u16, [a, x, y]: [u8; 3]) -> Result<Registers, Stop> {
-        self.c64.call(routine, [a, x, y, 0], self.patience).map(|_| self.c64.registers())
+        let [low, high] = routine.to_le_bytes();
+        self.poke(CALLER, &[JSR, low, high]);
+        // An interrupt may be under way.
+        self.c64.run_until(SECOND, |c64| c64.registers().pc == IDLE)?;
+        self.c64.set_registers(Registers { a, x, y, flags: 0, pc: CALLER, ..self.c64.registers() });
+        self.wait_for_return().map(|()| self.c64.registers())
+    }
+
+    pub fn wait_for_return(&mut self) -> Result<(), Stop> {
+        self.run(self.patience, |c64| c64.registers().pc == IDLE)
+    }
+
+    fn run(&mut self, cycles: u64, done: impl Fn(&C64) -> bool) -> Result<(), Stop> {
+        let Some((seen, written)) = &mut self.writes else { return self.c64.run_until(cycles, done) };
+        for _ in 0..cycles / GLANCE {
+            let outcome = self.c64.run_until(GLANCE, &done);
+            let disk = self.c64.disk().unwrap();
+            for block in disk.format().blocks().filter(|block| disk.sector(*block) != seen.sector(*block)) {
+                written.push(block);
+            }
+            *seen = disk;
+            if outcome != Err(Stop::Limit) {
+                return outcome;
+            }
+        }
+        Err(Stop::Limit)
+    }
+
+    /// The blocks that change on the disk through some work, in their order.
+    pub fn blocks_written_by(&mut self, work: impl FnOnce(&mut Self)) -> Vec<Block> {
+        self.writes = Some((self.disk(), Vec::new()));
+        work(self);
+        assert_eq!(self.run(GLANCE, |_| false), Err(Stop::Limit));
+        let (_, mut blocks) = self.writes.take().unwrap();
+        // A real drive's sector may be seen half written.
+        blocks.dedup();
+        blocks
     }
 
     pub fn call(&mut self, routine: u16, registers: [u8; 3]) -> Registers {
@@ -78,9 +148,13 @@ impl User {
         self.call(SETLFS, [channel, 8, channel]);
     }
 
-    pub fn open(&mut self, channel: u8, name: impl AsRef<[u8]>) {
+    pub fn try_open(&mut self, channel: u8, name: impl AsRef<[u8]>) -> Result<(), Stop> {
         self.name_file(channel, name.as_ref());
-        self.call(OPEN, [0; 3]);
+        self.try_call(OPEN, [0; 3]).map(drop)
+    }
+
+    pub fn open(&mut self, channel: u8, name: impl AsRef<[u8]>) {
+        self.try_open(channel, name).unwrap();
     }
 
     pub fn close(&mut self, channel: u8) {
@@ -100,15 +174,20 @@ impl User {
     }
 
     /// Up to the byte that is marked as the last, or `most` bytes.
-    pub fn read(&mut self, channel: u8, most: usize) -> Vec<u8> {
+    pub fn try_read(&mut self, channel: u8, most: usize) -> Result<Vec<u8>, Stop> {
         let mut bytes = Vec::new();
-        self.call(CHKIN, [0, channel, 0]);
+        if self.try_call(CHKIN, [0, channel, 0])?.flags & CARRY != 0 {
+            return Ok(bytes);
+        }
         while self.c64.peek(STATUS) == 0 && bytes.len() < most {
-            let byte = self.call(CHRIN, [0; 3]).a;
+            let byte = self.try_call(CHRIN, [0; 3])?.a;
             bytes.extend((self.c64.peek(STATUS) & READ_TIMED_OUT == 0).then_some(byte));
         }
-        self.call(CLRCHN, [0; 3]);
-        bytes
+        self.try_call(CLRCHN, [0; 3]).map(|_| bytes)
+    }
+
+    pub fn read(&mut self, channel: u8, most: usize) -> Vec<u8> {
+        self.try_read(channel, most).unwrap()
     }
 
     pub fn status(&mut self) -> String {

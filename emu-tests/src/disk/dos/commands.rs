@@ -27,7 +27,7 @@ impl Dos {
             [b'N', ..] => self.format(operand(command)?),
             [b'S', ..] => self.scratch(operand(command)?),
             [b'R', ..] => self.rename(operand(command)?),
-            [b'C', ..] => self.copy(operand(command)?),
+            [b'C', ..] if command.contains(&b':') => self.copy(operand(command)?),
             [b'B', ..] => self.obey_block_command(command),
             [b'U', ..] => self.obey_user_command(command),
             // Their last byte is a number, even if it looks like RETURN.
@@ -59,10 +59,14 @@ impl Dos {
     pub(super) fn initialise(&mut self) -> Outcome {
         self.channels.retain(|number, _| *number == LOAD_CHANNEL);
         self.bam = None;
-        let header =
-            self.mechanism.format().map_err(|_| error_at(NO_SYNC, Format::STANDARD.header()))?.header();
+        let header = self.format_or_no_sync()?.header();
         self.mechanism.seek(header)?;
         self.bam().map(drop)
+    }
+
+    /// These commands find that there is no disk by failing to read it.
+    pub(super) fn format_or_no_sync(&self) -> Outcome<Format> {
+        self.mechanism.format().map_err(|_| error_at(NO_SYNC, Format::STANDARD.header()))
     }
 
     /// Spares a file that is locked or open. An unclosed file's blocks are not known, and are left as they are.

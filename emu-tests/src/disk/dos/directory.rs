@@ -71,14 +71,15 @@ impl Dos {
     }
 
     /// The directory grows by a block if it has to.
-    pub(super) fn vacant_slot(&mut self) -> Outcome<Slot> {
+    pub(super) fn add_entry(&mut self, mut entry: Entry) -> Outcome<Slot> {
         let mut last = self.bam()?.format.first_directory_block();
         let vacant = self.search(|entry| {
             last = entry.slot.block;
             entry.is_vacant()
         })?;
-        if let Some(entry) = vacant {
-            return Ok(entry.slot);
+        if let Some(vacant) = vacant {
+            entry.slot = vacant.slot;
+            return self.write_entry(&entry).map(|()| entry.slot);
         }
         let bam = self.bam()?;
         let block = match bam.format {
@@ -91,9 +92,10 @@ impl Dos {
         let mut linking = self.mechanism.latest(last)?;
         linking[..2].copy_from_slice(&block.to_link());
         self.mechanism.write(last, &linking)?;
-        self.mechanism.write(block, &empty_directory_block())?;
-        self.write_bam()?;
-        Ok(Slot::first_in(block))
+        let mut sector = empty_directory_block();
+        entry.slot = Slot::first_in(block);
+        entry.store_in(&mut sector);
+        self.mechanism.write(block, &sector).map(|()| entry.slot)
     }
 
     pub fn read_entry(&mut self, slot: Slot) -> Outcome<Entry> {

@@ -2,18 +2,16 @@
 
 use super::request::split_at;
 use super::*;
-use crate::disk::mechanism::ONE_TURN;
+use crate::disk::mechanism::TRACK_FORMATTING;
 
-/// A 1541 measures, erases, writes and checks each track.
-const TURNS_PER_TRACK: u64 = 10;
-/// What it leaves in a sector.
+/// What a 1541 leaves in a sector.
 const FIRST_FILLER: u8 = 0x4B;
 const FILLER: u8 = 0x01;
 
 impl Dos {
     /// `NAME,ID` writes every sector. With no ID only the directory is emptied.
     pub(super) fn format(&mut self, operand: &[u8]) -> Outcome {
-        let format = self.mechanism.format().map_err(|_| error(NO_SYNC))?;
+        let format = self.format_or_no_sync()?;
         let (name, id) = match split_at(operand, b',') {
             Some((name, id)) => {
                 self.erase(format)?;
@@ -22,9 +20,8 @@ impl Dos {
             None => (operand, self.bam()?.id()),
         };
         self.forget_disk();
-        self.mechanism.write(format.first_directory_block(), &empty_directory_block())?;
-        self.bam = Some(Bam::new(format, name, id));
-        self.write_bam()
+        Bam::new(format, name, id).write(&mut self.mechanism)?;
+        self.mechanism.write(format.first_directory_block(), &empty_directory_block())
     }
 
     fn erase(&mut self, format: Format) -> Outcome {
@@ -33,7 +30,7 @@ impl Dos {
         for block in format.blocks().take_while(|block| block.track <= format.mapped_tracks()) {
             if block.sector == 0 {
                 self.mechanism.seek(block)?;
-                self.mechanism.work_for(TURNS_PER_TRACK * ONE_TURN);
+                self.mechanism.work_for(TRACK_FORMATTING);
             }
             self.mechanism
                 .lay_down(block, if block == format.header() { &[0; SECTOR_SIZE] } else { &filled })?;

@@ -75,6 +75,7 @@ impl Dos {
                 let addresses = addresses.take(usize::from(count.wrapping_sub(1)) + 1);
                 self.show_map_in_memory();
                 self.answer = addresses.map(|address| self.read_memory(address)).collect::<Outcome<_>>()?;
+                self.answer.push_back(RETURN);
                 Ok(())
             }
             (b'W', [count, bytes @ ..]) => {

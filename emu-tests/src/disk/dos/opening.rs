@@ -43,7 +43,7 @@ impl Dos {
     }
 
     fn open_file(&mut self, number: u8, request: &Request) -> Outcome<Channel> {
-        if request.name.is_empty() {
+        if request.name.is_empty() && request.mode == Mode::Write {
             return Err(error(NO_NAME));
         }
         let Some(entry) = self.find(&request.name)? else { return self.open_new(number, request) };

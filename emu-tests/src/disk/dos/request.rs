@@ -71,6 +71,7 @@ impl Dos {
     pub(super) fn parse_request(&self, channel: u8, text: &[u8]) -> Outcome<Request> {
         let file = after_drive(text)?.unwrap_or(text);
         let (name, mut options) = split_at(file, b',').unwrap_or((file, &[]));
+        let name = split_at(name, b'=').map_or(name, |(before, _)| before);
         let (mut kind, mut mode, mut record_length) = (None, Mode::Read, None);
         while let Some(&letter) = options.first() {
             options = split_at(options, b',').unwrap_or_default().1;

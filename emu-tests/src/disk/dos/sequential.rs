@@ -2,10 +2,12 @@
 
 use super::directory::Chain;
 use super::*;
+use crate::disk::format::SIDE_TRACKS;
 
 /// A block's data follows the link to the next. The last block has 0 there, and the place of its last byte.
 pub const DATA_START: usize = 2;
 pub const DATA_PER_BLOCK: usize = SECTOR_SIZE - DATA_START;
+const FEW_BLOCKS: u16 = 3;
 
 #[derive(Clone)]
 pub struct Reader {
@@ -89,25 +91,27 @@ impl Dos {
 
     /// The entry is written at once, as that of an unclosed file.
     pub(super) fn create(&mut self, name: &[u8], kind: FileKind) -> Outcome<Writer> {
-        let first = self.bam()?.take_first()?;
-        let slot = self.vacant_slot()?;
-        self.write_entry(&Entry::new(slot, name, kind, first))?;
-        Ok(Writer::new(slot, first))
+        let first = self.take_first()?;
+        Ok(Writer::new(self.add_entry(Entry::new(name, kind, first))?, first))
     }
 
     /// The old file stays until the new one is closed, so the disk needs room for both.
     pub(super) fn replace(&mut self, mut entry: Entry) -> Outcome<Writer> {
-        let first = self.bam()?.take_first()?;
+        let first = self.take_first()?;
         entry.set(BEING_REPLACED, true);
         entry.set_link(REPLACEMENT, Some(first));
         self.write_entry(&entry)?;
         Ok(Writer::new(entry.slot, first))
     }
 
-    pub(super) fn append(&mut self, entry: Entry) -> Outcome<Writer> {
+    /// Meanwhile the file counts as unclosed.
+    pub(super) fn append(&mut self, mut entry: Entry) -> Outcome<Writer> {
+        entry.set(CLOSED, false);
+        self.write_entry(&entry)?;
         let (block, sector) = self.chain(entry.link(FIRST_BLOCK))?.pop().ok_or(error(OFF_THE_DISK))?;
-        // A 1541 counts the last block again.
-        let mut writer = Writer { blocks_written: entry.blocks(), ..Writer::new(entry.slot, block) };
+        // The last block is written again. A 1541 counts it twice if it is full.
+        let blocks_written = entry.blocks().saturating_sub((data_end(&sector) < SECTOR_SIZE).into());
+        let mut writer = Writer { blocks_written, ..Writer::new(entry.slot, block) };
         sector[DATA_START..data_end(&sector)].iter().try_for_each(|byte| self.put(&mut writer, *byte))?;
         Ok(writer)
     }
@@ -125,17 +129,33 @@ impl Dos {
         Ok(())
     }
 
+    pub(super) fn take_first(&mut self) -> Outcome<Block> {
+        let bam = self.bam()?;
+        if bam.free_blocks() == 0 && matches!(bam.format, Format::D64 { .. }) {
+            // A 1541 searches on past its last track.
+            return Err(error_at(SEARCHED_TOO_FAR, Block { track: SIDE_TRACKS + 1, sector: 1 }));
+        }
+        bam.take_first().inspect(|block| self.warn_if_nearly_full(*block))
+    }
+
     pub(super) fn take_next(&mut self, previous: Block) -> Outcome<Block> {
         let bam = self.bam()?;
-        bam.take_after(previous, bam.format.interleave())
+        bam.take_after(previous, bam.format.interleave()).inspect(|block| self.warn_if_nearly_full(*block))
+    }
+
+    /// The writing goes on all the same.
+    fn warn_if_nearly_full(&mut self, Block { track, sector }: Block) {
+        if self.bam.as_ref().is_some_and(|bam| bam.free_blocks() < FEW_BLOCKS) {
+            self.set_status(DriveStatus { code: FULL, track, sector });
+        }
     }
 
     /// Writes the last block, then the entry, and then the BAM.
     pub(super) fn finish(&mut self, mut writer: Writer) -> Outcome {
         if let (Some(full), []) = (writer.previous, &writer.data[..]) {
+            // The block that was taken for more stays taken, as on a 1541.
             let sector = self.mechanism.latest(full)?;
             self.mechanism.write(full, &last_block(&sector[DATA_START..]))?;
-            self.bam()?.set_free(writer.block, true);
         } else {
             // No file is empty.
             let data = if writer.data.is_empty() { &[RETURN] } else { &writer.data[..] };

@@ -83,17 +83,17 @@ impl Dos {
         if !(1..=DATA_PER_BLOCK).contains(&record_length.into()) {
             return Err(error(LONG_RECORD));
         }
-        let first = self.bam()?.take_first()?;
+        let first = self.take_first()?;
         let side = self.take_next(first)?;
         let super_side = (self.bam()?.format == Format::D81).then(|| self.take_next(side)).transpose()?;
-        let mut entry = Entry::new(self.vacant_slot()?, name, FileKind::Relative, first);
+        let mut entry = Entry::new(name, FileKind::Relative, first);
         entry.set_link(FIRST_SIDE_SECTOR, super_side.or(Some(side)));
         entry.set_record_length(record_length);
         entry.set(CLOSED, true);
         let mut file =
             RelativeFile { entry, bytes: Vec::new(), blocks: vec![first], sides: vec![side], super_side };
         self.grow(&mut file, record_length.into())?;
-        self.write_entry(&entry)?;
+        file.entry.slot = self.add_entry(entry)?;
         Ok(file)
     }
 
@@ -108,8 +108,7 @@ impl Dos {
         }
         while file.blocks.len() < count || file.sides.len() < side_count {
             let block = self.take_next(file.blocks[file.blocks.len() - 1])?;
-            let needs_side = file.sides.len() * BLOCKS_PER_SIDE < file.blocks.len();
-            if needs_side { &mut file.sides } else { &mut file.blocks }.push(block);
+            if file.blocks.len() < count { &mut file.blocks } else { &mut file.sides }.push(block);
         }
         let length = file.record_length();
         let empty_byte = |place: usize| if place.is_multiple_of(length) { EMPTY_RECORD } else { 0 };
