@@ -100,8 +100,10 @@ impl C64 {
             if let Some(start) = self.fresh_load.filter(|start| is_empty && *start >= END_OF_VECTORS) {
                 return Err(LoadError::NothingToRun(start));
             }
+            // Such a file may take over at any moment, and what it then does belongs to the run.
+            let covers_vectors = self.fresh_load.is_some_and(|start| start < END_OF_VECTORS);
             self.finish_load();
-            self.enter_command("RUN");
+            if covers_vectors { self.put_keys(b"RUN\r") } else { self.enter_command("RUN") }
         } else {
             let sys_line = sys_line?;
             self.finish_load();
@@ -188,11 +190,15 @@ impl C64 {
         self.cpu.memory.fill(SYS_REGISTERS, &[a, x, y, flags | Status::BRK.bits()]);
     }
 
+    fn put_keys(&mut self, keys: &[u8]) {
+        self.cpu.memory.fill(KEY_BUFFER, keys);
+        self.cpu.memory.ram[KEYS_WAITING] = keys.len() as u8;
+        self.is_at_prompt = false;
+    }
+
     pub(crate) fn enter_command(&mut self, command: &str) {
         for keys in format!("{command}\r").as_bytes().chunks(KEY_BUFFER_LENGTH) {
-            self.cpu.memory.fill(KEY_BUFFER, keys);
-            self.cpu.memory.ram[KEYS_WAITING] = keys.len() as u8;
-            self.is_at_prompt = false;
+            self.put_keys(keys);
             // Any key from now on is the program's. ROMs that never take these will show that soon enough.
             let _ = self.run_until(self.video().cycles_per_second(), |c64| c64.ram()[KEYS_WAITING] == 0);
         }

@@ -77,12 +77,13 @@ pub enum Crash {
     #[error("the program reads from device {0}, which is not there, and a C64 would wait for it for ever")]
     AbsentTalker(u8),
     /// The program told the drive to run code, as fast loaders do.
-    #[error("the program runs code in the drive, which needs the 1541's ROM in `--roms`, and a D64")]
+    #[error("the program runs code in the drive, which needs the 1541's ROM in `--roms`")]
     DriveCode,
+    /// The program needs the real 1541, which has its ROM but cannot read this kind of disk.
+    #[error("the program needs the real 1541, which reads only a D64 or G64; put its files on one")]
+    NeedsD64,
     /// The program asked the drive for the byte of its ROM at this address.
-    #[error(
-        "the program reads ${0:04X} of the drive's ROM, which needs the 1541's ROM in `--roms`, and a D64"
-    )]
+    #[error("the program reads ${0:04X} of the drive's ROM, which needs the 1541's ROM in `--roms`")]
     DriveRomRead(u16),
     /// The blocks of a file or of the directory lead back to this one.
     #[error("the disk is damaged: a chain of its blocks runs in a circle, back to {0}")]

@@ -6,7 +6,7 @@
 use super::LOAD_CHANNEL;
 use crate::bus::Bank;
 use crate::kernal::variables::{IS_VERIFYING, LOAD_END, STOP_HOOK};
-use crate::{C64, Stop};
+use crate::{C64, Crash, Stop};
 
 /// What the computer does with a byte is looked at this far into the file, and again at this interval.
 const FIRST_LOOK: u64 = 3;
@@ -28,7 +28,13 @@ impl C64 {
             self.device_mut().feeds_load = self.is_rom_loading();
             self.pour_file();
         }
-        self.device_mut().dos.crash.take().map_or(Ok(()), |crash| Err(Stop::Crash(crash)))
+        let has_drive_rom = self.cpu.memory.roms.as_ref().is_some_and(|roms| roms.have_drive());
+        match self.device_mut().dos.crash.take() {
+            Some(Crash::DriveCode | Crash::DriveRomRead(_)) if has_drive_rom => {
+                Err(Stop::Crash(Crash::NeedsD64))
+            }
+            crash => crash.map_or(Ok(()), |crash| Err(Stop::Crash(crash))),
+        }
     }
 
     /// Runs a copy ahead, to see what becomes of the next byte.

@@ -166,9 +166,9 @@ fn the_drive_answers_and_writes_what_a_1541_was_recorded_to() {
 }
 
 #[test]
-#[ignore = "needs C64_ROMS"]
+#[ignore = "needs COMMODORE_ROMS"]
 fn it_does_so_over_the_lines_of_the_bus_too() {
-    assert_as_recorded(&with_roms("C64_ROMS"));
+    assert_as_recorded(&with_roms("COMMODORE_ROMS"));
 }
 
 #[test]

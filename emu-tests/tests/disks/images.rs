@@ -196,3 +196,10 @@ fn no_damage_and_no_request_makes_the_drive_panic_or_hang() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs DRIVE_ROMS"]
+fn with_the_drives_rom_code_for_it_asks_for_a_disk_that_it_can_read() {
+    let mut user = User::on(with_roms("DRIVE_ROMS"), Disk::blank(Format::D81, "test"));
+    assert_eq!(user.try_write(COMMANDS, b"M-E\x00\x05"), Err(Stop::Crash(Crash::NeedsD64)));
+}

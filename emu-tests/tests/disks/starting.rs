@@ -11,6 +11,9 @@ const SYS_LINE: &[u8] = b"\x01\x08\x0b\x08\x0a\x00\x9e2061\0\0\0";
 /// Free memory before the vectors. Its low byte is that of STOP's usual address, so half a vector does no harm.
 const BEFORE_VECTORS: u16 = 0x02ED;
 
+/// Three of BASIC's, and those of the IRQ, CHRIN, CHROUT, STOP and CLALL.
+const VECTORS: [u16; 8] = [0x302, 0x304, 0x308, 0x314, 0x324, 0x326, 0x328, 0x32C];
+
 fn built_in() -> C64 {
     C64::new(Video::Pal, Ram::Junk(1))
 }
@@ -46,8 +49,8 @@ fn over_stack() -> Vec<u8> {
     [&[0x00, 0x01][..], &[0x02; 0x103], &EXIT_WITH_DEVICE].concat()
 }
 
-fn assert_files_start_themselves(c64: &C64, vectors: &[u16]) {
-    for prg in vectors.iter().map(|vector| over_vector(c64, *vector)).chain([over_stack()]) {
+fn assert_files_start_themselves(c64: &C64) {
+    for prg in VECTORS.iter().map(|vector| over_vector(c64, *vector)).chain([over_stack()]) {
         let mut without_disk = c64.clone();
         without_disk.load(&prg).and_then(|()| without_disk.start()).unwrap();
         let stops = (without_disk.run(SECOND), run_disk(c64.clone(), disk_with(&prg)));
@@ -73,13 +76,26 @@ fn the_first_program_starts_and_knows_its_drive_also_after_a_power_cycle_and_in_
 
 #[test]
 fn a_file_starts_itself_through_a_vector_or_the_stack() {
-    assert_files_start_themselves(&built_in(), &[0x302, 0x308, 0x324, 0x326, 0x328]);
+    assert_files_start_themselves(&built_in());
 }
 
 #[test]
 #[ignore = "needs COMMODORE_ROMS"]
 fn a_file_starts_itself_with_commodores_roms_too() {
-    assert_files_start_themselves(&with_roms("COMMODORE_ROMS"), &[0x302, 0x308, 0x324, 0x326, 0x328]);
+    assert_files_start_themselves(&with_roms("COMMODORE_ROMS"));
+}
+
+#[test]
+fn a_hook_that_returns_lets_the_basic_line_run() {
+    let mut c64 = built_in();
+    let mut memory = c64.ram()[..0x801].to_vec();
+    // CHROUT leads to `inc DEVICE / rts`.
+    memory[0x326..0x328].copy_from_slice(&[0x34, 0x03]);
+    memory[0x334..0x337].copy_from_slice(&[0xE6, 0xBA, 0x60]);
+    let prg = [&[0x26, 0x03], &memory[0x326..], &SYS_LINE[2..], &EXIT_WITH_DEVICE].concat();
+    assert_eq!(run_disk(c64.clone(), disk_with(&prg)), Ok(Stop::Exit(9)));
+    c64.load(&prg).and_then(|()| c64.start()).unwrap();
+    assert_eq!(c64.run(SECOND), Stop::Exit(9));
 }
 
 #[test]

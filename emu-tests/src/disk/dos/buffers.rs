@@ -73,7 +73,10 @@ impl Dos {
                 let block = self.mapped(Block { track: second, sector: third })?;
                 self.bam().map(|bam| bam.set_free(block, true))
             }
-            Some(b'P') => self.with_buffer(first, |dos, buffer| Ok(buffer.point_at(&dos.memory, second))),
+            Some(b'P') => self.with_buffer(first, |dos, buffer| {
+                buffer.point_at(&dos.memory, second);
+                Ok(())
+            }),
             Some(b'R') => self.read_counted_block(command),
             Some(b'W') => self.write_counted_block(command),
             Some(b'E') => Err(Trouble::Crash(Crash::DriveCode)),
@@ -90,7 +93,10 @@ impl Dos {
         self.mapped(wanted)?;
         let bam = self.bam()?;
         match bam.format.blocks().find(|block| *block >= wanted && bam.is_free(*block)) {
-            Some(block) if block == wanted => Ok(bam.set_free(block, false)),
+            Some(block) if block == wanted => {
+                bam.set_free(block, false);
+                Ok(())
+            }
             other => Err(error_at(NO_BLOCK, other.unwrap_or_default())),
         }
     }
@@ -128,7 +134,8 @@ impl Dos {
         self.with_block(command, |dos, buffer, block| {
             dos.fetch(buffer.number, block)?;
             buffer.last = u8::MAX;
-            Ok(buffer.point_at(&dos.memory, 0))
+            buffer.point_at(&dos.memory, 0);
+            Ok(())
         })
     }
 
@@ -142,7 +149,8 @@ impl Dos {
         self.with_block(command, |dos, buffer, block| {
             dos.fetch(buffer.number, block)?;
             buffer.last = dos.memory.buffer(buffer.number)[0];
-            Ok(buffer.point_at(&dos.memory, 1))
+            buffer.point_at(&dos.memory, 1);
+            Ok(())
         })
     }
 
@@ -151,7 +159,8 @@ impl Dos {
         self.with_block(command, |dos, buffer, block| {
             dos.memory.buffer_mut(buffer.number)[0] = buffer.pointer.wrapping_sub(1).max(1);
             dos.store(buffer.number, block)?;
-            Ok(buffer.point_at(&dos.memory, 1))
+            buffer.point_at(&dos.memory, 1);
+            Ok(())
         })
     }
 }

@@ -140,7 +140,10 @@ impl Dos {
     pub fn write(&mut self, number: u8, byte: u8, is_last: bool) {
         self.use_channel(number, |dos, channel| match channel {
             Channel::Writing(writer) => dos.put(writer, byte),
-            Channel::Buffer(buffer) => Ok(buffer.put(&mut dos.memory, byte)),
+            Channel::Buffer(buffer) => {
+                buffer.put(&mut dos.memory, byte);
+                Ok(())
+            }
             Channel::Records(records) => dos.put_in_record(records, byte, is_last),
             Channel::Reading(_) | Channel::Listing(_) => Ok(()),
         });
@@ -174,8 +177,14 @@ impl Dos {
         }
         self.use_channel(number, |dos, channel| match channel {
             Channel::Reading(reader) => reader.advance(&mut dos.mechanism),
-            Channel::Listing(bytes) => Ok(_ = bytes.pop_front()),
-            Channel::Buffer(buffer) => Ok(buffer.advance(&dos.memory)),
+            Channel::Listing(bytes) => {
+                bytes.pop_front();
+                Ok(())
+            }
+            Channel::Buffer(buffer) => {
+                buffer.advance(&dos.memory);
+                Ok(())
+            }
             Channel::Records(records) => dos.advance_in_record(records),
             Channel::Writing(_) => Ok(()),
         });

@@ -146,7 +146,8 @@ impl Dos {
         let has_overflowed = records.has_overflowed;
         (records.offset..length).for_each(|_| records.store(0));
         self.go_to_record(records, records.record + 1)?;
-        if has_overflowed { Err(error(LONG_RECORD)) } else { Ok(self.set_status(DriveStatus::default())) }
+        self.set_status(DriveStatus::of(if has_overflowed { LONG_RECORD } else { OK }));
+        Ok(())
     }
 
     pub(super) fn close_records(&mut self, mut records: Records) -> Outcome {
