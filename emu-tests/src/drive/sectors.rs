@@ -21,7 +21,7 @@ const HEADER_PADDING: u8 = 0x0F;
 /// The DOS formats each track wherever the disk happens to be. Here that is this many hundredths further on.
 const SKEW: usize = 37;
 
-// The DOS's numbers for what can be wrong with a sector.
+// The DOS's numbers for what can be wrong with a sector. Its others are troubles of a drive, not of a disk.
 const NO_HEADER: u8 = 20;
 const NO_SYNC: u8 = 21;
 const NO_DATA: u8 = 22;
@@ -29,7 +29,6 @@ const DATA_CHECKSUM: u8 = 23;
 const BAD_CODE: u8 = 24;
 const HEADER_CHECKSUM: u8 = 27;
 const WRONG_ID: u8 = 29;
-const NOT_READY: u8 = 74;
 
 /// The two characters that every header of a disk has.
 pub type Id = [u8; 2];
@@ -57,7 +56,7 @@ pub fn record(disk: &Disk, track: u8, id: Id) -> Track {
 
 fn record_sector(bytes: &mut Vec<u8>, block: Block, data: &Sector, error: Option<u8>, id: Id) {
     let spoil = |cause: u8, byte: u8| if error == Some(cause) { !byte } else { byte };
-    let sync = if matches!(error, Some(NO_SYNC | NOT_READY)) { GAP_BYTE } else { SYNC_BYTE };
+    let sync = if error == Some(NO_SYNC) { GAP_BYTE } else { SYNC_BYTE };
     let address = [block.sector, block.track, id[1], spoil(WRONG_ID, id[0])];
     let start = [spoil(NO_HEADER, HEADER_MARK), spoil(HEADER_CHECKSUM, checksum(&address))];
     bytes.extend(repeat_n(sync, SYNC_BYTES));

@@ -3,7 +3,6 @@
 use super::super::gcr;
 use super::super::stepper::Stepper;
 use super::*;
-use crate::disk::Block;
 
 const BUFFER: usize = 0x300;
 /// Where the head starts.
@@ -142,13 +141,6 @@ fn write_zeros() -> String {
         read_header(2),
         coded.join(", ")
     )
-}
-
-fn differing_blocks(one: &Disk, other: &Disk) -> Vec<Block> {
-    let differs = |block: &Block| {
-        one.sector(*block) != other.sector(*block) || one.error(*block) != other.error(*block)
-    };
-    one.format().blocks().filter(differs).collect()
 }
 
 #[test]

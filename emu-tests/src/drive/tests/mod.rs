@@ -2,14 +2,16 @@
 
 mod bus;
 mod disk;
+mod g64;
+mod machine;
 mod recording;
 
 use rpg64_assembler::{Region, Source, link};
 
 use super::*;
-use crate::disk::Format;
+use crate::disk::{Block, Format};
 
-const ROM_START: usize = 0xC000;
+const MEMORY_END: usize = 0x10000;
 const SECOND: u64 = 985_248;
 const NAMES: &str = "
     BUS = $1800
@@ -27,28 +29,26 @@ const NAMES: &str = "
     DISK_ENABLED = $1C0E
 ";
 
-/// A drive whose ROM frees the bus, stops the motor and runs this code. `@irq:` in it is the handler.
-fn drive_on(video: Video, code: &str) -> Drive {
-    let text = format!(
-        "{NAMES}
-        .proc main
-            lda #$1A
-            sta BUS_DIRECTION
-            lda #$6F
-            sta MOTORS_DIRECTION
-            {code}
-            {handler}
-            .word main, @irq
-        .endproc",
-        handler = if code.contains("@irq:") { "" } else { "@irq: rti" },
-    );
-    let regions = [Region::loaded("ROM", ROM_START..ROM_START + ROM_SIZE, &["CODE"])];
+/// A ROM at the top of memory that runs this code after a reset. `@irq:` in it is the handler.
+fn rom<const SIZE: usize>(code: &str) -> [u8; SIZE] {
+    let handler = if code.contains("@irq:") { "" } else { "@irq: rti" };
+    let text = format!("{NAMES}\n .proc main\n {code}\n {handler}\n .word main, @irq\n .endproc");
+    let regions = [Region::loaded("ROM", MEMORY_END - SIZE..MEMORY_END, &["CODE"])];
     let prg = link(&[Source::new("rom.s", text)], &regions, &["main"]).unwrap().prg();
     let (bytes, vectors) = prg[2..].split_last_chunk::<4>().unwrap();
-    let mut rom = [0; ROM_SIZE];
+    let mut rom = [0; SIZE];
     rom[..bytes.len()].copy_from_slice(bytes);
-    rom[ROM_SIZE - vectors.len()..].copy_from_slice(vectors);
-    let mut drive = Drive::new(Arc::new(rom), video);
+    rom[SIZE - vectors.len()..].copy_from_slice(vectors);
+    rom
+}
+
+/// It frees the bus and stops the motor first.
+fn drive_rom(code: &str) -> Rom {
+    rom(&format!("lda #$1A\n sta BUS_DIRECTION\n lda #$6F\n sta MOTORS_DIRECTION\n {code}"))
+}
+
+fn drive_on(video: Video, code: &str) -> Drive {
+    let mut drive = Drive::new(Arc::new(drive_rom(code)), video);
     drive.switch_on(0, Lines::default());
     drive
 }
@@ -63,4 +63,11 @@ fn random_disk(tracks: u8) -> Disk {
     let mut image = vec![1; blocks * 257];
     fastrand::Rng::with_seed(tracks.into()).fill(&mut image[..blocks * 256]);
     Disk::from_image(&image).unwrap()
+}
+
+fn differing_blocks(one: &Disk, other: &Disk) -> Vec<Block> {
+    let differs = |block: &Block| {
+        one.sector(*block) != other.sector(*block) || one.error(*block) != other.error(*block)
+    };
+    one.format().blocks().filter(differs).collect()
 }

@@ -4,7 +4,6 @@ use super::super::surface::Surface;
 use super::super::track::Track;
 use super::super::{gcr, sectors};
 use super::*;
-use crate::disk::Block;
 
 const ID: sectors::Id = *b"ID";
 
