@@ -55,7 +55,8 @@ pub fn record(disk: &Disk, track: u8, id: Id) -> Track {
 }
 
 fn record_sector(bytes: &mut Vec<u8>, block: Block, data: &Sector, error: Option<u8>, id: Id) {
-    let spoil = |cause: u8, byte: u8| if error == Some(cause) { !byte } else { byte };
+    // Only the last bit changes: a mark whose code began with a one would become part of the sync mark.
+    let spoil = |cause: u8, byte: u8| if error == Some(cause) { byte ^ 1 } else { byte };
     let sync = if error == Some(NO_SYNC) { GAP_BYTE } else { SYNC_BYTE };
     let address = [block.sector, block.track, id[1], spoil(WRONG_ID, id[0])];
     let start = [spoil(NO_HEADER, HEADER_MARK), spoil(HEADER_CHECKSUM, checksum(&address))];
@@ -146,7 +147,7 @@ fn bytes_at<const COUNT: usize>(track: &Track, start: usize) -> ([u8; COUNT], bo
 }
 
 /// The first bit after each sync mark.
-fn ends_of_syncs(track: &Track) -> Vec<usize> {
+pub fn ends_of_syncs(track: &Track) -> Vec<usize> {
     let mut ones = (0..track.bits()).rev().take_while(|index| track.bit(*index)).count();
     let ends_sync = |index: &usize| {
         let before = ones;

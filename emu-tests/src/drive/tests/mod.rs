@@ -9,7 +9,7 @@ mod recording;
 use rpg64_assembler::{Region, Source, link};
 
 use super::*;
-use crate::disk::{Block, Format};
+use crate::disk::{Block, Disk, Format};
 
 const MEMORY_END: usize = 0x10000;
 const SECOND: u64 = 985_248;

@@ -45,6 +45,16 @@ fn an_error_byte_becomes_that_fault_in_that_sector_alone() {
 }
 
 #[test]
+fn a_sector_with_a_wrong_mark_still_starts_at_the_same_bit() {
+    let starts = |error: Option<u8>| {
+        let mut disk = random_disk(35);
+        disk.set_error(Block { track: 5, sector: 1 }, error);
+        sectors::ends_of_syncs(&sectors::record(&disk, 5, ID))
+    };
+    assert_eq!([starts(Some(20)), starts(Some(22))], [starts(None), starts(None)]);
+}
+
+#[test]
 fn any_bits_at_all_can_be_stored_in_an_image() {
     let (mut random, mut disk) = (fastrand::Rng::with_seed(1), random_disk(35));
     let before = Surface::of(&disk);
