@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use rpg64_runtime::memory::{GAME_SEGMENTS, PROGRAM};
 
 use super::recordings::Recording;
-use super::support::{Built, checked};
+use super::support::{Built, checked, soaked};
 use crate::layout::link::Layout;
 
 enum Fate {
@@ -68,19 +68,19 @@ fn a_corrupted_crawl_is_caught() {
 #[test]
 #[ignore = "takes minutes"]
 fn soak_corruptions_of_a_dungeon() {
-    assert_missed("tutorial", 3000, &[]);
+    assert_missed("tutorial", soaked(3000), &[]);
 }
 
 #[test]
 #[ignore = "takes minutes"]
 fn soak_corruptions_of_a_story() {
-    assert_missed("ferry", 1000, &[]);
+    assert_missed("ferry", soaked(1000), &[]);
 }
 
 #[test]
 #[ignore = "takes minutes"]
 fn soak_corruptions_of_a_crawl() {
-    assert_missed("crawl_rogue_wins", 500, &[]);
+    assert_missed("crawl_rogue_wins", soaked(500), &[]);
 }
 
 #[test]

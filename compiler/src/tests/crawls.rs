@@ -13,7 +13,7 @@ use crate::features::dungeon::crawl::verification::player::{Manner, Player};
 use crate::features::dungeon::crawl::verification::record::Ending;
 use crate::features::story::bot::Reader;
 use crate::game::product::Mode;
-use crate::tests::support::{Built, checked};
+use crate::tests::support::{Built, checked, soaked};
 use crate::verify::{Games, Step};
 
 const NTSC_FRAME: u64 = 17_095;
@@ -78,5 +78,5 @@ fn the_bot_wins_and_dies_with_each_class_and_no_turn_takes_over_two_frames() {
 #[test]
 #[ignore = "takes minutes"]
 fn soak_crawl_games() {
-    play_games(600);
+    play_games(soaked(600));
 }

@@ -218,5 +218,5 @@ fn random_packs_match_the_reference() {
 #[test]
 #[ignore = "takes minutes"]
 fn soak_random_packs() {
-    verify_packs(12..400);
+    verify_packs(12..12 + super::support::soaked(400) as u64);
 }

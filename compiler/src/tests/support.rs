@@ -21,6 +21,11 @@ use crate::verify::{self, Program, Report};
 const KEY_LIMIT: u64 = 20_000_000;
 pub const GOALS: [Goal; 3] = [Goal::Balanced, Goal::Speed, Goal::Size];
 
+/// How much of `whole` a long run tries: all, or the share in `SOAK_PERCENT`.
+pub fn soaked(whole: usize) -> usize {
+    whole * std::env::var("SOAK_PERCENT").map_or(100, |percent| percent.parse().unwrap()) / 100
+}
+
 /// Reads `a=1..9 b=-5..5`.
 pub fn inputs(text: &str) -> Vec<Input> {
     let input = |word: &str| {

@@ -63,7 +63,7 @@ fn random_crawls_build_and_pass_their_verification() {
 #[test]
 #[ignore = "takes minutes"]
 fn soak_random_crawls() {
-    verify_crawls(QUICK_SEEDS.end..200);
+    verify_crawls(QUICK_SEEDS.end..QUICK_SEEDS.end + super::support::soaked(200) as u64);
 }
 
 /// For looking into a failure: `CRAWL_SEEDS=3,7 CRAWL_FOLDER=/tmp/crawls` writes those packs.
