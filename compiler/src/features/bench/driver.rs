@@ -8,7 +8,7 @@ use rpg64_language::rules::{Interpreter, Outcome, Spot, Stop};
 use super::dice::{dice_spot, model_dice, set_model_dice};
 use super::formula::{allowed_results, result_range};
 use super::{Build, Machine};
-use rpg64_backend::codegen::Routine;
+use rpg64_backend::codegen::{Address, Routine};
 use rpg64_language::diagnostics::{Checked, Diagnostic};
 use rpg64_language::reference::Dice;
 
@@ -106,7 +106,15 @@ impl DriverCall<'_, '_> {
 
     /// The number at a label, in as many bytes as `range` takes.
     pub fn read(&self, label: &str, range: Range) -> Driven {
-        let value = self.rules.memory.get(Spot::at(self.address(label)?, range));
+        self.read_past(label, 0, range)
+    }
+
+    pub fn read_at(&self, address: &Address, range: Range) -> Driven {
+        self.read_past(&address.label, address.offset as u16, range)
+    }
+
+    fn read_past(&self, label: &str, offset: u16, range: Range) -> Driven {
+        let value = self.rules.memory.get(Spot::at(self.address(label)? + offset, range));
         value.map_or_else(|| self.fail(&format!("nothing has written `{label}`")), Ok)
     }
 

@@ -1,5 +1,6 @@
 //! The host's work for the drivers of `print.rules`: what the screen must show, worked out from the texts' atoms.
 
+use rpg64_backend::codegen::Address;
 use rpg64_language::Range;
 use rpg64_runtime::memory::SCREEN;
 
@@ -48,17 +49,17 @@ impl Story {
                     let key = line.call.read(label, Range::BYTE)?;
                     line.add(&key_codes(key as u8, &self.key_names))?;
                 }
-                Atom::Text(label) => self.print_variable(label, line)?,
+                Atom::Text(label) => self.print_variable(&Address::of(label), line)?,
                 Atom::Variable(number) => {
-                    self.print_variable(&format!("script_variables+{}", 2 * number), line)?;
+                    self.print_variable(&Address::new("script_variables", 2 * number), line)?;
                 }
             }
         }
         Ok(())
     }
 
-    fn print_variable(&self, label: &str, line: &mut Line) -> Driven<()> {
-        match line.call.read(label, ADDRESSES)? {
+    fn print_variable(&self, variable: &Address, line: &mut Line) -> Driven<()> {
+        match line.call.read_at(variable, ADDRESSES)? {
             NO_TEXT => line.add(b"?"),
             address => self.print_text(address, line),
         }

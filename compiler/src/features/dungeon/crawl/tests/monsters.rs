@@ -108,3 +108,14 @@ fn a_long_name_is_shortened_in_messages() {
     let built = arena_with(">@m", r#", "Name": "Grumbold the Ogre of the Cellar""#, &[]);
     assert_eq!(messages(&built, "  "), ["Grumbold the Og 10+2 vs 9: Hero -3"]);
 }
+
+#[test]
+fn a_skill_that_does_not_stun_is_used_on_one_who_is_stunned() {
+    let actions = r#"{"Id": "art", "Name": "Art", "Values": ["Formula=5", "Pierce=1"]},
+        {"Id": "zap", "Values": ["State=stun"]}"#;
+    let stunner =
+        r#"{"Kind": "character", "Items": [{"Id": "g", "Glyph": "g", "Health": 9, "Actions": ["zap"]}]}"#;
+    let files = [("action", actions), ("stunner.json", stunner), GUARD_TILE];
+    let shown = messages(&arena_with(">g@m", r#", "Actions": ["art"]"#, &files), "  ");
+    assert_eq!([&shown[1], &shown[3]], ["Art! Hero -5"; 2]);
+}
