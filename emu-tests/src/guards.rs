@@ -1,5 +1,7 @@
 //! Checks that stop a program at the instruction where it goes wrong.
 
+use std::ops::Range;
+
 use crate::bus::{Bank, KEY_VARIABLE, PROTECTED, UNWRITTEN};
 use crate::cpu::{Cpu, Status, opcodes};
 use crate::trace::Trace;
@@ -47,6 +49,19 @@ pub struct Guards {
     pub rom_reads: bool,
 }
 
+/// Protected RAM that may be written while a flag is 0.
+#[derive(Clone)]
+pub struct Window {
+    addresses: Range<u16>,
+    flag: u16,
+}
+
+impl Window {
+    pub fn is_open_at(&self, address: u16, ram: &[u8]) -> bool {
+        self.addresses.contains(&address) && ram[usize::from(self.flag)] == 0
+    }
+}
+
 impl C64 {
     /// Turns these guards on, and all others off.
     pub fn guard(&mut self, guards: &[Guard]) {
@@ -62,6 +77,18 @@ impl C64 {
     /// Makes any later write by the program to the RAM at `addresses` a crash.
     pub fn protect(&mut self, addresses: impl IntoIterator<Item = u16>) {
         addresses.into_iter().for_each(|address| self.cpu.memory.marks[usize::from(address)] |= PROTECTED);
+    }
+
+    /// Protects a window that the program loads into, except while the byte at `flag` is 0. There is one at most.
+    pub fn protect_window(&mut self, addresses: Range<u16>, flag: u16) {
+        self.protect(addresses.clone());
+        self.cpu.memory.window = Some(Window { addresses, flag });
+    }
+
+    /// Ends all protection.
+    pub fn unprotect(&mut self) {
+        self.cpu.memory.marks.iter_mut().for_each(|marks| *marks &= !PROTECTED);
+        self.cpu.memory.window = None;
     }
 
     /// `BIT` with a load as its operand only skips that load, and nobody wants what it reads. The same goes for

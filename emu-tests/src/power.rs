@@ -108,5 +108,6 @@ impl C64 {
         bus.marks.iter_mut().zip(old.marks).for_each(|(marks, old)| *marks |= old & (PROTECTED | WATCHED));
         bus.set_guards(old.guards());
         bus.watches = old.watches;
+        bus.window = old.window;
     }
 }

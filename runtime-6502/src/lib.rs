@@ -1,11 +1,13 @@
 //! The 6502 side of rpg64: the games, the arithmetic helpers and the memory map.
 
 mod helpers;
+mod kernal;
 pub mod memory;
 
 use rpg64_assembler::Source;
 
 pub use helpers::{Helper, math_sources};
+pub use kernal::kernal_calls;
 
 /// The label of the dice's generator in `dice.s`, and its size.
 pub const DICE_STATE: &str = "dice_state";
@@ -26,8 +28,12 @@ use sources;
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Part {
-    /// Start-up, the keys, the screen and its lines of text. It calls `menu`.
+    /// Start-up, the keys, the screen and its lines of text. It calls `menu`, and needs [`kernal_calls`].
     Shell,
+    /// `part_load` for a disk. It needs `Shell`.
+    DiskLoader,
+    /// A program of its own, which unpacks a game and starts it.
+    Crunched,
     /// The steps of a sheet, rounding, and the copies that formulas read.
     Stats,
     /// The drivers of dialogue and the character sheet. It needs `Stats`.
@@ -42,8 +48,13 @@ impl Part {
     pub fn sources(self) -> Vec<Source> {
         match self {
             Self::Shell => {
-                let files = sources!("shell": "c64.s", "state.s", "boot.s", "keys.s", "screen.s", "text.s");
+                let files =
+                    sources!("shell": "c64.s", "state.s", "boot.s", "roms.s", "keys.s", "screen.s", "text.s");
                 [vec![memory::constants()], files].concat()
+            }
+            Self::DiskLoader => sources!("loading": "disk.s", "unpack.s"),
+            Self::Crunched => {
+                [sources!("shell": "c64.s"), sources!("loading": "crunched.s", "unpack.s")].concat()
             }
             Self::Stats => {
                 sources!("stats": "sheet.s", "amounts.s", "fighters.s")

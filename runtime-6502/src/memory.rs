@@ -19,9 +19,16 @@ pub const PROGRAM_LIMIT: u16 = FONT - 128;
 pub const FONT: u16 = 0x3800;
 pub const BANK_END: u16 = 0x4000;
 
-/// What an `extended` game loads ends here at the latest.
+/// The tape's buffer, for variables that must be in view whichever ROMs are switched in.
+pub const TAPE_BUFFER: Range<u16> = 0x033C..0x03FC;
+/// What a game loads ends here at the latest, unless it hides the ROMs.
 pub const BASIC_ROM: u16 = 0xA000;
-const UPPER_RAM: Range<u16> = 0xC000..0xD000;
+const UPPER_RAM: Range<u16> = 0xC000..CHIPS;
+pub const CHIPS: u16 = 0xD000;
+/// As far as the processor's vectors.
+pub const UNDER_KERNAL: Range<u16> = 0xE000..0xFFFA;
+/// Where the parts of a game on a disk or a cartridge take turns.
+pub const WINDOW: Range<u16> = UNDER_KERNAL.start..0xF000;
 const PAGE: usize = 256;
 const FORMULA: u16 = 0x1000;
 
@@ -33,29 +40,47 @@ pub const MOVABLE_SEGMENTS: &[&str] = &["STORY", "RODATA", "SHEET", "RULES", "CO
 
 /// The `bank` layout, which loads only into the VIC-II's first 16 KB.
 pub fn bank_regions(unused_glyphs: &[Range<usize>]) -> Vec<Region> {
-    game_regions(unused_glyphs, BANK_END..BASIC_ROM)
+    game_regions(unused_glyphs, BANK_END, BANK_END..BASIC_ROM)
 }
 
-/// The `extended` layout, which also loads above the font, as far as the variables allow.
+/// The `extended` layout with the ROMs in, which also loads above the font, as far as the variables allow.
 pub fn extended_regions(unused_glyphs: &[Range<usize>], variable_bytes: usize) -> Vec<Region> {
     if variable_bytes <= UPPER_RAM.len() {
-        return game_regions(unused_glyphs, UPPER_RAM);
+        return game_regions(unused_glyphs, BASIC_ROM, UPPER_RAM);
     }
     // They start on a page, as in the bank, so that indexing them takes the same cycles.
     let bytes = variable_bytes.next_multiple_of(PAGE).min((BANK_END..BASIC_ROM).len());
-    game_regions(unused_glyphs, BASIC_ROM - bytes as u16..BASIC_ROM)
+    let end = BASIC_ROM - bytes as u16;
+    game_regions(unused_glyphs, end, end..BASIC_ROM)
 }
 
-/// What has no room below the font goes between it and the `work` memory, and then into unused glyphs.
-fn game_regions(unused_glyphs: &[Range<usize>], work: Range<u16>) -> Vec<Region> {
-    let wide = |range: Range<u16>| usize::from(range.start)..usize::from(range.end);
+/// A game that hides the ROMs. It loads up to `top`, less the `spilt_bytes` of variables that have no room in `work`.
+pub fn regions_without_roms(
+    unused_glyphs: &[Range<usize>],
+    top: u16,
+    work: Range<u16>,
+    spilt_bytes: usize,
+) -> Vec<Region> {
+    let end = top - spilt_bytes.next_multiple_of(PAGE).min((BANK_END..top).len()) as u16;
+    let mut regions = game_regions(unused_glyphs, end, work);
+    regions.push(Region::working("WORK", wide(end..top), &["BSS"]).spare());
+    regions
+}
+
+pub fn wide(range: Range<u16>) -> Range<usize> {
+    range.start.into()..range.end.into()
+}
+
+/// What has no room below the font goes between it and `end`, and then into unused glyphs.
+fn game_regions(unused_glyphs: &[Range<usize>], end: u16, work: Range<u16>) -> Vec<Region> {
     let mut regions = vec![
         Region::working("ZP", wide(ZERO_PAGE), &["ZEROPAGE"]),
         Region::working("ZP", wide(LOW_ZERO_PAGE), &["ZEROPAGE"]).spare(),
         Region::loaded("MAIN", wide(PROGRAM..PROGRAM_LIMIT), GAME_SEGMENTS),
         Region::loaded("FONT", wide(FONT..BANK_END), &["FONT"]),
-        Region::loaded("HIGH", wide(BANK_END..work.start.min(BASIC_ROM)), MOVABLE_SEGMENTS).spare(),
+        Region::loaded("HIGH", wide(BANK_END..end), MOVABLE_SEGMENTS).spare(),
         Region::working("WORK", wide(work), &["BSS"]),
+        Region::working("LOW", wide(TAPE_BUFFER), &["LOWBSS"]),
     ];
     let address = |code: usize| usize::from(FONT) + 8 * code;
     regions.extend(unused_glyphs.iter().map(|codes| {
@@ -89,6 +114,8 @@ pub(crate) fn constants() -> Source {
         ("ZERO_PAGE_START", LOW_ZERO_PAGE.start),
         ("ZERO_PAGE_END", ZERO_PAGE.end),
         ("SCREEN", SCREEN),
+        ("PART_WINDOW", WINDOW.start),
+        ("PART_WINDOW_BYTES", WINDOW.end - WINDOW.start),
     ];
     let mut source = Source::named("memory map");
     source.constants(constants);

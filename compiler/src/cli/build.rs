@@ -1,6 +1,6 @@
 //! `rpg64 build` and `rpg64 check`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use rpg64_assembler::Image;
@@ -10,10 +10,12 @@ use serde_json::json;
 
 use super::answer::{Answer, Printer, remark};
 use super::default_pack::Packs;
-use super::output::{self, Kind, Outputs};
+use super::destination::{self, Destination};
 use super::watch::Watch;
 use crate::game::options::{Game, GameOptions};
 use crate::layout::link::Usage;
+use crate::layout::shipping::Shipping;
+use crate::pack::Catalogue;
 use crate::verify::{self, Report};
 
 pub(super) const WATCHING: &str = "watching for changes; Ctrl+C stops";
@@ -32,9 +34,17 @@ struct Recipe {
 }
 
 impl Recipe {
-    fn make(&self, packs: &[PathBuf], warnings: &mut Vec<Diagnostic>) -> Checked<(Game, Report)> {
-        let options = self.options.clone().starting_at(self.scene.as_ref());
-        let game = options.compile(packs, self.seed, warnings)?;
+    fn load(&self, packs: &[PathBuf], warnings: &mut Vec<Diagnostic>) -> Checked<Catalogue> {
+        self.options.clone().starting_at(self.scene.as_ref()).load(packs, warnings)
+    }
+
+    fn make(
+        &self,
+        catalogue: &Catalogue,
+        shipping: &Shipping,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Checked<(Game, Report)> {
+        let game = self.options.make(catalogue, self.seed, shipping, warnings)?;
         let report = game.verify()?;
         Ok((game, report))
     }
@@ -51,7 +61,7 @@ pub struct Check {
 
 impl Check {
     pub(super) fn run(&self, warnings: &mut Vec<Diagnostic>) -> Checked<Answer> {
-        self.recipe.make(&self.packs, warnings)?;
+        self.recipe.make(&self.recipe.load(&self.packs, warnings)?, &Shipping::default(), warnings)?;
         Ok(Answer { text: String::new(), json: json!({}), succeeded: true })
     }
 }
@@ -61,12 +71,8 @@ pub struct Build {
     /// Folders, or names of built-in packs [default: this folder if it is a pack, else the sample game]
     #[arg(value_name = "PACK")]
     packs: Vec<PathBuf>,
-    /// The PRG to write, or a .d64 to put it on; the .lbl, .map and .lst files go beside it
-    #[arg(short, long, value_name = "GAME.prg", default_value = "game.prg")]
-    pub(super) output: PathBuf,
-    /// Also put it on GAME.d64, a disk that starts with LOAD"*",8,1 and RUN
-    #[arg(long)]
-    d64: bool,
+    #[command(flatten)]
+    destination: Destination,
     /// Build again whenever a file of the packs is saved
     #[arg(long)]
     pub(super) watch: bool,
@@ -87,7 +93,8 @@ impl Build {
     }
 
     pub(super) fn start_watching(&self, packs: &Packs) -> Checked<Watch> {
-        Watch::start(&packs.paths, &self.recipe.options.packs.settings, &self.output)
+        let output = self.destination.output.as_deref().unwrap_or(Path::new("game.prg"));
+        Watch::start(&packs.paths, &self.recipe.options.packs.settings, output)
     }
 
     /// Until the process is stopped.
@@ -95,22 +102,24 @@ impl Build {
         let packs = self.packs();
         let mut watch = self.start_watching(&packs)?;
         loop {
-            printer.report(|warnings| self.build(&packs, warnings));
+            printer.report(|warnings| Ok(self.build(&packs, warnings)?.0));
             remark(WATCHING);
             while !watch.has_changed()? {}
         }
     }
 
     pub(super) fn run(&self, warnings: &mut Vec<Diagnostic>) -> Checked<Answer> {
-        self.build(&self.packs(), warnings)
+        Ok(self.build(&self.packs(), warnings)?.0)
     }
 
-    pub(super) fn build(&self, packs: &Packs, warnings: &mut Vec<Diagnostic>) -> Checked<Answer> {
-        let (game, report) = self.recipe.make(&packs.paths, warnings)?;
-        let written = self.write(&game)?;
+    /// Also gives the path of the game.
+    pub(super) fn build(&self, packs: &Packs, warnings: &mut Vec<Diagnostic>) -> Checked<(Answer, PathBuf)> {
+        let catalogue = self.recipe.load(&packs.paths, warnings)?;
+        let target = self.destination.target(catalogue.layout, warnings)?;
+        let (game, report) = self.recipe.make(&catalogue, &target.shipping, warnings)?;
+        let written = target.write(&game)?;
         let sections = sections(&game.image);
-        let Usage { used: used_bytes, free: free_bytes } =
-            Usage::of(&game.image, &game.product.shell().font, self.recipe.options.layout);
+        let Usage { used: used_bytes, free: free_bytes } = game.product.usage(&game.image, game.seed);
         let row =
             |Section { name, address, bytes }: &Section| format!("{name:9} ${address:04X} {bytes:6} bytes\n");
         let text = format!(
@@ -122,31 +131,10 @@ impl Build {
         let json = json!({
             "packs": Vec::from_iter(packs.paths.iter().map(|path| path.display().to_string())),
             "used_bytes": used_bytes, "free_bytes": free_bytes, "sections": sections, "verification": report,
+            "layout": catalogue.layout.name(), "file_bytes": game.file.len(),
+            "free_blocks": destination::free_blocks(catalogue.layout, &game.file),
         });
-        Ok(Answer { text, json, succeeded: true })
-    }
-
-    /// Gives a line that says what was written.
-    fn write(&self, Game { image, files_read, .. }: &Game) -> Checked<String> {
-        let (prg, is_on_disk) = (image.prg(), output::is_disk(&self.output));
-        let beside = |extension: &str| self.output.with_extension(extension);
-        let mut outputs = Outputs::sparing(files_read.clone());
-        outputs.add_program(&self.output, prg.clone());
-        outputs.add(beside("lbl"), Kind::Labels, image.vice_labels());
-        outputs.add(beside("map"), Kind::Map, image.map());
-        outputs.add(beside("lst"), Kind::Listing, image.listing());
-        let adds_disk = self.d64 && !is_on_disk;
-        if adds_disk {
-            outputs.add_program(&beside("d64"), prg.clone());
-        }
-        outputs.write()?;
-        Ok(format!(
-            "wrote {} ({}{} bytes), with {}.lbl, .map and .lst",
-            self.output.display(),
-            if is_on_disk { "a program of " } else { "" },
-            prg.len(),
-            if adds_disk { ".d64, " } else { "" },
-        ))
+        Ok((Answer { text, json, succeeded: true }, target.path))
     }
 }
 

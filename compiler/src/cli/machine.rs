@@ -44,9 +44,14 @@ impl Machine {
     pub fn setup(&self, program: &Program, ram: Ram, seed: u32, guards: &[Guard]) -> Checked<Setup> {
         let named_disk = self.disk.as_deref().map(DiskFile::read).transpose()?;
         let disk = setup::first_disk(program, named_disk).map_err(Diagnostic::error)?;
-        if disk.is_none() && self.loading != Loading::default() {
+        if disk.is_none() && !program.medium.brings_a_disk() && self.loading != Loading::default() {
             return Err(Diagnostic::error(
                 "`--loading` is for a disk, and there is none; give one with `--disk`",
+            ));
+        }
+        if disk.is_none() && self.write && matches!(program.medium, Medium::Game(_)) {
+            return Err(Diagnostic::error(
+                "`--write` needs a file to write to; build the pack, and play that",
             ));
         }
         if disk.is_none() && self.write && !matches!(program.medium, Medium::Cartridge(_)) {

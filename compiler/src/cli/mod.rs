@@ -6,6 +6,7 @@
 mod answer;
 mod build;
 mod default_pack;
+mod destination;
 mod export;
 mod formula;
 mod help;

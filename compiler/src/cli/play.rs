@@ -20,6 +20,7 @@ use crate::harness::program::Program;
 use crate::harness::setup::{Loading, Setup};
 use crate::harness::{PORTS, media, packs};
 use crate::layout::link::Layout;
+use crate::layout::shipping::Shipping;
 use crate::play::recording::{self, quoted};
 use crate::play::{Session, terminal};
 
@@ -108,13 +109,14 @@ impl Play {
                 program
             }
             _ => {
-                // A game that has outgrown the bank can still be tried.
-                options.layout = Layout::Extended;
-                let game = options.compile(&paths, None, warnings)?;
-                if game.product.link(None, Layout::Bank).is_ok() {
-                    options.layout = Layout::Bank;
+                let mut catalogue = options.load(&paths, warnings)?;
+                let own_layout = catalogue.layout;
+                catalogue.layout = own_layout.roomy();
+                let game = options.make(&catalogue, None, &Shipping::default(), warnings)?;
+                if own_layout == Layout::Bank && game.product.link(None, own_layout).is_err() {
+                    options.layout = Some(Layout::Extended);
                 }
-                packs::program(game, &paths, options.layout)?
+                packs::program(game, &paths)?
             }
         };
         Ok(Played { program, paths, options })
@@ -141,7 +143,7 @@ impl Play {
         text += if self.machine.loading == Loading::Timed { "loading timed\n" } else { "" };
         text += &format!("seed {seed}\n{}", if self.machine.ntsc { "video ntsc\n" } else { "" });
         if program.stats.is_some() {
-            text += if options.layout == Layout::Extended { "layout extended\n" } else { "" };
+            text += if options.layout == Some(Layout::Extended) { "layout extended\n" } else { "" };
             text += &format!("lang {}\n", quoted(&options.packs.lang));
             for (key, value) in &options.packs.settings {
                 text += &format!("set {}\n", quoted(&format!("{key}={value}")));

@@ -20,7 +20,7 @@ use crate::features::dungeon::kinds::DungeonGame;
 use crate::features::stats::kinds::player_of_the_game;
 use crate::game::packs::{self, PackOptions};
 use crate::game::product::{Mode, Product};
-use crate::layout::link::Layout;
+use crate::layout::shipping::Shipping;
 use crate::pack::{Catalogue, Source};
 use crate::simulation::{self, chart, growth, play, setup, table};
 use crate::verify::{DEFAULT_SEED, Program};
@@ -80,8 +80,9 @@ impl Simulate {
         self.options.judge(warnings)?;
         let (mut parts, mut classes, mut highest_level) = (Vec::new(), Vec::new(), 1);
         if let Some(product @ Product { mode: Mode::Crawl(crawl), .. }) = &product {
-            let image = product.link(None, Layout::Extended)?;
-            let program = Program { prg: &image.prg(), image: &image };
+            let image = product.link(None, product.layout.roomy())?;
+            let file = product.ship(&image, &Shipping::default())?;
+            let program = Program { prg: &file, image: &image };
             let played = self.play(crawl, &product.build(program, None))?;
             classes = simulation::by_class(&played, &crawl.story.engine.book, &catalogue);
             highest_level = played.iter().map(|game| game.level as usize).fold(1, usize::max);

@@ -162,7 +162,7 @@ impl Test {
         let (given, usual) = (&self.game, GameOptions::default());
         for (flag, value, usual) in [
             ("--lang", given.packs.lang.clone(), usual.packs.lang),
-            ("--layout", name_of(given.layout), name_of(usual.layout)),
+            ("--layout", given.layout.map(name_of).unwrap_or_default(), String::new()),
             ("--opt", name_of(given.opt), name_of(usual.opt)),
         ] {
             if value != usual {

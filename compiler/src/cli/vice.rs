@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::io::{self, ErrorKind};
-use std::path::{PathBuf, absolute};
+use std::path::{Path, PathBuf, absolute};
 use std::process::{Child, Command, ExitStatus};
 
 use clap::Args;
@@ -44,8 +44,8 @@ impl Drop for Running {
 
 impl Vice {
     pub(super) fn run(&self, warnings: &mut Vec<Diagnostic>) -> Checked<Answer> {
-        let built = self.build.run(warnings)?;
-        self.judge(self.start()?.0.wait())?;
+        let (built, game) = self.build.build(&self.build.packs(), warnings)?;
+        self.judge(self.start(&game)?.0.wait())?;
         Ok(built)
     }
 
@@ -54,9 +54,15 @@ impl Vice {
         let packs = self.build.packs();
         let (mut watch, mut running) = (self.build.start_watching(&packs)?, None);
         loop {
-            if printer.report(|warnings| self.build.build(&packs, warnings)).succeeded {
+            let mut game = None;
+            printer.report(|warnings| {
+                let (built, path) = self.build.build(&packs, warnings)?;
+                game = Some(path);
+                Ok(built)
+            });
+            if let Some(game) = game {
                 drop(running.take());
-                running = Some(self.start()?);
+                running = Some(self.start(&game)?);
             }
             remark(WATCHING);
             while !watch.has_changed()? {
@@ -67,18 +73,18 @@ impl Vice {
         }
     }
 
-    fn start(&self) -> Checked<Running> {
+    fn start(&self, game: &Path) -> Checked<Running> {
         let vice = self.vice.display();
-        self.spawn().map(Running).map_err(|error| match error.kind() {
+        self.spawn(game).map(Running).map_err(|error| match error.kind() {
             ErrorKind::NotFound => Diagnostic::error(format!("cannot find VICE's `{vice}`"))
                 .with_details(HOW_TO_GET_VICE.to_owned()),
             _ => Diagnostic::error(format!("cannot start `{vice}`: {error}")),
         })
     }
 
-    fn spawn(&self) -> io::Result<Child> {
+    fn spawn(&self, game: &Path) -> io::Result<Child> {
         // A relative name could begin with `-`, and VICE may change its folder.
-        let game = absolute(&self.build.output)?;
+        let game = absolute(game)?;
         Command::new(&self.vice)
             .args(&self.vice_options)
             .arg("-moncommands")

@@ -10,11 +10,12 @@ pub mod stats;
 pub mod story;
 
 use fastrand::Rng;
-use rpg64_assembler::Source;
+use rpg64_assembler::{Region, Source};
 use rpg64_language::rules::{File, Interpreter};
 use rpg64_runtime::Helper;
 
 use crate::layout::link::Owners;
+use crate::layout::shipping::SaveFile;
 use crate::pack::{Catalogue, Declaration};
 pub use assemble::Assembled;
 use bench::{Build, Driven, DriverCall, Prompt, Report, Tally};
@@ -97,6 +98,16 @@ pub trait Feature: Send + Sync {
 
     /// Labels to keep although the game does not refer to them.
     fn roots(&self) -> Vec<&'static str> {
+        Vec::new()
+    }
+
+    /// One for each part that it puts segments into. Parts are numbered from 1, in this order.
+    fn part_regions(&self) -> Vec<Region> {
+        Vec::new()
+    }
+
+    /// Every file that it may write to the game's disk.
+    fn save_files(&self) -> Vec<SaveFile> {
         Vec::new()
     }
 

@@ -1,5 +1,6 @@
 //! Packs as one game: loads them, has each feature read them, and links what the features give.
 
+mod advice;
 pub mod faults;
 pub mod kinds;
 pub mod options;

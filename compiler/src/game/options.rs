@@ -7,15 +7,17 @@ use rpg64_assembler::Image;
 use rpg64_backend::optimise::Goal;
 use rpg64_language::diagnostics::{Checked, Diagnostic};
 
+use super::advice;
 use super::packs::PackOptions;
 use super::product::Product;
-use crate::layout::link::Layout;
+use crate::layout::shipping::Shipping;
+use crate::pack::{Catalogue, Layout};
 
-#[derive(Args, Clone, PartialEq)]
+#[derive(Args, Clone, Default, PartialEq)]
 pub struct GameOptions {
-    /// Where in memory the game lies
-    #[arg(long, value_enum, default_value_t = Layout::Bank)]
-    pub layout: Layout,
+    /// What the game is shipped as [default: the setting `layout`, else bank]
+    #[arg(long, value_enum)]
+    pub layout: Option<Layout>,
     /// What the code of formulas favours
     #[arg(long, value_enum, default_value_t)]
     pub opt: Goal,
@@ -23,15 +25,11 @@ pub struct GameOptions {
     pub packs: PackOptions,
 }
 
-impl Default for GameOptions {
-    fn default() -> Self {
-        Self { layout: Layout::Bank, opt: Goal::default(), packs: PackOptions::default() }
-    }
-}
-
 pub struct Game {
     pub product: Product,
     pub image: Image,
+    /// The PRG, D64 or CRT.
+    pub file: Vec<u8>,
     pub files_read: Vec<PathBuf>,
     pub seed: Option<u32>,
 }
@@ -44,12 +42,34 @@ impl GameOptions {
         seed: Option<u32>,
         warnings: &mut Vec<Diagnostic>,
     ) -> Checked<Game> {
+        self.make(&self.load(packs, warnings)?, seed, &Shipping::default(), warnings)
+    }
+
+    /// The first half of [`compile`](Self::compile), after which the layout is known.
+    pub fn load(&self, packs: &[PathBuf], warnings: &mut Vec<Diagnostic>) -> Checked<Catalogue> {
         let mut catalogue = self.packs.load(packs, warnings)?;
         catalogue.goal = self.opt;
-        let product = Product::read(&catalogue, warnings)?;
-        let image = product.link(seed, self.layout)?;
+        catalogue.layout = self.layout.unwrap_or(catalogue.layout);
+        Ok(catalogue)
+    }
+
+    pub fn make(
+        &self,
+        catalogue: &Catalogue,
+        seed: Option<u32>,
+        shipping: &Shipping,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Checked<Game> {
+        let product = Product::read(catalogue, warnings)?;
+        let advised = |failure| advice::with_a_layout_that_has_room(failure, &product, catalogue);
+        let image = product.link(seed, product.layout).map_err(advised)?;
+        // A larger layout is no cure for what is wrong with an earlier disk.
+        let file = product.ship(&image, shipping).map_err(|failure| {
+            let fits_alone = shipping.earlier.is_some() && product.ship(&image, &Shipping::default()).is_ok();
+            if fits_alone { failure } else { advised(failure) }
+        })?;
         self.packs.judge(warnings)?;
-        Ok(Game { product, image, files_read: catalogue.files_read(), seed })
+        Ok(Game { product, image, file, files_read: catalogue.files_read(), seed })
     }
 
     pub fn starting_at(mut self, scene: Option<&String>) -> Self {
@@ -59,6 +79,8 @@ impl GameOptions {
 
     /// Whether any option changes the game that packs give.
     pub fn change_the_game(&self) -> bool {
-        self.layout != Layout::Bank || self.opt != Goal::default() || self.packs.change_the_game()
+        self.layout.is_some_and(|layout| layout != Layout::Bank)
+            || self.opt != Goal::default()
+            || self.packs.change_the_game()
     }
 }

@@ -2,7 +2,7 @@
 
 use rpg64_assembler::{Image, Source};
 use rpg64_language::diagnostics::{Checked, Diagnostic};
-use rpg64_runtime::memory;
+use rpg64_runtime::{kernal_calls, memory};
 
 use super::faults;
 use crate::features::bench::{Build, Program};
@@ -14,7 +14,8 @@ use crate::features::menu::{Shell, seed_settings};
 use crate::features::stats::engine::Engine;
 use crate::features::story::Novel;
 use crate::features::{Assembled, Feature, read_extras};
-use crate::layout::link::{self, Layout, Owners};
+use crate::layout::link::{Layout, Owners, Unlinked, Usage};
+use crate::layout::shipping::{SaveFile, Shipping};
 use crate::pack::{Catalogue, Purpose};
 
 /// A crawl if the `game` has `Floors`, a dungeon if it has one `Floor`, and else a story.
@@ -69,8 +70,14 @@ impl Mode {
     }
 }
 
+/// Stand in for those that come only with linking, when the rules are compiled.
+fn settings(layout: Layout) -> [Source; 2] {
+    [seed_settings(None), kernal_calls(layout.has_parts())]
+}
+
 pub struct Product {
     pub mode: Mode,
+    pub layout: Layout,
     extras: Vec<Box<dyn Feature>>,
     assembled: Assembled,
 }
@@ -84,8 +91,8 @@ impl Product {
             read(catalogue, warnings).map_err(|first| faults::with_the_rest(first, catalogue, read))?;
         warnings.extend(catalogue.unused(mode.purpose()));
         let features = mode.features_with(&extras);
-        let assembled = Assembled::of(&features, &[seed_settings(None)], memory::ZERO_PAGE_BYTES)?;
-        Ok(Self { mode, extras, assembled })
+        let assembled = Assembled::of(&features, &settings(catalogue.layout), memory::ZERO_PAGE_BYTES)?;
+        Ok(Self { mode, layout: catalogue.layout, extras, assembled })
     }
 
     pub fn shell(&self) -> &Shell {
@@ -110,13 +117,43 @@ impl Product {
         [&[seed_settings(seed)], &self.assembled.sources[..]].concat()
     }
 
+    fn features(&self) -> Vec<&dyn Feature> {
+        self.mode.features_with(&self.extras)
+    }
+
+    fn owners(&self) -> Owners {
+        let mut owners = Owners::default();
+        self.features().iter().for_each(|feature| feature.charge(&mut owners));
+        owners
+    }
+
+    pub fn unlinked(&self, seed: Option<u32>) -> Unlinked<'_> {
+        Unlinked {
+            sources: self.sources(seed),
+            roots: &self.assembled.roots,
+            font: &self.shell().font,
+            parts: self.features().iter().flat_map(|feature| feature.part_regions()).collect(),
+        }
+    }
+
+    /// `layout` chooses between `bank` and `extended`. A game that was read with parts has only its own.
     pub fn link(&self, seed: Option<u32>, layout: Layout) -> Checked<Image> {
-        let owners = || {
-            let mut owners = Owners::default();
-            self.mode.features_with(&self.extras).iter().for_each(|feature| feature.charge(&mut owners));
-            owners
-        };
-        link::link(&self.sources(seed), &self.assembled.roots, &self.shell().font, layout, owners)
+        let layout = if self.layout.has_parts() { self.layout } else { layout.min(Layout::Extended) };
+        self.unlinked(seed).link(layout, || self.owners())
+    }
+
+    /// `image` was linked from this with `seed`.
+    pub fn usage(&self, image: &Image, seed: Option<u32>) -> Usage {
+        self.unlinked(seed).usage(image, self.layout)
+    }
+
+    pub fn save_files(&self) -> Vec<SaveFile> {
+        self.features().iter().flat_map(|feature| feature.save_files()).collect()
+    }
+
+    /// The PRG, D64 or CRT. `image` was linked from this.
+    pub fn ship(&self, image: &Image, shipping: &Shipping) -> Checked<Vec<u8>> {
+        shipping.ship(image, self.layout, &self.save_files(), || self.owners())
     }
 
     /// For verifying `program`, which was linked from this with `seed`.
@@ -132,7 +169,7 @@ impl Product {
     }
 
     pub fn replace_rules(&mut self, files: &[rpg64_language::rules::File]) -> Checked<()> {
-        let settings = [seed_settings(None)];
+        let settings = settings(self.layout);
         self.assembled = Assembled::of_files(
             files,
             &self.mode.features_with(&self.extras),

@@ -139,7 +139,9 @@ impl<'a> Reader<'a> {
             None => Diagnostic::error(message),
         })?;
         match &settings.loading {
-            Some((Loading::Timed, line)) if disk.is_none() && !script::inserts_a_disk(steps) => {
+            Some((Loading::Timed, line))
+                if disk.is_none() && !program.medium.brings_a_disk() && !script::inserts_a_disk(steps) =>
+            {
                 Err(line.error("`loading` is for a disk, and this test has none"))
             }
             _ => Ok(disk),

@@ -2,10 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use rpg64_assembler::Image;
 use rpg64_emu::{Cartridge, Disk};
 use rpg64_language::diagnostics::{Checked, Diagnostic};
 
 use super::discover::has_extension;
+use crate::layout::shipping;
 use crate::pack::read_limited;
 
 const MAX_PRG_BYTES: usize = 2 + 0x1_0000;
@@ -25,6 +27,20 @@ pub enum Medium {
     Prg(Vec<u8>),
     Disk(DiskFile),
     Cartridge(CartridgeFile),
+    Game(Box<GameFile>),
+}
+
+/// What `build` would make of some packs. It is in no file of the host's, so nothing that it writes is kept.
+pub struct GameFile {
+    pub file: Vec<u8>,
+    pub image: Image,
+    pub saves_to_disk: bool,
+}
+
+impl GameFile {
+    pub fn medium(&self) -> shipping::Medium {
+        shipping::Medium::of(&self.file)
+    }
 }
 
 /// An image, or a folder, as it was read.
@@ -57,6 +73,25 @@ fn read_known_format(path: &Path) -> Checked<Vec<u8>> {
 }
 
 impl Medium {
+    /// It is in memory as soon as it is asked for, and then waits to be started.
+    pub fn is_prg(&self) -> bool {
+        match self {
+            Self::Prg(_) => true,
+            Self::Game(game) => game.medium() == shipping::Medium::Prg,
+            Self::Disk(_) | Self::Cartridge(_) => false,
+        }
+    }
+
+    /// It has been running since it was loaded.
+    pub fn starts_by_itself(&self) -> bool {
+        matches!(self, Self::Cartridge(_) | Self::Game(_)) && !self.is_prg()
+    }
+
+    /// Whether it puts a disk of its own into an empty drive.
+    pub fn brings_a_disk(&self) -> bool {
+        matches!(self, Self::Game(game) if game.saves_to_disk || game.medium() == shipping::Medium::Disk)
+    }
+
     /// An image under another name is still known by its contents.
     pub fn read(path: &Path) -> Checked<Self> {
         let bytes = read_known_format(path)?;

@@ -7,17 +7,21 @@ use rpg64_assembler::Image;
 use rpg64_emu::{C64, Guard, Labels};
 use rpg64_language::Range;
 use rpg64_language::diagnostics::{Checked, Diagnostic};
+use rpg64_runtime::memory::PROGRAM;
 
-use super::media::Medium;
+use super::media::{GameFile, Medium};
 use super::program::{Program, SeedByte, code_id};
 use super::words::Words;
 use crate::features::stats::book::{ATTACK, DEFENCE, HEALTH, POINT};
 use crate::features::stats::{Engine, Field};
 use crate::game::options::Game;
 use crate::game::product::Product;
-use crate::layout::link::Layout;
+use crate::layout::link::{Layout, ROMS_HIDE};
+use crate::layout::shipping::Shipping;
 
 const SELECT: &str = "character_select";
+const PROCESSOR_PORT: u16 = 1;
+const WITHOUT_ROMS: u8 = 0x35;
 const SELECT_LIMIT: u64 = 1_000_000;
 /// A stat of the same name hides one of these.
 const LIVE_NUMBERS: [(&str, Field); 6] = [
@@ -41,6 +45,7 @@ pub struct Stats {
 #[derive(Clone)]
 pub struct Stat {
     select: u16,
+    hides_roms: bool,
     person: u8,
     address: u16,
     range: Range,
@@ -48,12 +53,8 @@ pub struct Stat {
 }
 
 /// `paths` are the game's packs.
-pub fn program(
-    Game { product, files_read, .. }: Game,
-    paths: &[PathBuf],
-    layout: Layout,
-) -> Checked<Program> {
-    let image = product.link(Some(0), layout)?;
+pub fn program(Game { product, files_read, .. }: Game, paths: &[PathBuf]) -> Checked<Program> {
+    let image = product.link(Some(0), product.layout)?;
     let (prg, label_file) = (image.prg(), image.vice_labels());
     let labels = Labels::parse(&label_file).map_err(|error| Diagnostic::error(error.to_string()))?;
     let stats = product.engine().and_then(|engine| Stats::of(engine, &image)).unwrap_or_default();
@@ -61,11 +62,15 @@ pub fn program(
     Ok(Program {
         // Builds that differ only in a text or a setting have their code at the same addresses.
         code_id: code_id(&name, label_file.as_bytes()),
-        seed_bytes: find_seed(&product, &prg, layout)?,
+        seed_bytes: find_seed(&product, &prg)?,
         letters: product.shell().font.text_glyphs(),
         stats: Some(stats),
         name,
-        medium: Medium::Prg(prg),
+        medium: Medium::Game(Box::new(GameFile {
+            file: product.ship(&image, &Shipping::default())?,
+            saves_to_disk: product.layout != Layout::Cartridge && !product.save_files().is_empty(),
+            image,
+        })),
         labels: labels.into(),
         files_read,
     })
@@ -73,19 +78,31 @@ pub fn program(
 
 /// Where the game holds its seed, so that tests with any number of seeds share one build. Those are the bytes
 /// that differ between the seed 0 and a seed whose every byte is its own number.
-fn find_seed(product: &Product, with_seed_0: &[u8], layout: Layout) -> Checked<Vec<SeedByte>> {
-    let numbered = product.link(Some(u32::from_le_bytes([1, 2, 3, 4])), layout)?.prg();
+fn find_seed(product: &Product, with_seed_0: &[u8]) -> Checked<Vec<SeedByte>> {
+    let numbered = product.link(Some(u32::from_le_bytes([1, 2, 3, 4])), product.layout)?.prg();
     let places = (0..numbered.len()).filter(|place| numbered[*place] != with_seed_0[*place]);
-    Ok(places.map(|place| SeedByte { place, byte: usize::from(numbered[place]) - 1 }).collect())
+    let seed_byte = |place: usize| SeedByte {
+        address: PROGRAM + place as u16 - 2,
+        byte: usize::from(numbered[place]) - 1,
+    };
+    Ok(places.map(seed_byte).collect())
 }
 
 impl Stats {
     fn of(engine: &Engine, image: &Image) -> Option<Self> {
         let select = image.value(SELECT)?;
+        let hides_roms = image.address(ROMS_HIDE).is_some();
         let number = |(name, field): (&str, Field)| {
             let cell = engine.cell(field);
             let address = image.value(cell.array)? + cell.offset as u16;
-            let stat = Stat { select, person: 0, address, range: cell.range, denominator: cell.denominator };
+            let stat = Stat {
+                select,
+                hides_roms,
+                person: 0,
+                address,
+                range: cell.range,
+                denominator: cell.denominator,
+            };
             Some((name.to_owned(), stat))
         };
         let stats = engine.book.stats.iter().enumerate();
@@ -118,6 +135,10 @@ impl Stat {
     pub fn read(&self, c64: &C64) -> Result<i64, String> {
         let mut copy = c64.clone();
         copy.guard(&[Guard::UnwrittenReads]);
+        if self.hides_roms {
+            // The game may be in the KERNAL just now.
+            copy.poke(PROCESSOR_PORT, WITHOUT_ROMS);
+        }
         let selected = copy.call(self.select, [self.person, 0, 0, 0], SELECT_LIMIT);
         selected.map_err(|_| "the characters have no stats before the game has begun")?;
         let bytes = &copy.ram()[self.address.into()..][..self.range.bytes()];

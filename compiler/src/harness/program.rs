@@ -31,8 +31,7 @@ pub struct Program {
 }
 
 pub struct SeedByte {
-    /// In the PRG.
-    pub place: usize,
+    pub address: u16,
     /// Which of the seed's four, from the lowest.
     pub byte: usize,
 }
@@ -79,11 +78,13 @@ impl Program {
         })
     }
 
-    /// Does what `RUN` does. `enters_a_line` says whether RETURN will be pressed.
+    /// Gets it going after it was loaded. `enters_a_line` says whether RETURN will be pressed.
     pub fn start(&self, c64: &mut C64, enters_a_line: bool) -> Result<(), String> {
-        if let Medium::Cartridge(_) = self.medium {
-            return Ok(());
-        }
+        if self.medium.starts_by_itself() { Ok(()) } else { self.run(c64, enters_a_line) }
+    }
+
+    /// Does what `RUN` does.
+    pub fn run(&self, c64: &mut C64, enters_a_line: bool) -> Result<(), String> {
         match c64.start() {
             // BASIC is still at its prompt, where that line may be the `SYS` that starts it.
             Err(LoadError::NothingToRun(_)) if enters_a_line => Ok(()),
@@ -94,6 +95,7 @@ impl Program {
     fn prg(&self) -> Result<&[u8], String> {
         match &self.medium {
             Medium::Prg(prg) => Ok(prg),
+            Medium::Game(_) => Err("`load` takes a PRG; a pack is named by `pack`".to_owned()),
             Medium::Disk(_) => Err("`load` takes a PRG; a disk goes into the drive with `insert`".to_owned()),
             Medium::Cartridge(_) => Err("`load` takes a PRG; a cartridge is named by `program`".to_owned()),
         }
@@ -131,12 +133,11 @@ impl Program {
         all.into()
     }
 
-    pub(super) fn with_seed(&self, prg: &[u8], seed: u32) -> Vec<u8> {
-        let mut prg = prg.to_vec();
-        for SeedByte { place, byte } in &self.seed_bytes {
-            prg[*place] = seed.to_le_bytes()[*byte];
+    /// For a pack's game that is in memory and has not yet begun.
+    pub(super) fn set_seed(&self, c64: &mut C64, seed: u32) {
+        for SeedByte { address, byte } in &self.seed_bytes {
+            c64.poke(*address, seed.to_le_bytes()[*byte]);
         }
-        prg
     }
 
     pub(super) fn refusal(&self, error: LoadError) -> String {

@@ -55,7 +55,7 @@ impl Programs {
             if self.verified.insert(identities) || *own == GameSettings::default() {
                 game.verify()?;
             }
-            packs::program(game, paths, options.layout).map(Arc::new)
+            packs::program(game, paths).map(Arc::new)
         })
     }
 

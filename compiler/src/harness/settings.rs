@@ -28,7 +28,6 @@ pub const DEFAULT_TIMEOUT: u64 = 500;
 const MAX_VARIANTS: usize = 1000;
 const VIDEOS: [(&str, Video); 2] = [("pal", Video::Pal), ("ntsc", Video::Ntsc)];
 const LOADINGS: [(&str, Loading); 2] = [("instant", Loading::Instant), ("timed", Loading::Timed)];
-const LAYOUTS: [(&str, Layout); 2] = [("bank", Layout::Bank), ("extended", Layout::Extended)];
 const GUARDS: [(&str, &[Guard]); 7] = [
     ("on", Guard::ALL),
     ("off", &[]),
@@ -77,7 +76,7 @@ pub struct GameSettings {
 impl GameSettings {
     pub fn laid_over(&self, options: &GameOptions) -> GameOptions {
         let mut options = options.clone();
-        options.layout = self.layout.unwrap_or(options.layout);
+        options.layout = self.layout.or(options.layout);
         options.packs.lang = self.lang.clone().unwrap_or(options.packs.lang);
         options.packs.settings.extend(self.settings.iter().cloned());
         options
@@ -174,7 +173,9 @@ impl Settings {
                 self.seed_line = Some(words.line.clone());
             }
             "guards" => self.guards = Some(guards(words)?),
-            "layout" => self.game.layout = Some(words.choice(&LAYOUTS)?),
+            "layout" => {
+                self.game.layout = Some(words.choice(&Layout::ALL.map(|layout| (layout.name(), layout)))?)
+            }
             "lang" => self.game.lang = Some(words.next("a language's code")?.text),
             "scene" => self.game.settings.push(("entry.scene".to_owned(), words.phrase("a scene")?.text)),
             "set" => {

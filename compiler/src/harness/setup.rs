@@ -4,13 +4,14 @@ use std::path::Path;
 use std::sync::Arc;
 
 use clap::ValueEnum;
-use rpg64_emu::{C64, DriveTime, Guard, Ram, Roms, Video};
+use rpg64_emu::{C64, Disk, DriveTime, Format, Guard, Ram, Roms, Video};
 use rpg64_language::diagnostics::{Checked, Diagnostic};
 
 use super::discover::identity;
 use super::media::{DiskFile, Medium};
 use super::program::Program;
 use crate::assets::font::{further_letters, stock_glyph};
+use crate::layout::{booting, shipping};
 
 /// ASCII has these and the C64 does not, so a game gives them the codes of other signs.
 const ASCII_SIGNS: &str = "\\^_`{|}~";
@@ -49,6 +50,10 @@ pub fn first_disk(program: &Program, named: Option<DiskFile>) -> Result<Option<D
             own.path.display()
         )),
         (Medium::Disk(own), _) => Ok(Some(own.clone())),
+        (Medium::Game(game), Some(_)) if game.medium() == shipping::Medium::Disk => Err(
+            "the drive holds one disk, and the game needs its own there; a test can swap it with `insert`"
+                .to_owned(),
+        ),
         (_, named) => Ok(named),
     }
 }
@@ -80,8 +85,15 @@ impl Setup {
         if let Some(file) = &self.disk {
             c64.insert_disk(file.disk.clone());
         }
-        if let Medium::Cartridge(file) = &program.medium {
-            c64.insert_cartridge(file.cartridge.clone());
+        match &program.medium {
+            Medium::Cartridge(file) => c64.insert_cartridge(file.cartridge.clone()),
+            Medium::Game(game) => {
+                if game.saves_to_disk && self.disk.is_none() {
+                    c64.insert_disk(Disk::blank(Format::STANDARD, "SAVES"));
+                }
+                booting::insert(&mut c64, &game.file)?;
+            }
+            Medium::Prg(_) | Medium::Disk(_) => {}
         }
         self.load_after_power_on(program, &mut c64)?;
         Ok(c64)
@@ -89,21 +101,24 @@ impl Setup {
 
     /// A program on a disk comes from the one that is in the drive now.
     pub fn load_after_power_on(&self, program: &Program, c64: &mut C64) -> Result<(), String> {
-        let prg = match &program.medium {
-            Medium::Prg(prg) => prg,
+        let game = match &program.medium {
+            Medium::Prg(prg) => return c64.load(prg).map_err(|error| program.refusal(error)),
             Medium::Disk(_) => return c64.load_from_disk().map_err(|error| program.refusal(error)),
             Medium::Cartridge(_) => return Ok(()),
+            Medium::Game(game) => game,
         };
-        c64.load(&program.with_seed(prg, self.seed)).map_err(|error| program.refusal(error))?;
-        if program.stats.is_some() && !self.guards.is_empty() {
-            let start = u16::from_le_bytes([prg[0], prg[1]]);
-            c64.protect((start..=u16::MAX).take(prg.len() - 2));
+        c64.unprotect();
+        let booted = booting::boot_again(c64, &game.file, &game.image);
+        booted.map_err(|why| format!("cannot run `{}`: {why}", program.name))?;
+        program.set_seed(c64, self.seed);
+        if self.guards.is_empty() {
+            c64.unprotect();
         }
         Ok(())
     }
 
     /// Whether loading may outlast a time-out, as it can unless a PRG has a drive that answers at once.
     pub fn may_load_slowly(&self, program: &Program) -> bool {
-        !matches!(program.medium, Medium::Prg(_)) || self.loading == Loading::Timed || self.roms.is_some()
+        !program.medium.is_prg() || self.loading == Loading::Timed || self.roms.is_some()
     }
 }

@@ -1,6 +1,6 @@
 //! The keys of a pack's own files, which belong to no kind. A method that starts with `_` has no reader.
 
-use super::{View, kind, settings};
+use super::{Layout, View, kind, settings};
 
 kind! {
     pub struct AnyItem {
@@ -57,10 +57,11 @@ impl AnyItem {
 }
 
 settings! {
-    /// Those that a manifest's `name` and `entry` give too.
+    /// The first two are also given by a manifest's `name` and `entry`.
     pub struct PackSettings {
         title "title": Text, "The title of a story" .only_in(&[Story]);
         entry_scene "entry.scene": Text, "The scene or scenario to start with" .only_in(&[Crawl, Story]);
+        layout "layout": Word(Layout::NAMES), "What the game is shipped as, which decides how large it can be";
     }
 }
 

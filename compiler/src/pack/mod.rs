@@ -12,6 +12,7 @@ mod items;
 mod json;
 mod key;
 mod kind;
+mod layout;
 mod locale;
 pub mod looks;
 mod lookup;
@@ -48,6 +49,7 @@ pub use json::Json;
 pub use key::{Key, Purpose, Shape};
 pub use kind::{Declaration, Kind, View};
 pub(crate) use kind::{keys, kind, settings, shape};
+pub use layout::Layout;
 use locale::Locale;
 pub use model::Model;
 use patches::Patches;
@@ -64,6 +66,8 @@ pub struct Catalogue {
     model: &'static Model,
     /// For every routine made from these packs.
     pub goal: Goal,
+    /// That of the setting, until the command line replaces it.
+    pub layout: Layout,
     items: Items,
     locale: Locale,
     settings: Settings,
@@ -100,6 +104,7 @@ impl Catalogue {
         let mut catalogue = Self {
             model,
             goal: Goal::default(),
+            layout: Layout::default(),
             items: Items::default(),
             locale: Locale::default(),
             settings: Settings::new(&model.settings),
@@ -138,6 +143,9 @@ impl Catalogue {
             let at = Location::whole(format!("--set {key}"), value);
             catalogue.settings.set(key, &at, &Json::literal(value, &at), warnings)?;
         }
+        let layout =
+            PackSettings::layout(&catalogue).and_then(|name| name.one_of("layout", Layout::NAMES).ok());
+        catalogue.layout = layout.map_or(Layout::default(), |number| Layout::ALL[number]);
         Ok(catalogue)
     }
 

@@ -102,7 +102,8 @@ fn ca65_assembles_the_game_to_the_same_bytes() {
     ];
     let built = Built::with(&[]);
     for seed in [None, Some(0xFEDC_BA98)] {
-        assert_same_bytes(&built.game.sources(seed), &regions, GAME_CONFIG);
+        let sources = [vec![rpg64_runtime::kernal_calls(false)], built.game.sources(seed)].concat();
+        assert_same_bytes(&sources, &regions, GAME_CONFIG);
     }
 }
 

@@ -3,6 +3,8 @@
 mod ca65;
 mod corruption;
 mod crawls;
+mod crunching;
+mod disk_loading;
 mod fitting;
 mod formulas;
 mod fuzz;

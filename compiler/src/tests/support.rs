@@ -14,7 +14,9 @@ use crate::features::bench::formula::{Cases, Outcome};
 use crate::features::dungeon::arena::Game;
 use crate::game::packs;
 use crate::game::product::{Mode, Product};
+use crate::layout::booting;
 use crate::layout::link::Layout;
+use crate::layout::shipping::Shipping;
 use crate::pack::Catalogue;
 use crate::verify::{self, Program, Report};
 
@@ -116,10 +118,18 @@ impl Built {
         game
     }
 
+    /// As it is shipped.
+    pub fn file(&self) -> Vec<u8> {
+        checked(self.game.ship(&self.image, &Shipping::default()))
+    }
+
     /// The machine after these keys, the first of them at the title screen.
     pub fn after(&self, keys: &str) -> C64 {
         let mut c64 = C64::new(Video::Pal, Ram::Junk(3));
-        c64.load(&self.image.prg()).and_then(|()| c64.start()).unwrap();
+        booting::boot(&mut c64, &self.file(), &self.image).unwrap();
+        if !self.game.layout.has_parts() {
+            c64.start().unwrap();
+        }
         for key in Key::parse_all(keys).unwrap() {
             c64.press(key, KEY_LIMIT).and_then(|()| c64.run_until_idle(KEY_LIMIT)).unwrap();
         }
@@ -131,6 +141,6 @@ impl Built {
     }
 
     pub fn verified(&self) -> Report {
-        checked(self.verify(&self.image.prg()))
+        checked(self.verify(&self.file()))
     }
 }

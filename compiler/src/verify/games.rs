@@ -126,9 +126,7 @@ impl<'a, 'w> Games<'a, 'w> {
     /// Gives what the game has to give back to BASIC.
     fn boot(&mut self) -> Checked<Vec<(u16, u8)>> {
         self.machine.doing = "starting".to_owned();
-        if let Err(error) = self.machine.c64.start() {
-            return Err(self.machine.failure("the BASIC line", "`SYS` and an address", &error.to_string()));
-        }
+        self.machine.start()?;
         let borrowed = layout::borrowed_state(&self.machine);
         self.press_slowly(&[])?;
         layout::check_memory(&self.machine, self.shell)?;

@@ -5,7 +5,10 @@ use rpg64_runtime::memory::{FIX_FLAG, FIXED, FONT, PROGRAM};
 
 use crate::features::bench::Machine;
 use crate::features::menu::Shell;
+use crate::layout::shipping::Medium;
 
+const PROCESSOR_PORT: u16 = 1;
+const ALL_BANKS: u8 = 0x07;
 const BASIC_ZERO_PAGE: std::ops::Range<u16> = 0x03..0x90;
 const BASIC_VARIABLES: u16 = 45;
 const BASIC_STRINGS: u16 = 51;
@@ -20,7 +23,11 @@ const VIC_BACKGROUND: u16 = 53281;
 /// 30 is written, and the unused bit 0 reads as 1.
 const SCREEN_AND_FONT: u8 = 31;
 
+/// Any other file than a plain PRG has been checked by what it put into memory.
 pub fn check_file(machine: &Machine, prg: &[u8]) -> Checked<()> {
+    if Medium::of(prg) != Medium::Prg {
+        return Ok(());
+    }
     machine.expect("the load address", &PROGRAM.to_le_bytes()[..], &prg[..2])?;
     let end = machine.label("__HIGH_LAST__")?;
     machine.expect("the size of the file", usize::from(2 + end - PROGRAM), prg.len())
@@ -66,6 +73,11 @@ pub fn borrowed_state(machine: &Machine) -> Vec<(u16, u8)> {
 }
 
 pub fn check_given_back(machine: &Machine, before: &[(u16, u8)]) -> Checked<()> {
+    machine.expect(
+        "the ROMs that are switched in",
+        ALL_BANKS,
+        machine.c64.peek(PROCESSOR_PORT) & ALL_BANKS,
+    )?;
     before.iter().try_for_each(|&(address, value)| {
         machine.expect(&format!("BASIC's byte {address}"), value, machine.c64.peek(address))
     })

@@ -43,6 +43,6 @@ pub fn verify_game(product: &Product, program: Program, fixed_seed: Option<u32>)
 
 impl options::Game {
     pub fn verify(&self) -> Checked<Report> {
-        verify_game(&self.product, Program { prg: &self.image.prg(), image: &self.image }, self.seed)
+        verify_game(&self.product, Program { prg: &self.file, image: &self.image }, self.seed)
     }
 }

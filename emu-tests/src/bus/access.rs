@@ -201,11 +201,13 @@ impl Bus {
     #[inline(never)]
     fn write_trapped(&mut self, address: u16, value: u8) {
         let marks = self.marks[usize::from(address)];
+        let is_open = |window: &Window| window.is_open_at(address, &self.ram);
+        let is_protected = marks & PROTECTED != 0 && !self.window.as_ref().is_some_and(is_open);
         match (self.write_banks[usize::from(address >> 12)], &mut self.cartridge) {
             (Bank::Chips, _) => self.write_chip(address, value),
             (Bank::Cartridge, Some(cartridge)) => cartridge.write(address, value, self.chips.now),
             (Bank::Open, _) => {}
-            _ if marks & PROTECTED != 0 => self.raise(Alarm::Protected(address)),
+            _ if is_protected => self.raise(Alarm::Protected(address)),
             _ if address < 2 => self.write_port(address, value),
             _ => self.write_ram(address.into(), value),
         }

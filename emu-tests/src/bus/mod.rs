@@ -9,7 +9,7 @@ use std::sync::Arc;
 use crate::cartridge::{Cartridge, Mode};
 use crate::chips::Chips;
 use crate::cpu::Notice;
-use crate::guards::Guards;
+use crate::guards::{Guards, Window};
 use crate::typing::KeyLog;
 use crate::vic::Vic;
 use crate::vic::registers::VideoMemory;
@@ -60,6 +60,7 @@ pub struct Bus {
     pub roms: Option<Arc<Roms>>,
     pub cartridge: Option<Cartridge>,
     pub watches: Watches,
+    pub window: Option<Window>,
     pub alarm: Option<Alarm>,
     /// The address of the instruction that is being executed.
     pub instruction: u16,
@@ -85,6 +86,7 @@ impl Bus {
             roms,
             cartridge: None,
             watches: Watches::default(),
+            window: None,
             alarm: None,
             instruction: 0,
             port: Port::default(),

@@ -125,8 +125,11 @@ pub fn load_byte(c64: &mut C64) {
     c64.cpu.registers.program_counter = NEXT_BYTE;
     let byte = serial::receive(c64);
     if c64.cpu.memory.ram[STATUS] & READ_TIMED_OUT != 0 {
-        let dos = &mut c64.device_mut().dos;
-        dos.crash.get_or_insert(Crash::EndlessLoad(dos.status()));
+        // A program that has taken over the test of RUN/STOP can end the load by itself.
+        if c64.cpu.memory.bank(c64.cpu.memory.word(STOP_HOOK)) != Bank::Ram {
+            let dos = &mut c64.device_mut().dos;
+            dos.crash.get_or_insert(Crash::EndlessLoad(dos.status()));
+        }
         return;
     }
     let bus = &mut c64.cpu.memory;

@@ -7,6 +7,7 @@
 
 pub mod code;
 mod expr;
+mod filling;
 mod flat;
 mod gather;
 mod image;

@@ -22,6 +22,9 @@ sys_line:
 
 .proc start
     cld
+.if ::HIDES_ROMS
+    jsr roms_hide
+.endif
     jsr memory_fix
     jsr machine_borrow
     lda #0
@@ -30,7 +33,14 @@ sys_line:
     sta joystick_held
 .endif
     jsr menu
+.if ::HIDES_ROMS
+    jsr machine_return
+    lda #WITH_ROMS
+    sta PROCESSOR_PORT
+    rts
+.else
     jmp machine_return
+.endif
 .endproc
 
 .segment "CODE"
@@ -108,13 +118,19 @@ sys_line:
     lda saved_key_repeat
     sta KEY_REPEAT
     lda #PETSCII_CLEAR
-    jmp CHROUT
+    jmp kernal_chrout
 .endproc
+
+.if ::HIDES_ROMS
+.segment "STARTUP"          ; never under a ROM
+.endif
 
 ; RUN/STOP-RESTORE would enter BASIC while the game has its zero page.
 .proc ignore_restore
     rti
 .endproc
+
+.segment "CODE"
 
 ; Seeds the dice, on the first call only.  Destroys A, X, Y.
 .proc dice_seed ; cold

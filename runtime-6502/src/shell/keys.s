@@ -9,7 +9,7 @@
     jsr joystick_read
     bne @done
 .endif
-    jsr GETIN
+    jsr kernal_getin
     beq key_wait
 .if ::HAS_JOYSTICK
     ldx keys_are_crossed

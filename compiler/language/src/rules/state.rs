@@ -8,16 +8,19 @@ use super::program::{NONE, Program, Storage, Variable, VariableId};
 use super::types::{Class, Type};
 use crate::Range;
 
-/// Variables that the linker dropped lie here for the interpreter. A game keeps nothing under the KERNAL.
-const FIRST_SPARE_ADDRESS: usize = 0xE000;
+/// Most programs keep nothing here.
+const UNDER_KERNAL: Gap = 0xE000..0xFFFF;
 const EMPTY_LIST: u16 = 0xFFFF;
 
+/// Addresses that a program does not use. For the interpreter, variables that the linker dropped lie there.
+type Gap = std::ops::Range<usize>;
 type Symbols<'a> = Box<dyn Fn(&str) -> Option<u16> + Sync + 'a>;
 
 /// Where a program's variables lie.
 pub struct Addresses<'a> {
     pub program: &'a Program,
     symbols: Symbols<'a>,
+    gaps: Vec<Gap>,
     by_name: FxHashMap<&'a str, VariableId>,
     /// One for each of a variable's labels. A driver's variable that was dropped has none.
     pub(super) labels: SecondaryMap<VariableId, Vec<u16>>,
@@ -29,22 +32,40 @@ pub struct Addresses<'a> {
 impl<'a> Addresses<'a> {
     /// `symbols` has the address of each name that the linker kept.
     pub fn new(program: &'a Program, symbols: impl Fn(&str) -> Option<u16> + Sync + 'a) -> Self {
+        Self::with_gaps(program, symbols, vec![UNDER_KERNAL])
+    }
+
+    /// The same for a program that may use the RAM under the KERNAL, and leaves only `gaps` unused.
+    pub fn with_gaps(
+        program: &'a Program,
+        symbols: impl Fn(&str) -> Option<u16> + Sync + 'a,
+        gaps: Vec<Gap>,
+    ) -> Self {
         let mut labels = SecondaryMap::new();
         let mut is_linked = SecondaryMap::new();
-        let mut spare = FIRST_SPARE_ADDRESS;
+        let mut left = gaps.clone();
         for (id, variable) in &program.variables {
             let is_ours = variable.storage != Storage::External;
             let mut spare_address = || {
-                spare += variable.bytes;
-                u16::try_from(spare).ok().map(|end| end - variable.bytes as u16)
+                let gap =
+                    left.iter_mut().filter(|gap| gap.len() >= variable.bytes).min_by_key(|gap| gap.len())?;
+                gap.start += variable.bytes;
+                u16::try_from(gap.start - variable.bytes).ok()
             };
             let place = |label: &String| symbols(label).or_else(|| is_ours.then(&mut spare_address)?);
             labels[id] = variable.labels.iter().map(place).collect::<Option<_>>().unwrap_or_default();
             is_linked[id] = variable.labels.iter().all(|label| symbols(label).is_some());
         }
         let by_name = program.variables.iter().map(|(id, variable)| (variable.name.as_str(), id)).collect();
-        let mut addresses =
-            Self { program, symbols: Box::new(symbols), by_name, labels, is_linked, compared: Vec::new() };
+        let mut addresses = Self {
+            program,
+            symbols: Box::new(symbols),
+            by_name,
+            labels,
+            is_linked,
+            gaps,
+            compared: Vec::new(),
+        };
         addresses.compared = addresses.compared_spans();
         addresses
     }
@@ -73,7 +94,7 @@ impl<'a> Addresses<'a> {
         memory.write_byte(EMPTY_LIST, NONE as u8);
         for (id, variable) in &self.program.variables {
             if variable.storage == Storage::GivenTable && !self.is_linked[id] && !self.labels[id].is_empty() {
-                self.in_ram(&[]).view(id).fill_spare_bytes(memory);
+                self.in_ram(&[]).view(id).fill_spare_bytes(&self.gaps, memory);
             }
         }
     }
@@ -281,18 +302,18 @@ impl<'a> View<'a> {
     }
 
     /// Gives each number within this some value of its type.
-    fn fill_spare_bytes(self, memory: &mut Memory) {
+    fn fill_spare_bytes(self, gaps: &[Gap], memory: &mut Memory) {
         match self.holds {
-            Type::Array(_) => self.entries().for_each(|entry| entry.fill_spare_bytes(memory)),
+            Type::Array(_) => self.entries().for_each(|entry| entry.fill_spare_bytes(gaps, memory)),
             Type::Record(record) => {
-                record.fields.iter().for_each(|field| self.field(&field.name).fill_spare_bytes(memory));
+                record.fields.iter().for_each(|field| self.field(&field.name).fill_spare_bytes(gaps, memory));
             }
             Type::Scalar(scalar) => {
                 let Range { low, high } = scalar.range();
                 let is_a_list = matches!(scalar.class, Class::List(_));
                 let value = if is_a_list { EMPTY_LIST.into() } else { 0.clamp(low, high) };
                 for (address, byte) in self.spot().bytes_of(value) {
-                    if usize::from(address) >= FIRST_SPARE_ADDRESS {
+                    if gaps.iter().any(|gap| gap.contains(&address.into())) {
                         memory.write_byte(address, byte);
                     }
                 }

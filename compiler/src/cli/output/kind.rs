@@ -34,6 +34,8 @@ pub enum Kind {
     Program,
     /// The same, put on a disk image whose other files stay.
     ProgramOnDisk,
+    /// A game on an EasyFlash.
+    Cartridge,
     Labels,
     Map,
     Listing,
@@ -69,6 +71,7 @@ impl Kind {
         let starts_alike = |bytes: usize| new.get(..bytes).is_some_and(|head| earlier.starts_with(head));
         match self {
             Self::Program | Self::ProgramOnDisk => programs::is_ours(earlier),
+            Self::Cartridge => programs::is_our_cartridge(earlier),
             Self::Labels => {
                 text.lines().all(|line| line.starts_with("al C:"))
                     && OUR_LABELS.iter().all(|label| text.lines().any(|line| line.ends_with(label)))
@@ -92,6 +95,7 @@ impl Kind {
     pub(super) fn refusal(self) -> String {
         let what = match self {
             Self::Program | Self::ProgramOnDisk => "a program",
+            Self::Cartridge => "a cartridge",
             Self::Labels => "a label file",
             Self::Map => "a map",
             Self::Listing => "a listing",

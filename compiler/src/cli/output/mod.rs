@@ -21,6 +21,7 @@ use batch::Batch;
 pub use kind::Kind;
 use paths::FileSet;
 pub use paths::resolve;
+pub use programs::is_ours;
 
 /// Enough to tell any kind of output, and more than any disk image.
 const MAX_EXAMINED_BYTES: u64 = 4 << 20;
@@ -112,6 +113,11 @@ pub fn is_disk(path: &Path) -> bool {
     has_extension(path, "d64")
 }
 
+/// What an output of this name would replace.
+pub fn earlier(path: &Path) -> Checked<Option<Vec<u8>>> {
+    resolve(path).and_then(|target| read_earlier(path, &target)).map_err(|error| cannot_write(path, &error))
+}
+
 fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
     Diagnostic::error(format!("cannot write `{}`: {error}", path.display()))
 }
@@ -138,10 +144,7 @@ fn read_earlier(path: &Path, target: &Path) -> io::Result<Option<Vec<u8>>> {
 /// The image with this program on it. The program, and a new disk, are called after the image's file.
 fn put_on_disk(path: &Path, prg: &[u8], earlier: Option<Vec<u8>>) -> io::Result<Vec<u8>> {
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
-    let mut disk = match earlier {
-        Some(image) if image.iter().any(|byte| *byte != 0) => Disk::open(image).map_err(io::Error::other)?,
-        _ => Disk::blank(&name),
-    };
+    let mut disk = Disk::open_or_blank(earlier, &name).map_err(io::Error::other)?;
     disk.put(&name, prg, programs::is_ours).map_err(io::Error::other)?;
     Ok(disk.into_image())
 }

@@ -1,7 +1,9 @@
 //! Tells a PRG that rpg64 made from anyone else's. None has room for a mark, so each goes by its code.
 
 use fastrand::Rng;
-use rpg64_emu::{C64, Ram, Video};
+use rpg64_emu::{C64, Cartridge, Ram, Video};
+
+use crate::layout::crunch::is_crunched;
 
 /// The load address, and `10 SYS2061`.
 const GAME_START: &[u8] = b"\x01\x08\x0b\x08\x0a\x00\x9e2061\0\0\0";
@@ -27,12 +29,19 @@ const PORT: u16 = 1;
 const ONLY_RAM: u8 = 0x34;
 
 pub fn is_ours(prg: &[u8]) -> bool {
-    is_game(prg) || is_library(prg) || is_formula(prg)
+    is_game(prg) || is_crunched(prg) || is_library(prg) || is_formula(prg)
+}
+
+pub fn is_our_cartridge(crt: &[u8]) -> bool {
+    Cartridge::is_crt(crt) && holds(crt, GAME_START.split_at(2).1) && holds(crt, MEMORY_FIX)
 }
 
 fn is_game(prg: &[u8]) -> bool {
-    let holds = |code: &[u8]| prg.windows(code.len()).any(|window| window == code);
-    prg.starts_with(GAME_START) && holds(MEMORY_FIX) && holds(FIX_FLAG_IS_SET)
+    prg.starts_with(GAME_START) && holds(prg, MEMORY_FIX) && holds(prg, FIX_FLAG_IS_SET)
+}
+
+fn holds(file: &[u8], code: &[u8]) -> bool {
+    file.windows(code.len()).any(|window| window == code)
 }
 
 fn is_library(prg: &[u8]) -> bool {

@@ -51,7 +51,7 @@ impl Caller for Direct<'_> {
 
 impl<'a> Bench<'a> {
     pub fn new(build: &'a Build<'a>, rng: &mut Rng) -> Checked<Self> {
-        let machine = build.machine(Video::Pal, Ram::Junk(rng.u64(..)))?;
+        let machine = build.machine(Video::Pal, Ram::Junk(rng.u64(..)))?.ready_for_calls()?;
         let host = Direct(Drivers::new(build));
         let mut bench = Self { rules: build.interpreter(), machine, build, host, junk: rng.fork() };
         bench.set_dice(Dice(rng.u32(..)));

@@ -42,7 +42,7 @@ impl<'a> Drivers<'a> {
     pub fn calculate(&mut self, rules: &Interpreter, routine: &str) -> Checked<&[u8]> {
         let machine = match self.calculator.take() {
             Some(machine) => machine,
-            None => self.build.machine(Video::Pal, Ram::Junk(self.build.seed.into()))?,
+            None => self.build.machine(Video::Pal, Ram::Junk(self.build.seed.into()))?.ready_for_calls()?,
         };
         let machine = self.calculator.insert(machine);
         let pieces = self.build.program.image.pieces().iter();

@@ -20,6 +20,7 @@ use rpg64_language::rules::{Addresses, Interpreter, Memory, Spot, State, Stop};
 use rpg64_runtime::memory::SCREEN;
 
 use super::Feature;
+use crate::layout::link;
 pub use dice::{model_dice, set_model_dice};
 pub use direct::Bench;
 pub use driver::{Caller, Driven, DriverCall, Drivers};
@@ -55,7 +56,7 @@ impl<'a> Build<'a> {
         let linked = image.prg();
         let mut tables = Memory::default();
         tables.write(u16::from_le_bytes([linked[0], linked[1]]), &linked[2..]);
-        let addresses = Addresses::new(rules, |name| image.value(name));
+        let addresses = Addresses::with_gaps(rules, |name| image.value(name), link::gaps(image));
         Self {
             features,
             addresses,

@@ -5,6 +5,7 @@ mod host;
 pub mod keys;
 pub mod kinds;
 pub mod lines;
+mod loading;
 pub mod names;
 mod tables;
 #[cfg(test)]
@@ -17,9 +18,10 @@ use super::bench::{Driven, DriverCall};
 use super::{Constant, Feature, Witness, rule_files};
 use crate::assets::font::{Font, Look, Role};
 use crate::pack::looks::colour;
-use crate::pack::{Catalogue, Field, Json, Source};
+use crate::pack::{Catalogue, Field, Json, Layout, Source};
 use kinds::GameData;
 use lines::Text;
+use loading::Loading;
 
 pub use host::key_codes;
 pub use tables::{SEED_STIRS, seed_settings};
@@ -44,6 +46,8 @@ pub struct Shell {
     pub border: u8,
     pub background: u8,
     pub ink: u8,
+    pub layout: Layout,
+    loading: Loading,
 }
 
 impl Shell {
@@ -68,7 +72,7 @@ impl Shell {
 
 impl Feature for Shell {
     fn rule_files(&self) -> Vec<File<'static>> {
-        rule_files!["drivers.rules", "menu.rules"]
+        rule_files!["drivers.rules", "layout.rules", "menu.rules"]
     }
 
     fn constants(&self) -> Vec<Constant> {
@@ -79,11 +83,12 @@ impl Feature for Shell {
             ("LINES", self.texts.len()),
             ("INK_COLOUR", self.ink.into()),
         ]));
+        constants.extend(self.loading.constants());
         constants
     }
 
     fn sources(&self) -> Vec<rpg64_assembler::Source> {
-        self.drivers_and_tables()
+        [self.drivers_and_tables(), self.loading.sources()].concat()
     }
 
     fn drive(&self, call: &mut DriverCall) -> Option<Driven> {
@@ -156,6 +161,7 @@ impl<'a> Context<'a> {
         let game = game.as_ref();
         let item = game.and_then(|game| game.keys().get()).map(|id| self.catalogue.named_by(id));
         let keys = keys::read(item.transpose()?.as_ref(), self.actions)?;
+        let loading = Loading::read(&mut self)?;
         self.font.check_complete()?;
         Ok(Shell {
             keys,
@@ -168,6 +174,8 @@ impl<'a> Context<'a> {
             border: colour(game.and_then(|game| game.border().get()), "black")?,
             background: colour(game.and_then(|game| game.background().get()), "black")?,
             ink: colour(game.and_then(|game| game.ink().get()), "light grey")?,
+            layout: self.catalogue.layout,
+            loading,
         })
     }
 }

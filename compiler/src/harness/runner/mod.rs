@@ -241,6 +241,7 @@ impl<'a> Runner<'a> {
         self.finish()?;
         match address {
             Some(address) => self.c64.start_at(address),
+            None if self.has_started => self.case.program.run(&mut self.c64, self.case.enters_a_line)?,
             None => self.case.program.start(&mut self.c64, self.case.enters_a_line)?,
         }
         self.forget_the_last_run();

@@ -2,6 +2,7 @@
 
 mod blocks;
 mod entry;
+mod games;
 #[cfg(test)]
 mod tests;
 
@@ -9,10 +10,11 @@ use std::collections::HashSet;
 
 use blocks::{BLOCK_BYTES, Block, USUAL_TRACKS, blocks_on, sectors_on};
 use entry::{ENTRY_BYTES, Entry, PADDING, petscii_name};
+pub use games::Reserve;
 
 /// The first two bytes of a block name the next.
 const LINK_BYTES: usize = 2;
-const DATA_BYTES: usize = BLOCK_BYTES - LINK_BYTES;
+pub const DATA_BYTES: usize = BLOCK_BYTES - LINK_BYTES;
 const SLOT_BYTES: usize = LINK_BYTES + ENTRY_BYTES;
 const END_OF_DIRECTORY: [u8; LINK_BYTES] = [0, 0xFF];
 /// For each track, the map has the number of free blocks and then a bit for each.
@@ -109,10 +111,16 @@ impl Disk {
             entries[..=vacant].rotate_right(1);
         }
         entries[namesake.unwrap_or(0)] = Entry::of_program(name, &blocks);
+        self.write_entries(entries);
+        Ok(())
+    }
+
+    /// The rest of the directory becomes vacant.
+    fn write_entries(&mut self, entries: Vec<Entry>) {
+        let entries = entries.into_iter().chain(std::iter::repeat(Entry::default()));
         for ((block, start), entry) in self.slots().into_iter().zip(entries) {
             self.write(block, start, &[&entry.0]);
         }
-        Ok(())
     }
 
     /// Those of its blocks that another file shares stay.
@@ -143,13 +151,17 @@ impl Disk {
         if blocks.len() < needed {
             return Err(Error::Full { needed, free: blocks.len() });
         }
+        self.write_chain(contents, &blocks);
+        Ok(blocks)
+    }
+
+    fn write_chain(&mut self, contents: &[u8], blocks: &[Block]) {
         for (index, data) in contents.chunks(DATA_BYTES).enumerate() {
             // The last block has no track to name, and gives the place of its last byte.
             let link = blocks.get(index + 1).map_or([0, data.len() as u8 + 1], |next| next.link());
             self.write(blocks[index], 0, &[&link, data]);
             self.mark(blocks[index], false);
         }
-        Ok(blocks)
     }
 
     fn extend_directory(&mut self, in_use: &HashSet<Block>) -> Result<(), Error> {

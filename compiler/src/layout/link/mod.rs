@@ -1,78 +1,132 @@
 //! Links a game's sources into one of the memory layouts, and says how much room it takes and leaves.
 
+mod gaps;
 mod overflow;
 
-use clap::ValueEnum;
 use rpg64_assembler::{Error, Image, Placed, Program, Region, Source};
 use rpg64_language::diagnostics::{Checked, Diagnostic};
-use rpg64_runtime::memory;
+use rpg64_runtime::{kernal_calls, memory};
 
+use super::{cartridge, disk};
 use crate::assets::font::Font;
+pub use crate::pack::Layout;
+pub use gaps::gaps;
 pub use overflow::Owners;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, ValueEnum)]
-pub enum Layout {
-    /// Everything within the VIC-II's first 16 KB
-    Bank,
-    /// What does not fit below the font goes above it
-    Extended,
+/// Only a game that runs with the ROMs switched out has this routine, which does that.
+pub const ROMS_HIDE: &str = "roms_hide";
+
+/// A game that is ready to be linked.
+pub struct Unlinked<'a> {
+    pub sources: Vec<Source>,
+    /// These are kept even if nothing refers to them.
+    pub roots: &'a [&'a str],
+    pub font: &'a Font,
+    pub parts: Vec<Region>,
 }
 
-impl Layout {
-    /// `pieces` are those of the game, wherever they lie.
-    fn regions(self, font: &Font, pieces: &[Placed]) -> Vec<Region> {
-        match self {
-            Self::Bank => memory::bank_regions(&font.unused_codes()),
-            Self::Extended => memory::extended_regions(&font.unused_codes(), bytes_in(pieces, &["BSS"])),
-        }
-    }
-}
-
-fn bytes_in(pieces: &[Placed], segments: &[&str]) -> usize {
-    pieces.iter().filter(|piece| segments.contains(&piece.segment.as_str())).map(|piece| piece.size).sum()
-}
-
-/// The bytes of a game's code and data, and how many more its layout would take.
+/// The bytes of a game's resident code and data, and how many more its layout would take.
 pub struct Usage {
     pub used: usize,
     pub free: usize,
 }
 
-impl Usage {
-    pub fn of(image: &Image, font: &Font, layout: Layout) -> Self {
-        let used = bytes_in(image.pieces(), memory::GAME_SEGMENTS);
-        let regions = layout.regions(font, image.pieces());
-        let room: usize = regions.iter().map(|region| region.room_for("STORY")).sum();
-        Self { used, free: room - used }
-    }
+fn sizes_in<'a>(pieces: &'a [Placed], segments: &'a [&str]) -> impl Iterator<Item = usize> + 'a {
+    pieces.iter().filter(|piece| segments.contains(&piece.segment.as_str())).map(|piece| piece.size)
 }
 
-/// A game that fits the bank is the same under both layouts. `roots` are kept even if nothing refers to
-/// them. `owners` is asked only if the game is too large.
-pub fn link(
-    sources: &[Source],
-    roots: &[&str],
-    font: &Font,
-    layout: Layout,
-    owners: impl FnOnce() -> Owners,
-) -> Checked<Image> {
-    let roots = [&["sys_line", "font"], roots].concat();
-    let program = Program::new(sources, &roots).map_err(link_error)?.shrunk(memory::MOVABLE_SEGMENTS);
-    let attempt = |layout: Layout, pieces: &[Placed]| program.link(&layout.regions(font, pieces));
-    let in_bank = match attempt(Layout::Bank, &[]) {
-        Ok(image) => return Ok(image),
-        Err(error) => error,
-    };
-    let Error::Overflow { pieces, .. } = &in_bank else { return Err(link_error(in_bank)) };
-    let extended = attempt(Layout::Extended, pieces);
-    if layout == Layout::Extended {
-        return extended.map_err(|error| owners().explain(error));
+fn variable_bytes(pieces: &[Placed]) -> usize {
+    sizes_in(pieces, &["BSS"]).sum()
+}
+
+/// The bytes of the variables that are left over when `room` is filled as well as whole variables can fill it.
+fn spilt_bytes(pieces: &[Placed], room: usize) -> usize {
+    let mut is_a_sum = vec![false; room + 1];
+    is_a_sum[0] = true;
+    for size in sizes_in(pieces, &["BSS"]) {
+        for sum in (size..=room).rev() {
+            is_a_sum[sum] |= is_a_sum[sum - size];
+        }
     }
-    let mut failure = owners().explain(in_bank);
-    if extended.is_ok() {
-        failure.message += "; `--layout extended` has room";
+    variable_bytes(pieces) - is_a_sum.iter().rposition(|is_one| *is_one).unwrap_or(0)
+}
+
+impl Unlinked<'_> {
+    /// Takes the plainest memory map that the layout allows and the game fits, so that a game which fits the
+    /// bank is the same in `extended`. `owners` is asked only if the game is too large.
+    pub fn link(&self, layout: Layout, owners: impl FnOnce() -> Owners) -> Checked<Image> {
+        let linked = if layout.has_parts() {
+            self.link_without_roms(layout)
+        } else {
+            match self.link_with_roms(layout) {
+                Err(Error::Overflow { .. }) if layout == Layout::Extended => self.link_without_roms(layout),
+                outcome => outcome,
+            }
+        };
+        let mut image = linked.map_err(|error| owners().explain(error))?;
+        if layout == Layout::Disk {
+            disk::mark_the_build(&mut image);
+        }
+        Ok(image)
     }
-    Err(failure)
+
+    fn program(&self, hides_roms: bool) -> Result<Program, Error> {
+        let roots = [&["sys_line", "font"], self.roots].concat();
+        let sources = [&[kernal_calls(hides_roms)], &self.sources[..]].concat();
+        Ok(Program::new(&sources, &roots)?.shrunk(memory::MOVABLE_SEGMENTS))
+    }
+
+    fn link_with_roms(&self, layout: Layout) -> Result<Image, Error> {
+        let (program, glyphs) = (self.program(false)?, self.font.unused_codes());
+        match program.link(&memory::bank_regions(&glyphs)) {
+            Err(Error::Overflow { pieces, .. }) if layout == Layout::Extended => {
+                program.link(&memory::extended_regions(&glyphs, variable_bytes(&pieces)))
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn link_without_roms(&self, layout: Layout) -> Result<Image, Error> {
+        let program = self.program(true)?;
+        // Only an attempt shows how large the variables are.
+        match program.link(&self.regions_without_roms(layout, &[])) {
+            Err(Error::Overflow { pieces, .. }) => program.link(&self.regions_without_roms(layout, &pieces)),
+            outcome => outcome,
+        }
+    }
+
+    /// `pieces` are those of the game, wherever they lie.
+    fn regions_without_roms(&self, layout: Layout, pieces: &[Placed]) -> Vec<Region> {
+        let work_start = if layout.has_parts() { memory::WINDOW.end } else { memory::UNDER_KERNAL.start };
+        let work = work_start..memory::UNDER_KERNAL.end;
+        let (reserved, own_regions) = match layout {
+            Layout::Cartridge => (cartridge::RESERVED_BELOW_IO, cartridge::regions()),
+            _ => (0, Vec::new()),
+        };
+        let (top, spilt) = (memory::CHIPS - reserved, spilt_bytes(pieces, work.len()));
+        let resident = memory::regions_without_roms(&self.font.unused_codes(), top, work, spilt);
+        [resident, own_regions, self.parts.clone()].concat()
+    }
+
+    /// `image` is what [`link`](Self::link) gave.
+    pub fn usage(&self, image: &Image, layout: Layout) -> Usage {
+        let used_by = |image: &Image| sizes_in(image.pieces(), memory::GAME_SEGMENTS).sum::<usize>();
+        let free_in = |image: &Image, regions: Vec<Region>| {
+            regions.iter().map(|region| region.room_for("STORY")).sum::<usize>() - used_by(image)
+        };
+        let free_without_roms =
+            |image: &Image| free_in(image, self.regions_without_roms(layout, image.pieces()));
+        let glyphs = self.font.unused_codes();
+        let free = if layout == Layout::Bank {
+            free_in(image, memory::bank_regions(&glyphs))
+        } else if image.address(ROMS_HIDE).is_some() {
+            free_without_roms(image)
+        } else {
+            // The game would hide the ROMs before it ran out of room, and that takes some code.
+            self.link_without_roms(layout).map_or(0, |grown| free_without_roms(&grown))
+        };
+        Usage { used: used_by(image), free }
+    }
 }
 
 /// For a program that is no whole game.

@@ -3,19 +3,20 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use rpg64_assembler::{Error, Placed};
+use rpg64_assembler::{Error, Image, Placed};
 use rpg64_language::diagnostics::Diagnostic;
 
 const LISTED_OWNERS: usize = 12;
 const RUNTIME: &str = "rpg64's own code and variables";
 
 /// The owners of pieces that belong to no one item, by how their labels start. The first match counts.
-const BY_LABEL: [(&str, &str); 21] = [
+const BY_LABEL: [(&str, &str); 22] = [
     ("phrase", "names, and the words of the sheet"),
     ("symbol_", "the table that unpacks all texts"),
     ("pair_", "the table that unpacks all texts"),
     ("condition", "the conditions of scenarios"),
     (SAVED_STATE, "the sheets of all characters, the bag and the flags"),
+    ("disk_notices", "the title and the `ui/` lines"),
     ("scene", "the lists of scenes"),
     ("line_", "the title and the `ui/` lines"),
     ("name", "names, and the words of the sheet"),
@@ -72,7 +73,7 @@ impl Owners {
         let needed: usize = pieces.iter().map(|piece| piece.size).sum();
         let what = match segments[0].as_str() {
             "ZEROPAGE" => "variables in the zero page",
-            "BSS" => "variables",
+            "BSS" | "LOWBSS" => "variables",
             _ => "code and data",
         };
         let room = needed - excess;
@@ -80,6 +81,12 @@ impl Owners {
             "{what} take {needed} bytes, {excess} more than the {room} there is room for"
         ))
         .with_details(self.table(&pieces))
+    }
+
+    /// A table of who has the most code and data in a game that was linked, its parts included.
+    pub fn largest(&self, image: &Image) -> String {
+        let is_shipped = |piece: &&Placed| !["ZEROPAGE", "BSS", "LOWBSS"].contains(&piece.segment.as_str());
+        self.table(&Vec::from_iter(image.pieces().iter().filter(is_shipped).cloned()))
     }
 
     /// The largest owners first. The runtime comes last, as no author can cut it.

@@ -1,0 +1,24 @@
+//! Packs bytes for `unpack.s`.
+
+/// How long to look for repeats.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Effort {
+    /// Within the last 2 KB, in a time that grows with the size.
+    Quick,
+    /// Within the last 32 KB, which saves about 2% more in a time that grows with the square of the size.
+    Thorough,
+}
+
+pub struct Packed {
+    pub bytes: Vec<u8>,
+    /// They can be unpacked in place if they end at least this far after the unpacked bytes do.
+    pub lead: usize,
+}
+
+pub fn pack(bytes: &[u8], effort: Effort) -> Packed {
+    // The format cannot say "nothing".
+    let bytes = if bytes.is_empty() { &[0] } else { bytes };
+    let packed =
+        zx0::Compressor::new().classic_mode(true).quick_mode(effort == Effort::Quick).compress(bytes);
+    Packed { bytes: packed.output, lead: packed.delta }
+}
