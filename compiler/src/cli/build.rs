@@ -1,5 +1,6 @@
 //! `rpg64 build` and `rpg64 check`.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -11,7 +12,9 @@ use serde_json::json;
 use super::answer::{Answer, Printer, remark};
 use super::default_pack::Packs;
 use super::destination::{self, Destination};
+use super::progress::Progress;
 use super::watch::Watch;
+use crate::features::parts::Summary;
 use crate::game::options::{Game, GameOptions};
 use crate::layout::link::Usage;
 use crate::layout::shipping::Shipping;
@@ -44,8 +47,9 @@ impl Recipe {
         shipping: &Shipping,
         warnings: &mut Vec<Diagnostic>,
     ) -> Checked<(Game, Report)> {
+        let progress = Progress::start("compiling");
         let game = self.options.make(catalogue, self.seed, shipping, warnings)?;
-        let report = game.verify()?;
+        let report = game.verify_showing(progress.stage("verifying"))?;
         Ok((game, report))
     }
 }
@@ -120,26 +124,40 @@ impl Build {
         let written = target.write(&game)?;
         let sections = sections(&game.image);
         let Usage { used: used_bytes, free: free_bytes } = game.product.usage(&game.image, game.seed);
+        let parts = game.product.parts(&game.image);
         let row =
             |Section { name, address, bytes }: &Section| format!("{name:9} ${address:04X} {bytes:6} bytes\n");
         let text = format!(
-            "{}{}{used_bytes} bytes of code and data used, {free_bytes} free\n\n{}\n{written}\n",
+            "{}{}{used_bytes} bytes of code and data used, {free_bytes} free\n{}\n{}\n{written}\n",
             packs.notice,
             String::from_iter(sections.iter().map(row)),
+            describe_parts(&parts),
             describe(&report),
         );
         let json = json!({
             "packs": Vec::from_iter(packs.paths.iter().map(|path| path.display().to_string())),
             "used_bytes": used_bytes, "free_bytes": free_bytes, "sections": sections, "verification": report,
-            "layout": catalogue.layout.name(), "file_bytes": game.file.len(),
+            "layout": catalogue.layout.name(), "file_bytes": game.file.len(), "parts": parts,
             "free_blocks": destination::free_blocks(catalogue.layout, &game.file),
         });
         Ok((Answer { text, json, succeeded: true }, target.path))
     }
 }
 
+fn describe_parts(parts: &[Summary]) -> String {
+    let bytes: usize = parts.iter().map(|part| part.used_bytes).sum();
+    match parts.len() {
+        0 => String::new(),
+        1 => format!("{bytes} more in 1 part, which the map describes\n"),
+        count => format!("{bytes} more in {count} parts, which the map describes\n"),
+    }
+}
+
+/// Those that are resident.
 fn sections(image: &Image) -> Vec<Section<'_>> {
+    let parts = HashSet::<String>::from_iter(image.parts().into_iter().map(|part| part.name));
     let runs = image.pieces().chunk_by(|a, b| a.segment == b.segment);
+    let runs = runs.filter(|run| !parts.contains(&run[0].segment));
     runs.map(|run| Section {
         name: &run[0].segment,
         address: run[0].address,

@@ -80,7 +80,7 @@ impl Target {
             (Layout::Bank | Layout::Extended, _) => outputs.add_program(&self.path, file.clone()),
         }
         outputs.add(beside("lbl"), Kind::Labels, image.vice_labels());
-        outputs.add(beside("map"), Kind::Map, image.map());
+        outputs.add(beside("map"), Kind::Map, product.map(image));
         outputs.add(beside("lst"), Kind::Listing, image.listing());
         if self.adds_disk {
             outputs.add_program(&beside("d64"), file.clone());

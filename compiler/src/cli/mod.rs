@@ -14,6 +14,7 @@ mod machine;
 mod new;
 mod output;
 mod play;
+mod progress;
 mod run;
 mod sheet;
 mod simulate;

@@ -6,6 +6,7 @@ pub mod bench;
 pub mod dice;
 pub mod dungeon;
 pub mod menu;
+pub mod parts;
 pub mod stats;
 pub mod story;
 

@@ -11,6 +11,7 @@ use crate::features::dungeon::arena::Game;
 use crate::features::dungeon::crawl::Crawl;
 use crate::features::dungeon::kinds::{DungeonGame, FloorData};
 use crate::features::menu::{Shell, seed_settings};
+use crate::features::parts::{Parts, Summary};
 use crate::features::stats::engine::Engine;
 use crate::features::story::Novel;
 use crate::features::{Assembled, Feature, read_extras};
@@ -47,9 +48,18 @@ impl Mode {
         }
     }
 
+    fn parts(&self) -> Option<&Parts> {
+        match self {
+            Self::Dungeon(_) => None,
+            Self::Crawl(crawl) => crawl.story.parts.as_ref(),
+            Self::Story(novel) => novel.story.parts.as_ref(),
+        }
+    }
+
     /// Each comes after those that it builds on.
     fn features_with<'a>(&'a self, extras: &'a [Box<dyn Feature>]) -> Vec<&'a dyn Feature> {
         let mut features = self.own_features();
+        features.extend(self.parts().map(|parts| parts as &dyn Feature));
         features.extend(extras.iter().map(|extra| &**extra));
         features
     }
@@ -145,6 +155,17 @@ impl Product {
     /// `image` was linked from this with `seed`.
     pub fn usage(&self, image: &Image, seed: Option<u32>) -> Usage {
         self.unlinked(seed).usage(image, self.layout)
+    }
+
+    /// `image` was linked from this.
+    pub fn parts(&self, image: &Image) -> Vec<Summary<'_>> {
+        self.mode.parts().map_or(Vec::new(), |parts| parts.summaries(image))
+    }
+
+    /// Every piece with its address, and then each part with what it holds.
+    pub fn map(&self, image: &Image) -> String {
+        let parts = self.parts(image);
+        if parts.is_empty() { image.map() } else { format!("{}\n{}", image.map(), Summary::table(&parts)) }
     }
 
     pub fn save_files(&self) -> Vec<SaveFile> {

@@ -7,7 +7,7 @@ use rpg64_runtime::memory::{PROGRAM, WINDOW};
 use super::shipping::Medium;
 
 const START: &str = "start";
-const PART_PRESENT: &str = "part_present";
+pub const PART_PRESENT: &str = "part_present";
 /// The bytes at `START` that tell the game from an unpacker, which starts at the same address.
 const TELLING_BYTES: usize = 8;
 /// For unpacking, or for a cartridge's start. The time that a drive takes is not counted.

@@ -11,7 +11,8 @@ use super::includes::Includes;
 use super::paths;
 use super::text::{decode, read_limited, unreadable};
 
-const MAX_FILE_BYTES: u64 = 1 << 20;
+/// One file may have all the texts of a full cartridge, at two bytes a letter.
+const MAX_FILE_BYTES: u64 = 4 << 20;
 const MAX_NAMED_FILE_BYTES: u64 = 16 << 20;
 const MAX_ENTRIES: usize = 10_000;
 const TEXT_ENDINGS: [&str; 3] = [".json", ".properties", ".scenario"];

@@ -21,7 +21,7 @@ const LAYERS: [&str; 12] = [
     "cli",
 ];
 /// A further feature need not be listed, but must be in no circle.
-const FEATURES: [&str; 4] = ["menu", "stats", "story", "dungeon"];
+const FEATURES: [&str; 5] = ["menu", "parts", "stats", "story", "dungeon"];
 
 /// For each module, the others beside it that its files name.
 type Imports = BTreeMap<String, BTreeSet<String>>;

@@ -83,6 +83,9 @@ impl Caller for Games<'_, '_> {
 }
 
 impl<'a, 'w> Games<'a, 'w> {
+    /// What one game counts for in a build's progress, where entering a part counts for 1.
+    pub const PROGRESS: u64 = 50;
+
     /// `witnesses` are in the order of their features.
     pub fn new(
         build: &'a Build<'a>,
@@ -207,6 +210,7 @@ impl<'a, 'w> Games<'a, 'w> {
                 Step::PlayWhileWanted(most) => {
                     if self.witnesses.iter().any(|witness| witness.wants_more_games()) {
                         self.script.push_front(Step::PlayWhileWanted(most - 1));
+                        self.drivers.build.progress.inc_length(Self::PROGRESS);
                         return self.start_game();
                     }
                 }
@@ -220,6 +224,7 @@ impl<'a, 'w> Games<'a, 'w> {
             witness.start_game(self.games_played);
         }
         self.games_played += 1;
+        self.drivers.build.progress.inc(Self::PROGRESS);
         b' '
     }
 }

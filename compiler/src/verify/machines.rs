@@ -49,6 +49,7 @@ pub fn play_on_each(build: &Build, shell: &Shell, rng: &mut Rng) -> Checked<Tall
         Setup { video: Video::Pal, ram: Ram::Filled(0), stray_flag: FIXED },
         Setup { video: Video::Ntsc, ram: Ram::Filled(0xFF), stray_flag: 0 },
     ];
+    build.progress.inc_length((setups.len() * GAMES_IN_THOSE_RUNS) as u64 * Games::PROGRESS);
     let played = side_by_side(setups.into_iter().enumerate(), rng, |(number, setup), rng| {
         let mut table = Table::new(build, shell, Tally::default());
         table.play(setup, &RUNS, number * GAMES_IN_THOSE_RUNS, rng)?;

@@ -6,6 +6,7 @@ mod library;
 mod machines;
 
 use fastrand::Rng;
+use indicatif::ProgressBar;
 use rpg64_backend::codegen::Routine;
 use rpg64_emu::{Ram, Video};
 use rpg64_language::diagnostics::Checked;
@@ -30,7 +31,10 @@ pub fn verify_formula(
 
 /// `fixed_seed` is the one built into the game, if any.
 pub fn verify_game(product: &Product, program: Program, fixed_seed: Option<u32>) -> Checked<Report> {
-    let build = &product.build(program, fixed_seed);
+    verify_build(&product.build(program, fixed_seed), product)
+}
+
+fn verify_build(build: &Build, product: &Product) -> Checked<Report> {
     let mut rng = Rng::with_seed(build.seed.into());
     let mut direct_rng = rng.fork();
     let (direct, played) = rayon::join(
@@ -44,5 +48,12 @@ pub fn verify_game(product: &Product, program: Program, fixed_seed: Option<u32>)
 impl options::Game {
     pub fn verify(&self) -> Checked<Report> {
         verify_game(&self.product, Program { prg: &self.file, image: &self.image }, self.seed)
+    }
+
+    /// The same, while `progress` counts the games that are played and the parts that are entered.
+    pub fn verify_showing(&self, progress: &ProgressBar) -> Checked<Report> {
+        let mut build = self.product.build(Program { prg: &self.file, image: &self.image }, self.seed);
+        build.progress = progress.clone();
+        verify_build(&build, &self.product)
     }
 }

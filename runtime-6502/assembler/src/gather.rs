@@ -9,8 +9,8 @@ use crate::source::{Directive, Line};
 use crate::symbols::{Symbol, Symbols};
 use crate::{Error, Source};
 
-/// Counts repeated lines too, so that nested `.repeat`s cannot run for ever.
-const MAX_LINES: usize = 1_000_000;
+/// So that nested `.repeat`s cannot run for ever.
+const MAX_REPEATED_LINES: usize = 1_000_000;
 
 pub struct Gathered {
     pub pieces: Vec<Piece>,
@@ -41,13 +41,15 @@ struct Gatherer {
     piece_is_open: bool,
     /// Of the enclosing `.repeat`s, each with its round.
     counters: Vec<(Option<Name>, u16)>,
-    lines_read: usize,
+    lines_repeated: usize,
 }
 
 impl Gatherer {
     fn block(&mut self, lines: &[Line]) -> Result<(), String> {
-        self.lines_read += lines.len() + 1;
-        if self.lines_read > MAX_LINES {
+        if !self.counters.is_empty() {
+            self.lines_repeated += lines.len() + 1;
+        }
+        if self.lines_repeated > MAX_REPEATED_LINES {
             return Err("`.repeat` makes too many lines".into());
         }
         lines.iter().try_for_each(|line| {

@@ -63,10 +63,13 @@ fn size_of(run: &Run) -> usize {
 impl<'a> Linker<'a> {
     fn new(program: &'a Program, regions: &'a [Region]) -> Result<Self, Error> {
         let mut runs = vec![Vec::new(); regions.len()];
+        let mut homes = FxHashMap::default();
+        for (number, region) in regions.iter().enumerate().rev().filter(|(_, region)| !region.is_spare) {
+            homes.extend(region.segments.iter().map(|segment| (segment.as_str(), number)));
+        }
         for run in &program.runs {
             let first = &program.pieces[run.start];
-            let is_home = |region: &Region| !region.is_spare && region.rank_of(&first.segment).is_some();
-            let home = regions.iter().position(is_home).ok_or_else(|| {
+            let home = *homes.get(&*first.segment).ok_or_else(|| {
                 Error::Layout(format!("no region takes segment {} of `{}`", first.segment, first.name))
             })?;
             let slots = run.clone().map(|number| Slot::new(number, &program.pieces[number]));

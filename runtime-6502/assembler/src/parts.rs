@@ -7,7 +7,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use crate::code::Statement;
-use crate::region::Contents;
+use crate::program::Piece;
 use crate::{Error, Program, Region};
 
 /// The bytes of a part, and where they belong.
@@ -28,30 +28,32 @@ impl Part {
 
 /// Refuses any reference to a part that may be absent when the reference is used.
 pub fn check_references(program: &Program, regions: &[Region]) -> Result<(), Error> {
-    for part in regions {
-        let Contents::Part { loaders } = &part.contents else { continue };
-        check_sole_owner(part, regions)?;
-        let (inside, outside): (Vec<_>, Vec<_>) =
-            program.pieces.iter().partition(|piece| part.rank_of(&piece.segment).is_some());
-        let owners: FxHashMap<_, _> = inside
-            .iter()
-            .flat_map(|piece| {
-                piece.statements().filter_map(Statement::label).map(move |label| (label, piece))
-            })
-            .collect();
-        for piece in outside.iter().filter(|piece| !loaders.iter().any(|name| *name == *piece.name)) {
-            for item in &piece.items {
-                let mut absent = None;
-                for expr in item.statement.expressions() {
-                    program.symbols.each_label(expr, &mut |label| absent = absent.or(owners.get(label)));
-                }
-                if let Some(target) = absent {
-                    let message = format!(
-                        "`{}` refers to `{}`, but part {} may be absent",
-                        piece.name, target.name, part.name
-                    );
-                    return Err(program.error(piece, item, message));
-                }
+    let parts = parts_by_segment(regions)?;
+    let part_of = |piece: &Piece| parts.get(&*piece.segment).copied();
+    let mut owners = FxHashMap::default();
+    for piece in &*program.pieces {
+        let Some(part) = part_of(piece) else { continue };
+        owners.extend(piece.statements().filter_map(Statement::label).map(|label| (label, (piece, part))));
+    }
+    if owners.is_empty() {
+        return Ok(());
+    }
+    for piece in &*program.pieces {
+        let own_part = part_of(piece).map(|part| &part.name);
+        let may_be_absent = |part: &Region| own_part != Some(&part.name) && !part.has_loader(&piece.name);
+        for item in &piece.items {
+            let mut absent = None;
+            for expr in item.statement.expressions() {
+                program.symbols.each_label(expr, &mut |label| {
+                    absent = absent.or(owners.get(label).filter(|(_, part)| may_be_absent(part)));
+                });
+            }
+            if let Some((target, part)) = absent {
+                let message = format!(
+                    "`{}` refers to `{}`, but part {} may be absent",
+                    piece.name, target.name, part.name
+                );
+                return Err(program.error(piece, item, message));
             }
         }
     }
@@ -59,12 +61,17 @@ pub fn check_references(program: &Program, regions: &[Region]) -> Result<(), Err
 }
 
 /// A piece's segment alone must say whether it can be absent.
-fn check_sole_owner(part: &Region, regions: &[Region]) -> Result<(), Error> {
+fn parts_by_segment(regions: &[Region]) -> Result<FxHashMap<&str, &Region>, Error> {
     let takers = |segment: &str| regions.iter().filter(|region| region.rank_of(segment).is_some()).count();
-    match part.segments.iter().find(|segment| takers(segment) > 1) {
-        Some(segment) => {
-            Err(Error::Layout(format!("segment {segment} is in part {} and in another region", part.name)))
+    let mut parts = FxHashMap::default();
+    for part in regions.iter().filter(|region| region.is_part()) {
+        for segment in &part.segments {
+            if takers(segment) > 1 {
+                let message = format!("segment {segment} is in part {} and in another region", part.name);
+                return Err(Error::Layout(message));
+            }
+            parts.insert(segment.as_str(), part);
         }
-        None => Ok(()),
     }
+    Ok(parts)
 }

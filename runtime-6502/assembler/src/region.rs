@@ -1,5 +1,6 @@
 //! The stretches of memory that a program may be linked into.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use crate::Error;
@@ -22,7 +23,7 @@ pub enum Contents {
     /// Loaded with the PRG, and there ever after.
     Resident,
     Part {
-        loaders: Vec<String>,
+        loaders: BTreeSet<String>,
     },
 }
 
@@ -42,7 +43,7 @@ impl Region {
     ///
     /// Outside it, only the pieces named in `loaders` may refer to it. They answer for its presence.
     pub fn part(name: &str, window: Range<usize>, segments: &[&str], loaders: &[&str]) -> Self {
-        Self::of(Contents::Part { loaders: owned(loaders) }, name, window, segments)
+        Self::of(Contents::Part { loaders: owned(loaders).into_iter().collect() }, name, window, segments)
     }
 
     fn of(contents: Contents, name: &str, addresses: Range<usize>, segments: &[&str]) -> Self {
@@ -68,6 +69,10 @@ impl Region {
 
     pub(crate) fn is_part(&self) -> bool {
         matches!(self.contents, Contents::Part { .. })
+    }
+
+    pub(crate) fn has_loader(&self, piece: &str) -> bool {
+        matches!(&self.contents, Contents::Part { loaders } if loaders.contains(piece))
     }
 
     fn clashes_with(&self, earlier: &Self) -> bool {

@@ -16,11 +16,13 @@ mod tidy;
 
 use std::collections::BTreeSet;
 use std::fmt;
+use std::hash::BuildHasher;
 
 use rpg64_assembler::Source;
 use rpg64_language::Range;
 use rpg64_language::formula::{Expr, Fault};
 use rpg64_runtime::Helper;
+use rustc_hash::FxBuildHasher;
 
 use crate::graph::Function;
 use crate::lower::{self, Approximation, Input};
@@ -57,6 +59,7 @@ impl Address {
 }
 
 /// The labels that a routine is to have and use.
+#[derive(Clone)]
 pub struct Labels {
     pub segment: &'static str,
     pub routine: String,
@@ -68,6 +71,7 @@ pub struct Labels {
 }
 
 /// A formula with all that is needed to call it and check it.
+#[derive(Clone)]
 pub struct Routine {
     pub expr: Expr,
     pub inputs: Vec<Input>,
@@ -80,6 +84,27 @@ pub struct Routine {
 }
 
 impl Routine {
+    /// Of its code and its tables, wherever it and its cells come to lie.
+    pub fn most_bytes(&self) -> usize {
+        const LONGEST_INSTRUCTION: usize = 3;
+        // The linker makes a branch over a jump of one that does not reach.
+        const WIDE_BRANCH: usize = 5;
+        let Code { instructions, tables } = &self.code;
+        let all_reach = LONGEST_INSTRUCTION * instructions.len() <= i8::MAX as usize;
+        let bytes = |instruction: &Instruction| match instruction {
+            Instruction::Label(_) => 0,
+            Instruction::Branch(..) | Instruction::Jump(..) if !all_reach => WIDE_BRANCH,
+            _ => LONGEST_INSTRUCTION,
+        };
+        instructions.iter().map(bytes).chain(tables.iter().map(|table| table.bytes.len())).sum()
+    }
+
+    /// The same for any two that have the same code.
+    pub fn fingerprint(&self) -> u64 {
+        let cells = Vec::from_iter(self.code.cells().map(|cell| print::address(cell, &self.labels)));
+        FxBuildHasher.hash_one((&self.code.instructions, cells))
+    }
+
     /// Whether either can stand in for the other.
     pub fn has_same_code(&self, other: &Self) -> bool {
         let same_cell =
@@ -91,6 +116,7 @@ impl Routine {
 }
 
 /// The formula at each stage of compilation.
+#[derive(Clone)]
 pub struct Stages {
     pub lowered: Function,
     pub rewritten: Function,

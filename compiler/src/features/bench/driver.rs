@@ -1,5 +1,6 @@
 //! Hands the interpreter's calls of drivers to the features, and gives them what such work commonly needs.
 
+use rpg64_assembler::Part;
 use rpg64_emu::{Ram, Video};
 use rpg64_language::Range;
 use rpg64_language::rules::program::FunctionId;
@@ -70,7 +71,8 @@ impl Build<'_> {
         arguments: &[i64],
     ) -> Driven {
         let name = &rules.program().functions[id].name;
-        let mut call = DriverCall { name, arguments, rules, fixed_seed: self.fixed_seed, host };
+        let mut call =
+            DriverCall { name, arguments, rules, fixed_seed: self.fixed_seed, parts: &self.parts, host };
         let driven = self.features.iter().find_map(|feature| feature.drive(&mut call));
         driven.unwrap_or_else(|| call.fail("no feature does this driver's work"))
     }
@@ -82,6 +84,7 @@ pub struct DriverCall<'c, 'a> {
     pub arguments: &'c [i64],
     pub rules: &'c mut Interpreter<'a>,
     pub fixed_seed: Option<u32>,
+    pub parts: &'c [Part],
     host: &'c mut dyn Caller,
 }
 

@@ -13,7 +13,8 @@ mod report;
 pub mod screen;
 
 use fastrand::Rng;
-use rpg64_assembler::Image;
+use indicatif::ProgressBar;
+use rpg64_assembler::{Image, Part};
 use rpg64_emu::{C64, Ram, Video};
 use rpg64_language::rules::program::Program as Rules;
 use rpg64_language::rules::{Addresses, Interpreter, Memory, Spot, State, Stop};
@@ -40,6 +41,10 @@ pub struct Build<'a> {
     pub fixed_seed: Option<u32>,
     /// The linker's own bytes, and not those to be shipped, which may differ by a fault.
     tables: Memory,
+    /// These too are the linker's.
+    pub parts: Vec<Part>,
+    /// A long check lengthens it by its share of the work, and then advances it.
+    pub progress: ProgressBar,
 }
 
 impl<'a> Build<'a> {
@@ -64,6 +69,8 @@ impl<'a> Build<'a> {
             seed: fixed_seed.unwrap_or(Self::DEFAULT_SEED),
             fixed_seed,
             tables,
+            parts: image.parts(),
+            progress: ProgressBar::hidden(),
         }
     }
 

@@ -1,6 +1,6 @@
 //! What a verification has checked and measured. `rpg64 build` prints it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
@@ -63,6 +63,8 @@ impl Report {
         self.checks.push(Check::sampled("boot_and_exit", tally.runs));
         self.checks.push(Check::sampled("keys_played", tally.keys));
         self.checks.extend(tally.branches.map(|all| Check::coverage("branches", tally.taken.len(), all)));
+        self.checks
+            .extend(tally.parts.map(|all| Check::coverage("parts_played", tally.parts_played.len(), all)));
         tally.turns.sort_unstable();
         self.usual_turn_cycles = tally.turns.get(tally.turns.len() / 2).copied().unwrap_or(0);
         self.longest_turn_cycles = tally.turns.last().copied().unwrap_or(0);
@@ -86,6 +88,10 @@ pub struct Tally {
     pub keys: usize,
     /// The cycles of each.
     pub turns: Vec<u64>,
+    /// How many the game has, in a layout with parts, and those that were loaded.
+    pub parts: Option<usize>,
+    pub parts_played: BTreeSet<u8>,
+    pub scenarios_played: BTreeSet<usize>,
     /// How many the story has, if there is one.
     pub branches: Option<usize>,
     /// How often each has been taken.
@@ -94,6 +100,9 @@ pub struct Tally {
 
 impl Tally {
     pub fn merged(mut self, other: Self) -> Self {
+        self.parts = self.parts.or(other.parts);
+        self.parts_played.extend(other.parts_played);
+        self.scenarios_played.extend(other.scenarios_played);
         self.runs += other.runs;
         self.games += other.games;
         self.keys += other.keys;

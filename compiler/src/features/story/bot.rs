@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use rpg64_language::rules::Interpreter;
 
+use super::parts::Tour;
 use super::route::Route;
 use super::scenario::Command;
 use super::{Story, laws};
@@ -85,6 +86,7 @@ pub struct Reader<'a> {
     /// It tries the keys of the sheet and the bag, which can take gear off.
     strays: bool,
     meddles: bool,
+    tour: Tour,
     keys_left: usize,
     /// Each key and each branch takes one.
     effort_left: usize,
@@ -104,6 +106,7 @@ impl<'a> Reader<'a> {
             is_steady: false,
             strays: false,
             meddles: false,
+            tour: Tour::default(),
             keys_left: 0,
             effort_left: whole_effort(story, branches) / MACHINES,
         }
@@ -132,6 +135,9 @@ impl<'a> Reader<'a> {
             0 if self.strays && !matches!(sheet_key, b' ' | RETURN | b'1'..=b'9') => return sheet_key,
             1 if !self.is_steady && sheet_key != b'0' => return b'0',
             _ => {}
+        }
+        if self.route.step.is_some() && self.tour.lead(self.story, prompt) {
+            self.keys_left = self.keys_left.max(KEYS_IN_A_SCENE);
         }
         let key = match screen {
             Screen::Choice => self.choose(prompt),
@@ -180,6 +186,7 @@ impl Witness for Reader<'_> {
     fn start_game(&mut self, number: usize) {
         let is_novel = self.story.is_the_whole_game;
         self.route = Route::new(self.story);
+        self.tour.start_game();
         self.strays = !self.is_steady && (is_novel || !number.is_multiple_of(GAMES_IN_A_ROUND));
         self.meddles = !self.is_steady && is_novel && number >= GAMES_BEFORE_MEDDLING;
         self.keys_left = match self.effort_left {
@@ -192,6 +199,9 @@ impl Witness for Reader<'_> {
     fn watch(&mut self, rules: &Interpreter, function: &str, arguments: &[i64]) {
         let branch = self.route.follow(rules, function, arguments);
         self.note(branch);
+        if let Some(scenario) = self.route.reached.take() {
+            self.tour.played.insert(scenario);
+        }
         if !self.story.is_the_whole_game {
             if matches!(function, "scenes_play" | "sheet_visit" | "bag_screen") && self.route.step.is_none() {
                 self.keys_left = KEYS_IN_A_SCENE;
@@ -223,11 +233,13 @@ impl Witness for Reader<'_> {
     fn wants_more_games(&self) -> bool {
         let well_known = self.taken.keys().filter(|branch| !self.wants_to_take(**branch)).count();
         self.story.is_the_whole_game && well_known < self.branches && self.effort_left > 0
+            || self.tour.goes_on()
     }
 
     fn report(&mut self, tally: &mut Tally) {
         tally.branches = Some(self.branches);
         tally.taken.clone_from(&self.taken);
+        tally.scenarios_played.extend(&self.tour.played);
     }
 
     /// The earlier readers could not tell each other what they had seen, so this one gets at least a third of the effort.
@@ -235,5 +247,6 @@ impl Witness for Reader<'_> {
         let effort = whole_effort(self.story, self.branches);
         self.effort_left = effort.saturating_sub(tally.keys).max(effort / 3);
         self.taken.clone_from(&tally.taken);
+        self.tour = Tour::after(tally.scenarios_played.clone(), self.story);
     }
 }

@@ -1,6 +1,6 @@
 //! Compiles a scenario's conditions and dice as formulas, which its steps name by their addresses.
 
-use rpg64_assembler::code::{imm, jmp};
+use rpg64_assembler::code::{Code, Source, imm, jmp};
 use rpg64_backend::codegen::{Address, Labels};
 use rpg64_language::diagnostics::{Checked, Diagnostic};
 use rpg64_language::formula::Operator::*;
@@ -8,6 +8,7 @@ use rpg64_language::formula::{Expr, Kind, Pool};
 
 use super::Story;
 use super::scenario::{Probe, Roll};
+use crate::features::parts::{PartNumber, RESIDENT, segment};
 use crate::features::stats::Field;
 use crate::features::stats::engine::Wanted;
 use crate::features::stats::engine::fetch::Fetch;
@@ -22,7 +23,31 @@ pub(super) struct DiceRoutine {
     label: String,
 }
 
+const LONGEST_INSTRUCTION: usize = 3;
+
+/// A routine that gathers a condition's inputs, and goes on to its formula.
+pub(super) struct Gatherer {
+    pub label: String,
+    pub part: PartNumber,
+    pub code: Code,
+    pub formula: String,
+}
+
+impl Gatherer {
+    pub fn most_bytes(&self) -> usize {
+        LONGEST_INSTRUCTION * (self.code.0.len() + 1)
+    }
+}
+
 impl Story {
+    pub(super) fn gatherers(&self) -> Source {
+        let mut source = Source::named("the story's conditions");
+        for Gatherer { label, part, code, formula } in &self.gatherers {
+            source.segment(segment(*part)).cold_procedure(label, code.clone() + jmp(formula));
+        }
+        source
+    }
+
     /// The label of a routine that sets `condition`.
     pub(super) fn condition_routine(
         &mut self,
@@ -55,7 +80,7 @@ impl Story {
             return Ok(formula);
         }
         let routine = format!("condition{number}_gather");
-        self.gatherers.cold_procedure(&routine, fetch.code + jmp(formula));
+        self.gatherers.push(Gatherer { label: routine.clone(), part: RESIDENT, code: fetch.code, formula });
         Ok(routine)
     }
 

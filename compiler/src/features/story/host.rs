@@ -21,7 +21,7 @@ const MOST_SILENT_ROUNDS: u32 = 100_000;
 impl Story {
     /// The table and the row that have this address.
     pub(super) fn row_at(&self, rules: &Interpreter, address: i64) -> Option<(&Table, &Row)> {
-        let found = self.table_locator.find(rules.addresses(), address.try_into().ok()?)?;
+        let found = self.table_locator.find(rules, address.try_into().ok()?)?;
         let table = &self.tables[found.piece];
         Some((table, table.row_at(found.offset)))
     }

@@ -3,10 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::{PoisonError, RwLock};
 
-use rpg64_language::rules::Addresses;
+use rpg64_language::rules::Interpreter;
+
+use crate::features::parts::{PartNumber, RESIDENT, present};
 
 pub struct Piece {
     pub label: String,
+    pub part: PartNumber,
     pub bytes: usize,
 }
 
@@ -16,32 +19,40 @@ pub struct Found {
     pub offset: usize,
 }
 
+/// The pieces by their parts and first addresses.
+type Starts = BTreeMap<(PartNumber, u16), usize>;
+
 #[derive(Default)]
 pub struct Locator {
     pieces: Vec<Piece>,
     /// As the latest program had them. A story may be linked again, so each answer is checked.
-    by_start: RwLock<BTreeMap<u16, usize>>,
+    starts: RwLock<Starts>,
 }
 
 impl Locator {
     pub fn new(pieces: impl IntoIterator<Item = Piece>) -> Self {
-        Self { pieces: pieces.into_iter().collect(), by_start: RwLock::default() }
+        Self { pieces: pieces.into_iter().collect(), starts: RwLock::default() }
     }
 
-    pub fn find(&self, addresses: &Addresses, address: u16) -> Option<Found> {
-        let search = |by_start: &BTreeMap<u16, usize>| {
-            let (&start, &piece) = by_start.range(..=address).next_back()?;
-            let Piece { label, bytes } = &self.pieces[piece];
+    /// Among those that are resident, or in the part that is present.
+    pub fn find(&self, rules: &Interpreter, address: u16) -> Option<Found> {
+        let addresses = rules.addresses();
+        let search_part = |starts: &Starts, part: PartNumber| {
+            let (&(_, start), &piece) = starts.range((part, 0)..=(part, address)).next_back()?;
+            let Piece { label, bytes, .. } = &self.pieces[piece];
             let offset = usize::from(address - start);
             (offset < *bytes && addresses.of(label) == Some(start)).then_some(Found { piece, offset })
         };
-        let remembered = search(&self.by_start.read().unwrap_or_else(PoisonError::into_inner));
+        let search =
+            |starts: &Starts| search_part(starts, RESIDENT).or_else(|| search_part(starts, present(rules)));
+        let remembered = search(&self.starts.read().unwrap_or_else(PoisonError::into_inner));
         remembered.or_else(|| {
             let numbered = self.pieces.iter().enumerate();
-            let linked = numbered.filter_map(|(number, piece)| Some((addresses.of(&piece.label)?, number)));
-            let mut by_start = self.by_start.write().unwrap_or_else(PoisonError::into_inner);
-            *by_start = linked.collect();
-            search(&by_start)
+            let linked = numbered
+                .filter_map(|(number, piece)| Some(((piece.part, addresses.of(&piece.label)?), number)));
+            let mut starts = self.starts.write().unwrap_or_else(PoisonError::into_inner);
+            *starts = linked.collect();
+            search(&starts)
         })
     }
 }

@@ -7,6 +7,7 @@
 //! |---|---|
 //! | `steps`, `table`, `conditions`, `picture` | Scenarios as tables, and their formulas |
 //! | `texts`, `packing`, `wrapping`, `view` | Texts, and what the sheet lists |
+//! | `parts` | Cutting all that into parts, for a disk or a cartridge |
 //! | `host`, `printer`, `locator` | The host's work for the drivers |
 //! | `route`, `laws`, `bot`, `meddle` | Verification in play |
 
@@ -19,6 +20,7 @@ mod locator;
 mod meddle;
 mod novel;
 mod packing;
+pub mod parts;
 mod picture;
 mod printer;
 mod route;
@@ -33,13 +35,15 @@ pub mod wrapping;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use fastrand::Rng;
 use rpg64_assembler::Source;
 use rpg64_language::diagnostics::{Checked, Diagnostic};
 use rpg64_language::rules::{File, Interpreter};
 use rpg64_runtime::{Helper, Part};
 
-use super::bench::{Driven, DriverCall};
+use super::bench::{Build, Driven, DriverCall, Report};
 use super::menu::Context;
+use super::parts::{Parts, segment};
 use super::stats::engine::Engine;
 use super::{Constant, Feature, Witness, constants, rule_files};
 use crate::layout::link::Owners;
@@ -78,6 +82,9 @@ pub struct Story {
     /// The texts of each step, in the order in which they are written.
     pub step_texts: BTreeMap<usize, Vec<TextId>>,
     pub view: View,
+    /// `None` in a layout that has none.
+    pub parts: Option<Parts>,
+    copies: parts::Copies,
     /// Verification may then play it for as long as it likes, and change what it must to reach a branch.
     is_the_whole_game: bool,
     /// In order, the scenarios that play once or that another waits for.
@@ -85,7 +92,7 @@ pub struct Story {
     tables: Vec<Table>,
     table_locator: Locator,
     /// The routines that gather a condition's inputs, and the most bytes that those take.
-    gatherers: Source,
+    gatherers: Vec<conditions::Gatherer>,
     argument_bytes: usize,
     dice_routines: Vec<conditions::DiceRoutine>,
     /// In screen codes, in the order of `NAMED_KEYS`.
@@ -106,8 +113,6 @@ impl Story {
         for (name, key) in WORDS {
             words.insert(name, texts.interface(key, context)?);
         }
-        let mut gatherers = Source::named("the story's conditions");
-        gatherers.segment("STORY");
         let mut story = Self {
             view: View::read(&engine.book, context)?.map(|name| texts.plain(name, context))?,
             scenes: script.scenes_from(entries),
@@ -117,10 +122,12 @@ impl Story {
             texts,
             words,
             step_texts: BTreeMap::new(),
+            parts: None,
+            copies: parts::Copies::default(),
             is_the_whole_game: false,
             tables: Vec::new(),
             table_locator: Locator::default(),
-            gatherers,
+            gatherers: Vec::new(),
             argument_bytes: 0,
             dice_routines: Vec::new(),
             key_names: Vec::new(),
@@ -128,10 +135,14 @@ impl Story {
         story.compile_script(context)?;
         story.texts.pack(&title.at)?;
         story.key_names = context.key_names(&title.at)?;
-        let pieces =
-            story.tables.iter().map(|table| Piece { label: table.label.clone(), bytes: table.bytes });
-        story.table_locator = Locator::new(pieces);
+        story.locate_tables();
         Ok(story)
+    }
+
+    fn locate_tables(&mut self) {
+        let piece =
+            |table: &Table| Piece { label: table.label.clone(), part: table.part, bytes: table.bytes };
+        self.table_locator = Locator::new(self.tables.iter().map(piece));
     }
 
     /// The screen codes of a text that has no variables.
@@ -151,10 +162,11 @@ impl Story {
     fn data(&self) -> Source {
         let mut source = Source::named("the story");
         source.segment("BSS").variable(conditions::ARGUMENTS, self.argument_bytes);
-        source.segment("STORY");
         for table in &self.tables {
-            source.data(&table.label, &table.data);
+            source.segment(segment(table.part)).data(&table.label, table.data());
         }
+        self.add_copied_texts(&mut source);
+        source.segment("STORY");
         self.view.add_tables(&self.engine, &mut source);
         self.texts.add_tables(&mut source);
         source.constants(self.words.iter().map(|(name, text)| (format!("word_{name}"), text)));
@@ -191,7 +203,10 @@ impl Feature for Story {
             ("HAS_LEVELS", self.view.has_levels.into()),
             ("SHEET_ROWS", self.view.rows.len()),
         ]);
-        let used = BTreeSet::from_iter(self.tables.iter().flat_map(|table| &table.rows).map(|row| row.kind));
+        let mut used =
+            BTreeSet::from_iter(self.tables.iter().flat_map(|table| &table.rows).map(|row| row.kind));
+        // Verification switches scenes from outside, to reach every part.
+        used.extend(self.parts.as_ref().map(|_| Kind::SwitchScene));
         given.extend(
             Kind::ALL.iter().map(|kind| (format!("USES_{}", kind.name()), used.contains(kind).into())),
         );
@@ -202,7 +217,7 @@ impl Feature for Story {
         let mut settings = Source::named("the story's constants");
         settings.constant("HAS_LINE_BREAKS", self.texts.has_line_breaks());
         settings.constant("LINE_BREAK", wrapping::LINE_BREAK);
-        [vec![settings], Part::Story.sources(), vec![self.data(), self.gatherers.clone()]].concat()
+        [vec![settings], Part::Story.sources(), vec![self.data(), self.gatherers()]].concat()
     }
 
     fn helpers(&self) -> Vec<Helper> {
@@ -229,6 +244,11 @@ impl Feature for Story {
 
     fn blame(&self, rules: &Interpreter) -> Option<Diagnostic> {
         self.silent_loop(rules)
+    }
+
+    fn check(&self, build: &Build, rng: &mut Rng) -> Checked<Report> {
+        let Some(parts) = &self.parts else { return Ok(Report::default()) };
+        parts.enter_each(build, rng, |bench, part, rng| self.try_part(bench, part, rng))
     }
 
     fn witness(&self) -> Option<Box<dyn Witness + '_>> {

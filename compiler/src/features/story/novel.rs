@@ -59,6 +59,11 @@ impl Novel {
         let engine = Engine::compile(book, context.warnings)?;
         let mut story = Story::compile(engine, script, entry.as_slice(), title, &mut context)?;
         story.is_the_whole_game = true;
+        if catalogue.layout.has_parts() {
+            let mut outline = story.outline();
+            entry.into_iter().for_each(|scene| outline.start_with(scene));
+            story.parts = Some(story.divide(&outline, catalogue.layout)?);
+        }
         Ok(Self { shell: context.into_shell(title, FRAME, Vec::new())?, story, entry })
     }
 }

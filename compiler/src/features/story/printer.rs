@@ -37,7 +37,7 @@ impl Story {
     }
 
     fn print_text(&self, address: i64, line: &mut Line) -> Driven<()> {
-        let Some(text) = self.texts.at(line.call.rules.addresses(), address as u16) else {
+        let Some(text) = self.text_at(line.call.rules, address as u16) else {
             return line.call.fail(&format!("there is no text at ${address:04X}"));
         };
         for atom in self.texts.atoms(text) {

@@ -33,6 +33,8 @@ pub struct Route<'a> {
     /// What the lines that were played have set.
     pub flags: BTreeMap<usize, i64>,
     pub latest_check: Option<MadeCheck<'a>>,
+    /// The scenario whose step has just been reached.
+    pub reached: Option<usize>,
     played: BTreeSet<usize>,
     /// The rule that the step under way must call.
     awaited_call: Option<Call>,
@@ -49,6 +51,7 @@ impl<'a> Route<'a> {
             listed: Vec::new(),
             flags: BTreeMap::new(),
             latest_check: None,
+            reached: None,
             played: BTreeSet::new(),
             awaited_call: None,
             verdict: Ok(()),
@@ -106,6 +109,7 @@ impl<'a> Route<'a> {
         if row.origin.starts_step {
             let is_due = scenario.after.is_none_or(|earlier| self.played.contains(&earlier));
             self.hold(is_due || row.kind == Kind::End, "a scenario waits for the one that `after` names");
+            self.reached = (row.kind != Kind::End).then_some(number);
             self.start_step(row.origin.step, rules);
         }
         self.listed.extend(row.origin.option);

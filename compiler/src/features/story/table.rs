@@ -1,6 +1,10 @@
 //! A table of steps, as `steps.rules` plays it, and what each of its rows was made from.
 
+use std::collections::HashMap;
+
 use rpg64_assembler::code::{Code, Expr, bytes, label, words};
+
+use crate::features::parts::{PartNumber, RESIDENT};
 
 /// Declares the kinds, with the constant that tells the rules whether a pack uses each.
 macro_rules! kinds {
@@ -49,8 +53,10 @@ kinds! {
     AddItem "ADD_ITEM",
     RemoveItem "REMOVE_ITEM",
     Join "JOIN",
+    Far "FAR",
 }
 
+#[derive(Clone)]
 pub enum Value {
     Byte(Expr),
     Word(Expr),
@@ -66,6 +72,26 @@ impl Value {
     pub fn word(value: impl Into<Expr>) -> Self {
         Self::Word(value.into())
     }
+
+    fn bytes(&self) -> usize {
+        match self {
+            Self::Byte(_) => 1,
+            Self::Word(_) => 2,
+            Self::Amount(_) => 4,
+        }
+    }
+
+    fn name(&self) -> Option<&str> {
+        if let Self::Word(Expr::Name(name)) = self { Some(name) } else { None }
+    }
+
+    fn data(&self) -> Code {
+        match self {
+            Self::Byte(value) => bytes([value.clone()]),
+            Self::Word(value) => words([value.clone()]),
+            Self::Amount(value) => bytes((*value as i32).to_le_bytes()),
+        }
+    }
 }
 
 /// What in the script a row comes from.
@@ -80,49 +106,104 @@ pub struct Origin {
     pub option: Option<usize>,
 }
 
+#[derive(Clone)]
 pub struct Row {
     pub kind: Kind,
     pub origin: Origin,
+    /// Its local labels.
+    marks: Vec<String>,
+    values: Vec<Value>,
     offset: usize,
+}
+
+impl Row {
+    pub fn bytes(&self) -> usize {
+        1 + self.values.iter().map(Value::bytes).sum::<usize>()
+    }
+
+    /// The labels among its values: those of steps, texts and routines.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.values.iter().filter_map(Value::name)
+    }
+
+    /// Replaces each label for which `new_name` gives another.
+    pub fn rename(&mut self, new_name: impl Fn(&str) -> Option<String>) {
+        for value in &mut self.values {
+            if let Some(name) = value.name().and_then(&new_name) {
+                *value = Value::word(name);
+            }
+        }
+    }
+
+    /// The next row may be played after it, without a jump.
+    pub fn may_go_on(&self) -> bool {
+        use Kind::*;
+        !matches!(self.kind, End | Goto | Far | When | Check | WhenPlayed | NextMember)
+    }
+
+    /// A game may go on at the steps that it names.
+    pub fn is_played_to_its_targets(&self) -> bool {
+        true
+    }
+
+    /// A variable keeps the address of its text, so later steps may show that.
+    pub fn has_lasting_texts(&self) -> bool {
+        matches!(self.kind, Kind::SetVariable | Kind::Check)
+    }
+
+    fn data(&self) -> Code {
+        let kind = bytes([format!("STEP_KIND_{}", self.kind.name())]);
+        Code::from_iter(self.marks.iter().map(label))
+            + kind
+            + Code::from_iter(self.values.iter().map(Value::data))
+    }
 }
 
 pub struct Table {
     pub label: String,
     /// `None` for the table of a scene.
     pub scenario: Option<usize>,
+    pub part: PartNumber,
     pub rows: Vec<Row>,
-    pub data: Code,
     pub bytes: usize,
-    /// That of the next row.
+    /// These two are the next row's.
     pub(super) origin: Origin,
+    marks: Vec<String>,
 }
 
 impl Table {
     pub fn new(label: String, scenario: Option<usize>) -> Self {
-        Self { label, scenario, rows: Vec::new(), data: Code::default(), bytes: 0, origin: Origin::default() }
+        let origin = Origin::default();
+        Self { label, scenario, part: RESIDENT, rows: Vec::new(), bytes: 0, origin, marks: Vec::new() }
     }
 
     pub fn add(&mut self, kind: Kind, values: impl IntoIterator<Item = Value>) {
-        self.rows.push(Row { kind, origin: self.origin, offset: self.bytes });
+        let values = values.into_iter().collect();
+        self.push(Row { kind, origin: self.origin, marks: Vec::new(), values, offset: 0 });
         self.origin = Origin { step: self.origin.step, ..Origin::default() };
-        let number = Value::byte(format!("STEP_KIND_{}", kind.name()));
-        for value in std::iter::once(number).chain(values) {
-            match value {
-                Value::Byte(value) => self.append(bytes([value]), 1),
-                Value::Word(value) => self.append(words([value]), 2),
-                Value::Amount(value) => self.append(bytes((value as i32).to_le_bytes()), 4),
-            }
-        }
     }
 
-    fn append(&mut self, data: Code, bytes: usize) {
-        self.data += data;
-        self.bytes += bytes;
+    /// The row may come from another table.
+    pub fn push(&mut self, mut row: Row) {
+        row.marks.append(&mut self.marks);
+        row.offset = self.bytes;
+        self.bytes += row.bytes();
+        self.rows.push(row);
     }
 
     /// Gives the next row a local label.
     pub fn mark(&mut self, name: &str) {
-        self.data += label(name);
+        self.marks.push(name.to_owned());
+    }
+
+    /// The number of the row that has each local label.
+    pub fn rows_by_mark(&self) -> HashMap<&str, usize> {
+        let rows = self.rows.iter().enumerate();
+        rows.flat_map(|(number, row)| row.marks.iter().map(move |mark| (mark.as_str(), number))).collect()
+    }
+
+    pub fn data(&self) -> Code {
+        self.rows.iter().map(Row::data).collect()
     }
 
     /// The row that has the byte at this offset.

@@ -5,13 +5,14 @@ use std::fmt;
 
 use rpg64_assembler::code::{Expr, Source};
 use rpg64_language::diagnostics::{Checked, Location, did_you_mean};
-use rpg64_language::rules::Addresses;
+use rpg64_language::rules::Interpreter;
 
 use super::locator::{Locator, Piece};
 use super::packing::Packed;
 use super::scenario::Words;
 use super::wrapping::LINE_BREAK;
 use crate::features::menu::Context;
+use crate::features::parts::RESIDENT;
 use crate::pack::Json;
 
 /// In place of a text's address.
@@ -34,7 +35,7 @@ pub enum Atom {
 }
 
 /// It prints as the text's label.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct TextId(usize);
 
 impl fmt::Display for TextId {
@@ -143,20 +144,25 @@ impl Texts {
     pub fn pack(&mut self, at: &Location) -> Checked<()> {
         self.packed = Packed::of(&self.list)
             .ok_or_else(|| at.error("the texts may use 255 different glyphs and variables at most"))?;
-        let first_byte = |number| Piece { label: TextId(number).to_string(), bytes: 1 };
+        let first_byte = |number| Piece { label: TextId(number).to_string(), part: RESIDENT, bytes: 1 };
         self.locator = Locator::new((0..self.list.len()).map(first_byte));
         Ok(())
     }
 
-    /// The text that starts at this address.
-    pub fn at(&self, addresses: &Addresses, address: u16) -> Option<TextId> {
-        self.locator.find(addresses, address).map(|found| TextId(found.piece))
+    /// The resident text that starts at this address.
+    pub fn at(&self, rules: &Interpreter, address: u16) -> Option<TextId> {
+        self.locator.find(rules, address).map(|found| TextId(found.piece))
+    }
+
+    /// With its end mark. They mean the same wherever they lie.
+    pub fn packed_bytes(&self, text: TextId) -> Vec<u8> {
+        [&self.packed.texts[text.0][..], &[0]].concat()
     }
 
     pub fn add_tables(&self, source: &mut Source) {
         self.packed.add_symbol_tables(source);
-        for (number, symbols) in self.packed.texts.iter().enumerate() {
-            source.byte_table(TextId(number).to_string(), symbols.iter().chain([&0]));
+        for text in (0..self.list.len()).map(TextId) {
+            source.byte_table(text.to_string(), self.packed_bytes(text));
         }
     }
 }

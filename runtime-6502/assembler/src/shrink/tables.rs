@@ -25,19 +25,23 @@ struct Place<'a> {
 pub fn merge(bodies: &mut Bodies) {
     let mut tables = byte_tables(bodies);
     tables.sort_by_key(|table| Reverse(table.bytes.len()));
-    let mut places_of_byte: FxHashMap<u32, Vec<Place>> = FxHashMap::default();
+    // By the one or two bytes that start there.
+    let mut places_of_bytes: FxHashMap<&[u32], Vec<Place>> = FxHashMap::default();
     let mut is_merged = vec![false; bodies.all.len()];
     for table in &tables {
         let is_copy = |place: &&Place| place.table.bytes[place.offset..].starts_with(&table.bytes);
-        match places_of_byte.get(&table.bytes[0]).and_then(|places| places.iter().find(is_copy)) {
+        let start = &table.bytes[..table.bytes.len().min(2)];
+        match places_of_bytes.get(start).and_then(|places| places.iter().find(is_copy)) {
             Some(&Place { table: host, offset }) => {
                 let name = bodies.all[table.body].piece.name.clone();
                 label_byte(&mut bodies.all[host.body], offset, name);
                 is_merged[table.body] = true;
             }
             None => {
-                for (offset, byte) in table.bytes.iter().enumerate() {
-                    places_of_byte.entry(*byte).or_default().push(Place { table, offset });
+                for (offset, bytes) in
+                    [1, 2].into_iter().flat_map(|count| table.bytes.windows(count).enumerate())
+                {
+                    places_of_bytes.entry(bytes).or_default().push(Place { table, offset });
                 }
             }
         }

@@ -7,6 +7,7 @@ mod feature;
 pub mod floors;
 mod lines;
 pub mod minds;
+mod parts;
 mod roles;
 pub mod sight;
 mod tables;
@@ -21,6 +22,7 @@ use super::kinds::DungeonGame;
 use crate::features::menu::keys::CRAWL_ACTIONS;
 use crate::features::menu::kinds::GameData;
 use crate::features::menu::{Context, Shell};
+use crate::features::parts::PartNumber;
 use crate::features::stats::book::Book;
 use crate::features::stats::engine::Engine;
 use crate::features::stats::kinds::GameWithHero;
@@ -55,6 +57,8 @@ pub struct Crawl {
     pub defeat: Option<usize>,
     /// The scene that each floor starts with.
     pub arrivals: Vec<Option<usize>>,
+    /// Empty in a layout that has no parts.
+    floor_parts: Vec<PartNumber>,
 }
 
 /// Gathers the floors and what is on them. Each neighbouring module adds the part it is named for.
@@ -119,7 +123,7 @@ impl Crawl {
         context.actions = CRAWL_ACTIONS;
         context.parade = tiles.parade();
         let shell = context.into_shell(title, frame, lines)?;
-        Ok(Self {
+        let mut crawl = Self {
             shell,
             story,
             floors,
@@ -133,6 +137,12 @@ impl Crawl {
             victory,
             defeat,
             arrivals,
-        })
+            floor_parts: Vec::new(),
+        };
+        if catalogue.layout.has_parts() {
+            let ids = gather(items.iter().map(|item| Ok(item.scene().item_id()?.text()?.to_owned())))?;
+            crawl.divide(&ids, catalogue.layout)?;
+        }
+        Ok(crawl)
     }
 }

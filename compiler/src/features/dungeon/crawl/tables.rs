@@ -22,7 +22,7 @@ impl Crawl {
         constants([
             ("LAST_MAP_ROW", LAST_MAP_ROW),
             ("FLOORS", self.floors.len()),
-            ("METATILES", self.metatiles().len()),
+            ("METATILES", if self.story.parts.is_some() { 1 } else { self.metatiles().len() }),
             ("TILES", self.tiles.looks.len()),
             ("FIRST_BARRIER_TILE", self.tiles.number(Tile::Barrier(0))),
             ("FIRST_OPEN_TILE", self.tiles.number(Tile::Ground)),
@@ -105,7 +105,7 @@ impl Crawl {
     }
 
     /// Those of all floors, sorted and without repeats.
-    fn metatiles(&self) -> Vec<&Metatile> {
+    pub(super) fn metatiles(&self) -> Vec<&Metatile> {
         let mut metatiles = Vec::from_iter(self.floors.iter().flat_map(|floor| &floor.rooms));
         metatiles.sort();
         metatiles.dedup();
@@ -113,6 +113,9 @@ impl Crawl {
     }
 
     fn add_floors(&self, source: &mut Source) {
+        if self.story.parts.is_some() {
+            return self.add_floors_in_parts(source);
+        }
         let metatiles = self.metatiles();
         let floors = self.floors.iter().zip(&self.arrivals);
         let floor_data = floors.map(|(floor, arrival)| self.floor_data(floor, *arrival, &metatiles));
@@ -121,7 +124,12 @@ impl Crawl {
     }
 
     /// As `floors.rules` describes it.
-    fn floor_data(&self, floor: &Floor, arrival: Option<usize>, metatiles: &[&Metatile]) -> Vec<usize> {
+    pub(super) fn floor_data(
+        &self,
+        floor: &Floor,
+        arrival: Option<usize>,
+        metatiles: &[&Metatile],
+    ) -> Vec<usize> {
         let list = |entries: Vec<usize>| std::iter::once(entries.len() - 1).chain(entries);
         let place_of = |room: &Metatile| metatiles.partition_point(|other| *other < room);
         let mut bytes = [floor.corner, floor.end(), floor.room_size].concat();
@@ -136,7 +144,7 @@ impl Crawl {
         bytes
     }
 
-    fn runs(&self, metatile: &Metatile) -> Vec<usize> {
+    pub(super) fn runs(&self, metatile: &Metatile) -> Vec<usize> {
         let cells = metatile.concat();
         let runs = cells.chunk_by(|a, b| a == b).flat_map(|run| run.chunks(LONGEST_RUN));
         runs.map(|run| (run.len() - 1) << TILE_BITS | self.tiles.number(run[0])).collect()

@@ -10,6 +10,8 @@ mod scales;
 mod sheet;
 mod tables;
 
+use std::collections::HashMap;
+
 use rayon::prelude::*;
 use rpg64_assembler::Source;
 
@@ -34,6 +36,8 @@ pub struct Engine {
     /// The bytes of each stat's numerators.
     pub width: usize,
     pub routines: Vec<Routine>,
+    /// While routines are being added: their places, by their fingerprints.
+    lookalikes: HashMap<u64, Vec<usize>>,
     /// Records besides the people's, for copies of them.
     pub spare_records: usize,
     /// For no archetype, and then for each.
@@ -77,6 +81,7 @@ impl Engine {
             width,
             scales,
             routines: Vec::new(),
+            lookalikes: HashMap::new(),
             spare_records: 0,
             curves: Vec::new(),
             skill_amounts: Vec::new(),
@@ -107,9 +112,12 @@ impl Engine {
     }
 
     fn keep(&mut self, routine: Routine) -> String {
-        if let Some(twin) = self.routines.iter().find(|other| other.has_same_code(&routine)) {
+        let lookalikes = self.lookalikes.entry(routine.fingerprint()).or_default();
+        let mut others = lookalikes.iter().map(|place| &self.routines[*place]);
+        if let Some(twin) = others.find(|other| other.has_same_code(&routine)) {
             return twin.labels.routine.clone();
         }
+        lookalikes.push(self.routines.len());
         let label = routine.labels.routine.clone();
         self.routines.push(routine);
         label
@@ -135,7 +143,9 @@ impl Engine {
     }
 
     pub fn warn_if_approximate(&self, label: &str, at: &Location, warnings: &mut Vec<Diagnostic>) {
-        let notice = self.routine(label).and_then(approximation_notice);
+        // It is mostly the latest.
+        let routine = self.routines.iter().rfind(|routine| routine.labels.routine == label);
+        let notice = routine.and_then(approximation_notice);
         warnings.extend(notice.map(|notice| at.warning(notice)));
     }
 }

@@ -6,8 +6,8 @@ use super::header::Header;
 use super::line::Line;
 use crate::pack::Source;
 
-/// Far more than the C64 has room for.
-const MAX_LINES: usize = 20_000;
+/// A full cartridge has about ten bytes for each of this many.
+const MAX_LINES: usize = 100_000;
 /// Pasted text brings these along, and nobody can see them.
 const INVISIBLE: [char; 5] = ['\u{200B}', '\u{200E}', '\u{200F}', '\u{2060}', '\u{FEFF}'];
 

@@ -14,6 +14,7 @@ use rpg64_language::reference::Dice;
 
 use super::Crawl;
 use crate::features::bench::{Bench, Build};
+use crate::features::parts::RESIDENT;
 use board::Board;
 
 impl Crawl {
@@ -23,6 +24,10 @@ impl Crawl {
         bench.call("characters_reset", &[])?;
         let mut most_cycles = 0;
         for (depth, floor) in (1..).zip(&self.floors) {
+            // Loading is no part of the time that a floor takes to build.
+            if let Some(part) = self.floor_parts.get(depth as usize - 1).filter(|part| **part != RESIDENT) {
+                bench.call("part_load", &[(*part).into()])?;
+            }
             for _ in 0..seeds {
                 let dice = Dice(rng.u32(..));
                 bench.set_dice(dice);
