@@ -21,7 +21,7 @@ pub struct Machine {
     /// Boot the BASIC, KERNAL and character ROMs in this folder; with a 1541's ROM there, fast loaders run too
     #[arg(long, value_name = "DIR")]
     pub roms: Option<PathBuf>,
-    /// Put this D64, D71 or D81, or this folder, in drive 8
+    /// Put this disk image, or this folder, in drive 8
     #[arg(long, value_name = "FILE|DIR")]
     pub disk: Option<PathBuf>,
     /// How long the drive takes

@@ -95,7 +95,7 @@ pub fn contents(c64: &C64, name: &str) -> Result<Vec<u8>, String> {
         let names = Vec::from_iter(files.iter().take(SHOWN_NAMES).map(|file| format!("\"{}\"", file.name)));
         match files.len() {
             0 => "there is no such file; the disk is empty".to_owned(),
-            ..=SHOWN_NAMES => format!("there is no such file; the disk has {}", names.join(", ")),
+            1..=SHOWN_NAMES => format!("there is no such file; the disk has {}", names.join(", ")),
             all => format!("there is no such file; the disk has {all}, from {}", names.join(", ")),
         }
     })

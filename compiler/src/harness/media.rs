@@ -26,7 +26,7 @@ const OTHER_FORMATS: [(&[&str], &str); 3] = [
 pub enum Medium {
     Prg(Vec<u8>),
     Disk(DiskFile),
-    Cartridge(CartridgeFile),
+    Cartridge(Box<CartridgeFile>),
     Game(Box<GameFile>),
 }
 
@@ -97,7 +97,7 @@ impl Medium {
         let bytes = read_known_format(path)?;
         if has_extension(path, "crt") || Cartridge::is_crt(&bytes) {
             let cartridge = Cartridge::from_crt(&bytes).map_err(|error| cannot_read(path, error))?;
-            return Ok(Self::Cartridge(CartridgeFile { path: path.to_owned(), bytes, cartridge }));
+            return Ok(Self::Cartridge(CartridgeFile { path: path.to_owned(), bytes, cartridge }.into()));
         }
         let is_named_as_disk = DISKS.iter().any(|extension| has_extension(path, extension));
         if !is_named_as_disk && bytes.len() <= MAX_PRG_BYTES {

@@ -15,6 +15,7 @@ pub mod profile;
 pub mod program;
 mod programs;
 mod quantities;
+mod ram;
 pub mod report;
 mod runner;
 mod script;
@@ -31,9 +32,10 @@ use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 pub use file::{Defaults, Reader};
+pub use ram::RamPattern;
 pub use runner::{Options, Outcome};
 pub use script::Case;
-pub use settings::{DEFAULT_SEED, DEFAULT_TIMEOUT, MAX_FRAMES, RamPattern};
+pub use settings::{DEFAULT_SEED, DEFAULT_TIMEOUT, MAX_FRAMES};
 use starts::Starts;
 pub use steps::{PORTS, POSITIONS};
 pub use stored::files_to_accept;
@@ -41,7 +43,8 @@ use totals::{Measured, Totals};
 
 /// The outcomes are in the order of the cases, however many run at once.
 pub fn run_all(cases: &[Case], options: Options, jobs: NonZeroUsize) -> (Vec<Outcome>, Vec<Measured>) {
-    let (next, totals, starts) = (AtomicUsize::new(0), Totals::new(cases), Starts::new(cases));
+    let (next, totals) = (AtomicUsize::new(0), Totals::new(cases));
+    let starts = Starts::new(cases.iter().flat_map(|case| &case.starts).map(|start| start.key));
     let run = |case| {
         let (outcome, profile) = runner::run(case, options, &starts);
         totals.add(&case.program, profile);

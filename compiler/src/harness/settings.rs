@@ -2,12 +2,12 @@
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
-use std::str::FromStr;
 
 use rpg64_emu::{Guard, Labels, Ram, Video};
 use rpg64_language::diagnostics::{Checked, Location};
 
 use super::discover::TestFile;
+use super::ram::RamPattern;
 use super::setup::Loading;
 use super::source::NamedPath;
 use super::words::{self, Words};
@@ -37,33 +37,6 @@ const GUARDS: [(&str, &[Guard]); 7] = [
     ("brk", &[Guard::Brk]),
     ("hang", &[Guard::Hang]),
 ];
-
-/// One byte everywhere, or else random bytes.
-#[derive(Clone, Copy, PartialEq)]
-pub struct RamPattern(Option<u8>);
-
-impl FromStr for RamPattern {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let digits = text.trim_start_matches('$').trim_start_matches("0x");
-        match u8::from_str_radix(digits, 16) {
-            Ok(byte) => Ok(Self(Some(byte))),
-            Err(_) if text.eq_ignore_ascii_case("random") => Ok(Self(None)),
-            Err(_) => Err("RAM holds `random`, or one byte in hexadecimal such as `00` or `ff`".to_owned()),
-        }
-    }
-}
-
-impl RamPattern {
-    pub fn is_random(self) -> bool {
-        self.0.is_none()
-    }
-
-    pub fn with_seed(self, seed: u32) -> Ram {
-        self.0.map_or(Ram::Junk(seed.into()), Ram::Filled)
-    }
-}
 
 /// What a test changes in the way that its packs are built.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -130,7 +103,7 @@ impl Default for Settings {
             timeout_frames: None,
             seeds: vec![DEFAULT_SEED],
             videos: vec![Video::Pal],
-            rams: vec![RamPattern(None)],
+            rams: vec![RamPattern::RANDOM],
         }
     }
 }
@@ -241,10 +214,7 @@ impl Settings {
             {
                 let parts = [
                     (self.videos.len(), format!("{video:?}").to_lowercase()),
-                    (
-                        self.rams.len(),
-                        ram.0.map_or("ram random".to_owned(), |byte| format!("ram {byte:02x}")),
-                    ),
+                    (self.rams.len(), format!("ram {}", ram.name())),
                     (self.seeds.len(), format!("seed {seed}")),
                 ];
                 let parts: Vec<_> =

@@ -89,6 +89,25 @@ fn disk(format: Format) -> Sample {
     Sample { places: links.into_iter().chain(others).collect(), bytes }
 }
 
+/// A G64 of two tracks, whose bits are sync marks and noise.
+fn raw_disk() -> Sample {
+    const HALF_TRACKS: usize = 84;
+    const TRACK_BYTES: u16 = 7000;
+    let mut bytes = [b"GCR-1541\0".as_slice(), &[HALF_TRACKS as u8], &TRACK_BYTES.to_le_bytes()].concat();
+    let (table, mut rng) = (bytes.len(), Rng::with_seed(1));
+    let mut places = Vec::from_iter(8..table);
+    bytes.resize(table + 8 * HALF_TRACKS, 0);
+    for half_track in [0, 34] {
+        let (offset, speed) = (table + 4 * half_track, table + 4 * (HALF_TRACKS + half_track));
+        let start = bytes.len();
+        bytes[offset..][..4].copy_from_slice(&(start as u32).to_le_bytes());
+        places.extend([offset..offset + 4, speed..speed + 4, start..start + 2].into_iter().flatten());
+        bytes.extend(TRACK_BYTES.to_le_bytes());
+        bytes.extend((0..TRACK_BYTES).map(|place| if place % 180 < 5 { 0xFF } else { rng.u8(..) }));
+    }
+    Sample { bytes, places }
+}
+
 fn ask_the_dos(c64: &mut C64, channel: u8, request: &[u8]) {
     (NAME..).zip(request).for_each(|(address, byte)| c64.poke(address, *byte));
     let [low, high] = NAME.to_le_bytes();
@@ -102,7 +121,7 @@ fn ask_the_dos(c64: &mut C64, channel: u8, request: &[u8]) {
 
 #[test]
 fn damaged_disks_never_panic() {
-    fuzz(&[Format::STANDARD, Format::D71, Format::D81].map(disk), |bytes| {
+    fuzz(&[disk(Format::STANDARD), disk(Format::D71), disk(Format::D81), raw_disk()], |bytes| {
         let Ok(disk) = Disk::from_image(bytes) else { return false };
         let files = disk.files().unwrap_or_default();
         let readable = files.iter().filter(|file| disk.file(&file.name).is_ok()).count();
@@ -115,7 +134,7 @@ fn damaged_disks_never_panic() {
         }
         REQUESTS.into_iter().for_each(|(channel, request)| ask_the_dos(&mut c64, channel, request));
         let written = c64.disk().unwrap();
-        assert_eq!(written.image().len(), bytes.len());
+        assert!(Disk::from_image(written.image()).is_ok(), "what `--write` keeps must open again");
         _ = (written.unclosed_files(), written.changes());
         readable > 0 && readable == files.len()
     });
@@ -147,7 +166,7 @@ fn damaged_cartridges_never_panic() {
     fuzz(&samples, |bytes| {
         let Ok(cartridge) = Cartridge::from_crt(bytes) else { return false };
         let (mut c64, mut rng) = (C64::new(Video::Pal, Ram::Junk(1)), Rng::with_seed(bytes.len() as u64));
-        _ = c64.insert_cartridge(cartridge);
+        c64.insert_cartridge(cartridge);
         for _ in 0..50 {
             c64.poke(0xDE00 + rng.u16(..4), rng.u8(..));
             c64.poke(rng.u16(0x8000..), c64.peek(rng.u16(0x8000..)));

@@ -20,6 +20,15 @@ fn a_joystick_is_pushed_between_the_keys_of_a_run() {
 }
 
 #[test]
+fn a_joystick_can_be_held_from_the_start() {
+    let workspace = Workspace::with_counter();
+    let first_row =
+        |option| run_json(&workspace, "4a", option)["screen"][0].as_str().unwrap().trim().to_owned();
+    assert_eq!(["--joystick 2:up+fire", "--joystick 2:up"].map(first_row), ["HIA", "HI"]);
+    assert_eq!(workspace.run("run counter.prg --joystick 2").status, 2);
+}
+
+#[test]
 fn the_limit_of_a_run_ends_a_pause() {
     let json = run_json(&Workspace::with_counter(), "{wait 500}a", "--frames 20");
     assert_eq!(json["cycles"].as_u64().unwrap() / 19656, 20);

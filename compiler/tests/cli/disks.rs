@@ -237,3 +237,14 @@ fn an_image_is_known_under_any_name() {
         assert_eq!(score(&workspace, &format!("copies/{name} --keys a")), '1');
     }
 }
+
+#[test]
+#[ignore = "needs Commodore's ROMs, with a 1541's, in the folder COMMODORE_ROMS"]
+fn a_real_drive_takes_a_save_right_after_a_disk_is_handled() {
+    let roms = std::env::var("COMMODORE_ROMS").unwrap();
+    let tests = [
+        format!(r#"roms {roms}; press s; insert blank disk; press s; expect file "SCORE" bytes 2 == 2"#),
+        format!(r#"roms {roms}; write protect on; press s; write protect off; press s; expect file "SCORE""#),
+    ];
+    assert_eq!(failures(&with_saver(), &tests.each_ref().map(String::as_str)), [const { Value::Null }; 2]);
+}

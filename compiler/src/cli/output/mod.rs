@@ -148,3 +148,22 @@ fn put_on_disk(path: &Path, prg: &[u8], earlier: Option<Vec<u8>>) -> io::Result<
     disk.put(&name, prg, programs::is_ours).map_err(io::Error::other)?;
     Ok(disk.into_image())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_input_is_not_updated_if_something_else_has_changed_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("game.d64");
+        std::fs::write(&path, "rebuilt").unwrap();
+        let update = |as_read: &str| {
+            let mut outputs = Outputs::sparing(vec![path.clone()]);
+            outputs.update(&path, as_read.as_bytes(), b"saved".to_vec());
+            (outputs.write().is_ok(), std::fs::read_to_string(&path).unwrap())
+        };
+        assert_eq!(update("first"), (false, "rebuilt".to_owned()));
+        assert_eq!(update("rebuilt"), (true, "saved".to_owned()));
+    }
+}

@@ -50,6 +50,14 @@ impl FromStr for Inputs {
     }
 }
 
+/// Reads `--joystick`, such as `2:up+fire`.
+pub fn held_joystick(text: &str) -> Result<(ControlPort, Joystick), &'static str> {
+    match push(&text.to_lowercase().replace(':', " ")) {
+        Some(Input::Push { port, position, rest_frames: 1.., .. }) => Ok((port, position)),
+        _ => Err("write a port and a position, as in `2:fire` or `1:up+left`; `--keys` can also move it"),
+    }
+}
+
 fn keys(text: &str) -> Result<Vec<Input>, String> {
     let keys = Key::parse_all(text);
     let keys = keys.map_err(|error| format!("{error}; there are also {{joy2 fire}} and {{wait 50}}"))?;

@@ -8,7 +8,7 @@ mod memory;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use rpg64_emu::{Access, C64, Guard, Sound, Stop};
+use rpg64_emu::{Access, C64, ControlPort, Crash, Guard, Joystick, Sound, Stop};
 use rpg64_language::diagnostics::{Checked, Diagnostic};
 use serde_json::json;
 
@@ -26,12 +26,15 @@ use inputs::Inputs;
 
 #[derive(Args)]
 pub struct Run {
-    /// The PRG, disk image (D64, D71, D81) or cartridge (CRT) to run
+    /// The PRG, disk image (D64, D71, D81, G64) or cartridge (CRT) to run
     program: PathBuf,
     /// Keys to press, each once the one before is taken, such as 'qaop{space}{return}'. Among them,
     /// '{joy2 fire}' taps a joystick, '{joy2 up+left 25}' holds it for 25 frames, and '{wait 50}' lets 50 pass
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     keys: Option<Inputs>,
+    /// Hold a joystick from the start, such as `2:fire` or `1:up+left`
+    #[arg(long, value_name = "PORT:POSITION", value_parser = inputs::held_joystick)]
+    joystick: Option<(ControlPort, Joystick)>,
     /// Stop after this many frames in all [default: 100 after the last key; for a disk or cartridge, 500 after any loading]
     #[arg(long, value_name = "N", conflicts_with = "cycles")]
     frames: Option<u64>,
@@ -104,7 +107,10 @@ impl Run {
         };
         let (screen, cycles, cause) = (c64.screen_text(), c64.cycles(), c64.explain(stop, labels));
         if name == "crash" {
-            diagnostics.push(Diagnostic::error(&cause).with_details(c64.trace(labels)));
+            let needs_roms = matches!(stop, Stop::Crash(Crash::UnknownRom(_)));
+            let hint =
+                if needs_roms { "; if it means to call the ROM, give real ones with `--roms`" } else { "" };
+            diagnostics.push(Diagnostic::error(format!("{cause}{hint}")).with_details(c64.trace(labels)));
         }
         let mut json = json!({"stop": name, "exit_code": exit_code, "cycles": cycles, "screen": screen});
         let mut text = format!("{}\nstopped after {cycles} cycles: {cause}\n", screen.join("\n"));
@@ -136,6 +142,9 @@ impl Run {
         match &self.start {
             Some(address) => c64.start_at(words::number(address, labels, words::ADDRESSES)? as u16),
             None => program.start(&mut c64, program::enters_a_line(&inputs.keys()))?,
+        }
+        if let Some((port, position)) = self.joystick {
+            c64.joystick(port, position);
         }
         for range in &self.protect {
             c64.protect(words::addresses(range, labels)?);

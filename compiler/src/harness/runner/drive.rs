@@ -49,8 +49,23 @@ impl Runner<'_> {
                 disks::inserted(&self.c64)?;
                 self.c64.change_disk(|disk| disk.set_write_protected(is_protected));
             }
-            DriveStep::Connect(true) => self.c64.attach_drive(),
-            DriveStep::Connect(false) => self.c64.remove_drive(),
+            DriveStep::Connect(is_connected) => {
+                if is_connected {
+                    self.c64.attach_drive()
+                } else {
+                    self.c64.remove_drive()
+                };
+                return Ok(());
+            }
+        }
+        self.let_the_disk_slide()
+    }
+
+    /// A real 1541 takes a moving disk for a protected one, and no hand is back at the keys that soon.
+    fn let_the_disk_slide(&mut self) -> Done {
+        let has_real_drive = self.case.setup.roms.as_ref().is_some_and(|roms| roms.have_drive());
+        if has_real_drive && (self.has_started || self.c64.is_at_prompt()) {
+            self.run_cycles(self.c64.video().cycles_per_second())?;
         }
         Ok(())
     }

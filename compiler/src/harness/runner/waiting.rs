@@ -43,7 +43,7 @@ impl Runner<'_> {
         self.run_cycles(self.frames(frames))
     }
 
-    fn run_cycles(&mut self, cycles: u64) -> Done {
+    pub(super) fn run_cycles(&mut self, cycles: u64) -> Done {
         let end = self.c64.cycles() + cycles;
         while self.c64.cycles() < end && !self.is_halted {
             let stop = self.c64.run(end - self.c64.cycles());
