@@ -97,8 +97,10 @@ fn parse(row: &str, bench: &Path, results: &[Vec<&str>]) -> Option<Test> {
         Some("timeout") => (Expectation::NoEnd, "timeout"),
         _ => (Expectation::Success, "ok"),
     };
-    let is_pass =
-        |result: &Vec<&str>| result.starts_with(&[folder, program, verdict, kind]) && result.contains(&file);
+    let is_pass = |result: &Vec<&str>| {
+        let has_same_media = disk.into_iter().chain(cartridge).all(|file| result.contains(&file));
+        result.starts_with(&[folder, program, verdict, kind]) && has_same_media
+    };
     Some(Test {
         name: format!("{}/{file}", folder.trim_matches(['.', '/'])),
         group,
