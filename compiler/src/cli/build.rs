@@ -16,9 +16,10 @@ use super::progress::Progress;
 use super::watch::Watch;
 use crate::features::parts::Summary;
 use crate::game::options::{Game, GameOptions};
+use crate::layout::cartridge;
 use crate::layout::link::Usage;
 use crate::layout::shipping::Shipping;
-use crate::pack::Catalogue;
+use crate::pack::{Catalogue, Layout};
 use crate::verify::{self, Report};
 
 pub(super) const WATCHING: &str = "watching for changes; Ctrl+C stops";
@@ -139,6 +140,7 @@ impl Build {
             "used_bytes": used_bytes, "free_bytes": free_bytes, "sections": sections, "verification": report,
             "layout": catalogue.layout.name(), "file_bytes": game.file.len(), "parts": parts,
             "free_blocks": destination::free_blocks(catalogue.layout, &game.file),
+            "free_flash_bytes": (catalogue.layout == Layout::Cartridge).then(|| cartridge::free_bytes(&game.image)),
         });
         Ok((Answer { text, json, succeeded: true }, target.path))
     }

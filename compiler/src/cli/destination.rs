@@ -9,6 +9,7 @@ use rpg64_language::diagnostics::{Checked, Diagnostic};
 use super::output::{self, Kind, Outputs};
 use crate::game::options::Game;
 use crate::harness::discover::has_extension;
+use crate::layout::cartridge;
 use crate::layout::shipping::Shipping;
 use crate::pack::Layout;
 
@@ -49,7 +50,7 @@ impl Destination {
             crunch: self.crunch,
             name: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
             shown_name: format!("`{}`", path.display()),
-            earlier: if layout == Layout::Disk { output::earlier(&path)? } else { None },
+            earlier: if layout.has_parts() { output::earlier(&path)? } else { None },
             is_ours: output::is_ours,
         };
         Ok(Target { adds_disk: self.d64 && !output::is_disk(&path), path, shipping })
@@ -88,6 +89,9 @@ impl Target {
         outputs.write()?;
         let size = match free_blocks(product.layout, file) {
             Some(free) => format!("{free} blocks free"),
+            None if product.layout == Layout::Cartridge => {
+                format!("{} bytes of flash free", cartridge::free_bytes(image))
+            }
             None if output::is_disk(&self.path) => format!("a program of {} bytes", file.len()),
             None => format!("{} bytes", file.len()),
         };

@@ -8,6 +8,7 @@ pub mod dungeon;
 pub mod menu;
 pub mod parts;
 pub mod stats;
+pub mod storage;
 pub mod story;
 
 use fastrand::Rng;

@@ -53,7 +53,7 @@ pub struct Shipping {
     pub name: String,
     /// What messages call the file.
     pub shown_name: String,
-    /// The disk that the new one replaces.
+    /// The disk or cartridge that the new one replaces.
     pub earlier: Option<Vec<u8>>,
     /// Whether rpg64 made this program, which on that disk has the game's name.
     pub is_ours: fn(&[u8]) -> bool,
@@ -82,7 +82,7 @@ impl Shipping {
     ) -> Checked<Vec<u8>> {
         match layout {
             Layout::Disk => disk::ship(image, self, saves, owners),
-            Layout::Cartridge => cartridge::ship(image, &self.name),
+            Layout::Cartridge => cartridge::ship(image, self, owners),
             Layout::Bank | Layout::Extended if self.crunch => {
                 let prg = image.prg();
                 crunch::crunch(

@@ -13,7 +13,7 @@ const NAME_LENGTH: usize = 16;
 /// The part of a driver's name that says which chip it is for, in both cases of PETSCII.
 const OUR_CHIP: [&[u8]; 2] = [b"29F040", b"29\xC6040"];
 /// Assembled from `eapi.s`.
-const OUR_DRIVER: &[u8] = include_bytes!("eapi.bin");
+pub const OUR_DRIVER: &[u8] = include_bytes!("eapi.bin");
 
 /// Puts our driver in the place of one for other chips, or of a bare signature.
 pub fn supply(first_high_bank: &mut Bank) {

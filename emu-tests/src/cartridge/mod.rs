@@ -39,6 +39,9 @@ pub struct Cartridge {
 }
 
 impl Cartridge {
+    /// An EAPI for the Am29F040, which an EasyFlash program may carry at $B800 in its first bank.
+    pub const EAPI: &[u8] = eapi::OUR_DRIVER;
+
     /// Whether the bytes begin as a CRT file does, for the C64 or for another computer.
     pub fn is_crt(file: &[u8]) -> bool {
         crt::has_signature(file)
@@ -75,6 +78,11 @@ impl Cartridge {
             chips: self.chips.each_ref().map(|chip| chip.banks.clone()),
             eeprom: self.eeprom.bytes.clone(),
         }
+    }
+
+    /// The 8 KB of a bank in chip 0, which is seen at $8000, or in chip 1, if the cartridge has them.
+    pub fn bank_bytes(&self, chip: usize, bank: usize) -> Option<&[u8]> {
+        Some(&self.chips.get(chip)?.banks.get(bank)?[..])
     }
 
     /// Its hardware.

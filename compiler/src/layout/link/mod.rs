@@ -99,13 +99,10 @@ impl Unlinked<'_> {
     fn regions_without_roms(&self, layout: Layout, pieces: &[Placed]) -> Vec<Region> {
         let work_start = if layout.has_parts() { memory::WINDOW.end } else { memory::UNDER_KERNAL.start };
         let work = work_start..memory::UNDER_KERNAL.end;
-        let (reserved, own_regions) = match layout {
-            Layout::Cartridge => (cartridge::RESERVED_BELOW_IO, cartridge::regions()),
-            _ => (0, Vec::new()),
-        };
+        let reserved = if layout == Layout::Cartridge { cartridge::RESERVED_BELOW_IO } else { 0 };
         let (top, spilt) = (memory::CHIPS - reserved, spilt_bytes(pieces, work.len()));
         let resident = memory::regions_without_roms(&self.font.unused_codes(), top, work, spilt);
-        [resident, own_regions, self.parts.clone()].concat()
+        [resident, self.parts.clone()].concat()
     }
 
     /// `image` is what [`link`](Self::link) gave.
