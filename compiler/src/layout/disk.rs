@@ -15,6 +15,8 @@ use super::shipping::{SaveFile, Shipping};
 const BUILD_MARK: &str = "part_name_pattern__build";
 /// A part's own address, and the two bytes that balance its sums.
 const TRAILER_BYTES: usize = 4;
+/// A 1541 calls a disk full when it takes the last block, and it takes one more than a file needs.
+const BLOCKS_TO_SPARE: usize = 2;
 /// Thorough packing never saves more than one block in this many.
 const MOST_GAINED_BY_EFFORT: usize = 20;
 
@@ -75,7 +77,7 @@ impl Files {
 }
 
 fn blocks_for(bytes: usize) -> usize {
-    bytes.div_ceil(DATA_BYTES).max(1)
+    bytes.div_ceil(DATA_BYTES)
 }
 
 /// The image. Of an earlier one it keeps all files but the game's own, and so the player's saves.
@@ -91,8 +93,10 @@ pub(super) fn ship(
     disk.remove_program(&shipping.name, shipping.is_ours).map_err(refusal)?;
     disk.remove_all(is_name_of_a_part).map_err(refusal)?;
 
-    let save_blocks = |save: &SaveFile| blocks_for(save.bytes).saturating_sub(disk.blocks_of(&save.name));
-    let kept_free: usize = saves.iter().map(save_blocks).sum();
+    // A save may move from one of these names to another, so only the sums count.
+    let slack = if saves.is_empty() { 0 } else { BLOCKS_TO_SPARE };
+    let all_saves = slack + saves.iter().map(|save| blocks_for(save.bytes)).sum::<usize>();
+    let kept_free = all_saves.saturating_sub(saves.iter().map(|save| disk.blocks_of(&save.name)).sum());
     let unsaved_files = saves.iter().filter(|save| disk.blocks_of(&save.name) == 0).count();
     let entries = 1 + image.parts().len() + unsaved_files;
     let room = disk.room_for(entries).saturating_sub(kept_free);
@@ -102,7 +106,6 @@ pub(super) fn ship(
         files = Files::of(image, Effort::Thorough)?;
     }
     if files.blocks() > room {
-        let all_saves = saves.iter().map(|save| blocks_for(save.bytes)).sum();
         let blank_room = Disk::blank("").room_for(entries).saturating_sub(all_saves);
         return Err(
             too_large(files.blocks(), room, all_saves, blank_room).with_details(owners().largest(image))

@@ -5,8 +5,8 @@ use std::ops::Range;
 use clap::ValueEnum;
 use rpg64_runtime::memory;
 
-/// Fifteen blocks, less a file's own bytes and what packing may add. A 1541 finds and sends those within 12 seconds.
-const DISK_PART_BYTES: usize = 3776;
+/// Thirteen blocks, less a file's own bytes and what packing may add. A 1541 finds and sends those within 12 seconds.
+const DISK_PART_BYTES: usize = 3280;
 
 /// Each holds more than the one before.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, ValueEnum)]

@@ -195,6 +195,7 @@ fn a_damaged_part_is_a_read_error_and_harms_nothing() {
     let mut player = Player::of(&parts);
     let sound = player.c64.disk().unwrap();
     let blocks = blocks_of_the_first_part(&sound);
+    let first_file = Block { track: 17, sector: 0 };
     let changed = |block: usize, place: usize, bytes: &[u8]| {
         let (mut disk, mut sector) = (sound.clone(), *sound.sector(blocks[block]).unwrap());
         sector[place..][..bytes.len()].copy_from_slice(bytes);
@@ -206,7 +207,7 @@ fn a_damaged_part_is_a_read_error_and_harms_nothing() {
         ("an address within the game", changed(0, 2, &[0x00, 0x10])),
         ("an early end", changed(3, 0, &[0, 255])),
         ("a block that is not there", changed(3, 0, &[99, 0])),
-        ("no end", changed(3, 0, &[blocks[1].track, blocks[1].sector])),
+        ("too many blocks", changed(3, 0, &[first_file.track, first_file.sector])),
     ];
     player.ask_for(1);
     for (number, (what, disk)) in damages.into_iter().enumerate() {
@@ -222,27 +223,29 @@ fn a_damaged_part_is_a_read_error_and_harms_nothing() {
 }
 
 /// As many parts as a disk can hold of the largest.
-const MOST_FULL_PARTS: u8 = 43;
+const MOST_FULL_PARTS: u8 = 49;
+/// Those on the outermost and the innermost track, each also with the head far from the directory.
+const FAR_PARTS: [u8; 5] = [25, 26, 27, MOST_FULL_PARTS - 1, MOST_FULL_PARTS];
 
 #[test]
 fn the_farthest_of_the_largest_parts_loads_within_twelve_seconds() {
     let parts = noise(MOST_FULL_PARTS.into());
     let mut player = Player::of(&parts);
     player.c64.set_drive_time(DriveTime::Real);
-    let seconds = player.seconds_to_load(&parts, 1..=MOST_FULL_PARTS);
+    let seconds = player.seconds_to_load(&parts, FAR_PARTS);
     assert!((8.0..=12.0).contains(&seconds), "{seconds}");
 }
 
 #[test]
 #[ignore = "needs Commodore's ROMs with the 1541's, in C64_ROMS"]
-fn on_a_real_1541_every_part_loads_within_twelve_seconds() {
+fn on_a_real_1541_the_farthest_parts_load_within_twelve_seconds() {
     let roms = Roms::read(std::env::var("C64_ROMS").unwrap().as_ref()).unwrap();
     assert!(roms.have_drive());
     let parts = noise(MOST_FULL_PARTS.into());
     for video in [Video::Pal, Video::Ntsc] {
         let mut player =
             Player::on(C64::with_roms(video, Ram::Junk(5), roms.clone()).unwrap(), linked(&parts));
-        let seconds = player.seconds_to_load(&parts, 1..=MOST_FULL_PARTS);
+        let seconds = player.seconds_to_load(&parts, FAR_PARTS);
         println!("{video:?}: {seconds:.2} seconds at most");
         assert!(seconds <= 12.0, "{video:?}: {seconds}");
     }
@@ -266,15 +269,15 @@ fn a_new_build_replaces_the_games_files_and_keeps_the_saves() {
 
 #[test]
 fn a_disk_is_filled_to_the_last_block_that_the_saves_do_not_need() {
-    let image = linked(&noise(42));
+    let image = linked(&noise(48));
     let free = usize::from(Disk::from_image(&checked(shipped(&image, None, &[]))).unwrap().free_blocks());
-    // The first file and the parts take six of the directory's eighteen blocks, with the save's entry.
-    let room = free + 12;
+    // The first file and the parts take seven of the directory's eighteen blocks. The drive wants two to spare.
+    let room = free + 11 - 2;
     let with_a_save =
         |blocks: usize| shipped(&image, None, &[SaveFile { name: "S".to_owned(), bytes: 254 * blocks }]);
 
     let mut full = Disk::from_image(&checked(with_a_save(room))).unwrap();
-    assert_eq!(usize::from(full.free_blocks()), room);
+    assert_eq!(usize::from(full.free_blocks()), room + 2);
     full.add_file("S", FileKind::Sequential, &vec![1; 254 * room]).unwrap();
     let mut c64 = C64::new(Video::Pal, Ram::Junk(1));
     assert_eq!(booting::boot(&mut c64, full.image(), &image), Ok(()));

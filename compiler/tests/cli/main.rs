@@ -15,6 +15,7 @@ mod first_game;
 mod fitting;
 mod fonts;
 mod formula;
+mod layouts;
 mod new;
 mod outputs;
 mod packs;

@@ -6,7 +6,8 @@ pub const USUAL_TRACKS: u8 = 35;
 pub const DIRECTORY_TRACK: u8 = 18;
 /// The drive has sent one block of a file by the time that the tenth after it comes round.
 const FILE_INTERLEAVE: u8 = 10;
-const DIRECTORY_INTERLEAVE: u8 = 3;
+/// The drive itself takes 3, but is too slow for that when it looks for a name, and loses a turn on every block.
+const DIRECTORY_INTERLEAVE: u8 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Block {

@@ -5,6 +5,9 @@ use std::collections::BTreeMap;
 
 use rpg64_assembler::{Error, Image, Placed};
 use rpg64_language::diagnostics::Diagnostic;
+use rpg64_runtime::memory::CHIPS;
+
+use super::ROMS_HIDE;
 
 const LISTED_OWNERS: usize = 12;
 const RUNTIME: &str = "rpg64's own code and variables";
@@ -44,6 +47,13 @@ pub struct Owners {
     numbered: BTreeMap<String, String>,
 }
 
+/// In a game that hides the ROMs, those that have no room under the KERNAL take that of code and data.
+fn variables_in_the_way(pieces: &[Placed]) -> usize {
+    let hides_roms = pieces.iter().any(|piece| piece.name == ROMS_HIDE);
+    let is_in_the_way = |piece: &&Placed| hides_roms && piece.segment == "BSS" && piece.address < CHIPS;
+    pieces.iter().filter(is_in_the_way).map(|piece| piece.size).sum()
+}
+
 impl Owners {
     /// Charges `owner` for the pieces whose labels start with `stem`, unless another has them already.
     pub fn charge(&mut self, stem: String, owner: &str) {
@@ -69,6 +79,7 @@ impl Owners {
                 "rpg64 wrote assembly that it cannot link, which is a bug: {error}"
             ));
         };
+        let crowding = variables_in_the_way(&pieces);
         pieces.retain(|piece| segments.contains(&piece.segment));
         let needed: usize = pieces.iter().map(|piece| piece.size).sum();
         let what = match segments[0].as_str() {
@@ -77,8 +88,12 @@ impl Owners {
             _ => "code and data",
         };
         let room = needed - excess;
+        let beside = match crowding {
+            1.. if segments[0] == "STARTUP" => format!(" beside {crowding} bytes of variables"),
+            _ => String::new(),
+        };
         Diagnostic::error(format!(
-            "{what} take {needed} bytes, {excess} more than the {room} there is room for"
+            "{what} take {needed} bytes, {excess} more than the {room} there is room for{beside}"
         ))
         .with_details(self.table(&pieces))
     }
