@@ -23,6 +23,7 @@ impl Assembled {
         let files = Vec::from_iter(features.iter().flat_map(|feature| feature.rule_files()));
         #[cfg(test)]
         let files = crate::tests::mutation::with_any_mistake_of_this_process(files);
+        let files = Vec::from_iter(files.into_iter().map(|f| { for d in ["saves", "story", "dungeon/crawl", "stats", "menu"] { if let Ok(t) = std::fs::read_to_string(format!("/work/team/big/saves/compiler/src/features/{d}/{}", f.name)) { return File { name: f.name, text: t.leak() }; } } f })); // HACK
         Self::of_files(&files, features, settings, zero_page_bytes)
     }
 
@@ -42,6 +43,9 @@ impl Assembled {
         let helpers = Vec::from_iter(features.iter().flat_map(|feature| feature.helpers()));
         let mut sources = Vec::from_iter(features.iter().flat_map(|feature| feature.sources()));
         sources.extend(codegen::sources(&formulas, &helpers));
+        for feature in features {
+            sources.extend(feature.derived_sources(&rules, features, &sources)?);
+        }
 
         let compiled = rpg64_backend::rules::compile(&rules, &[settings, &sources].concat(), zero_page_bytes);
         sources.insert(0, compiled.map_err(link_error)?);

@@ -6,13 +6,16 @@ pub mod bench;
 pub mod dice;
 pub mod dungeon;
 pub mod menu;
+pub mod naming;
 pub mod parts;
+pub mod saves;
 pub mod stats;
 pub mod storage;
 pub mod story;
 
 use fastrand::Rng;
 use rpg64_assembler::{Region, Source};
+use rpg64_language::rules::program::Program;
 use rpg64_language::rules::{File, Interpreter};
 use rpg64_runtime::Helper;
 
@@ -88,6 +91,14 @@ pub trait Feature: Send + Sync {
     fn sources(&self) -> Vec<Source> {
         Vec::new()
     }
+
+    /// Tables that follow from the checked rules of all features. `sources` are all that those have given.
+    fn derived_sources(&self, _rules: &Program, _features: &[&dyn Feature], _sources: &[Source]) -> Checked<Vec<Source>> {
+        Ok(Vec::new())
+    }
+
+    /// Gives the author's ids for the types of its `saved` state. Plain numbers need nothing.
+    fn name_state(&self, _naming: &mut naming::Naming) {}
 
     fn formulas(&self) -> Vec<&Routine> {
         Vec::new()

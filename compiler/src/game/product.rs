@@ -10,11 +10,12 @@ use crate::features::dice::DiceFeature;
 use crate::features::dungeon::arena::Game;
 use crate::features::dungeon::crawl::Crawl;
 use crate::features::dungeon::kinds::{DungeonGame, FloorData};
+use crate::features::menu::kinds::SaveSettings;
 use crate::features::menu::{Shell, seed_settings};
 use crate::features::parts::{Parts, Summary};
 use crate::features::stats::engine::Engine;
 use crate::features::story::Novel;
-use crate::features::{Assembled, Feature, read_extras};
+use crate::features::{Assembled, Feature, read_extras, saves};
 use crate::layout::link::{Layout, Owners, Unlinked, Usage};
 use crate::layout::shipping::{SaveFile, Shipping};
 use crate::pack::{Catalogue, Purpose};
@@ -38,6 +39,17 @@ impl Mode {
             Some(game) => Self::Dungeon(Game::read(game, catalogue, warnings)?.into()),
             None => Self::Story(Novel::read(catalogue, warnings)?.into()),
         })
+    }
+
+    fn read_saves(&self, catalogue: &Catalogue, warnings: &mut Vec<Diagnostic>) -> Checked<Vec<Box<dyn Feature>>> {
+        match self {
+            Self::Crawl(crawl) => saves::read(&crawl.shell, &crawl.story, Some(crawl), catalogue, warnings),
+            Self::Story(novel) => saves::read(&novel.shell, &novel.story, None, catalogue, warnings),
+            Self::Dungeon(game) => match SaveSettings::slots(catalogue).filter(|_| game.shell.slots > 0) {
+                Some(slots) => Err(slots.at.error("a game with one `Floor` cannot be saved; a story or a crawl can")),
+                None => Ok(Vec::new()),
+            },
+        }
     }
 
     fn purpose(&self) -> Purpose {
@@ -95,7 +107,10 @@ pub struct Product {
 impl Product {
     pub fn read(catalogue: &Catalogue, warnings: &mut Vec<Diagnostic>) -> Checked<Self> {
         let read = |catalogue: &Catalogue, warnings: &mut Vec<Diagnostic>| {
-            Ok((Mode::read(catalogue, warnings)?, read_extras(catalogue, warnings)?))
+            let mode = Mode::read(catalogue, warnings)?;
+            let mut extras = read_extras(catalogue, warnings)?;
+            extras.extend(mode.read_saves(catalogue, warnings)?);
+            Ok((mode, extras))
         };
         let (mode, extras) =
             read(catalogue, warnings).map_err(|first| faults::with_the_rest(first, catalogue, read))?;

@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 
 use fastrand::Rng;
-use rpg64_emu::{Key, Ram, Video};
+use rpg64_emu::{Disk, Format, Key, Ram, Video};
 use rpg64_language::rules::program::FunctionId;
 use rpg64_language::rules::{Host, Interpreter, Stop};
 
@@ -16,6 +16,7 @@ use crate::features::bench::{
     self, Build, Caller, Driven, Drivers, Machine, Prompt, model_dice, set_model_dice,
 };
 use crate::features::menu::Shell;
+use crate::features::saves::Medium;
 use crate::features::menu::bot::{RETURN, STOP, unshifted};
 use rpg64_language::diagnostics::{Checked, Diagnostic};
 use rpg64_language::reference::Dice;
@@ -47,6 +48,7 @@ pub struct Games<'a, 'w> {
     pub games_played: usize,
     shell: &'a Shell,
     drivers: Drivers<'a>,
+    medium: Medium,
     witnesses: Vec<&'w mut dyn Witness>,
     rng: Rng,
     script: VecDeque<Step>,
@@ -65,7 +67,11 @@ impl Host for Games<'_, '_> {
     }
 
     fn drive(&mut self, rules: &mut Interpreter, driver: FunctionId, arguments: &[i64]) -> Driven {
-        if rules.program().functions[driver].name == "key_wait" {
+        let name = &rules.program().functions[driver].name;
+        if let Some(result) = self.medium.drive(rules, name, arguments) {
+            return Ok(result);
+        }
+        if name == "key_wait" {
             return self.next_key(rules).map(|key| unshifted(key).into()).map_err(Stop::host);
         }
         self.drivers.build.drive(self, rules, driver, arguments)
@@ -94,13 +100,18 @@ impl<'a, 'w> Games<'a, 'w> {
         witnesses: Vec<&'w mut dyn Witness>,
         rng: &mut Rng,
     ) -> Checked<Self> {
+        let mut machine = build.machine(video, ram)?;
+        if shell.slots > 0 && !shell.layout.has_parts() {
+            machine.c64.insert_disk(Disk::blank(Format::D64 { tracks: 35 }, "saves"));
+        }
         Ok(Self {
-            machine: build.machine(video, ram)?,
+            machine,
             keys_pressed: Vec::new(),
             first_dice: None,
             games_played: 0,
             shell,
             drivers: Drivers::new(build),
+            medium: Medium::default(),
             witnesses,
             rng: rng.fork(),
             script: VecDeque::new(),

@@ -62,6 +62,7 @@ impl Report {
     pub fn with_games(mut self, mut tally: Tally) -> Self {
         self.checks.push(Check::sampled("boot_and_exit", tally.runs));
         self.checks.push(Check::sampled("keys_played", tally.keys));
+        self.checks.extend(tally.saves.map(|games| Check::sampled("saves", games)));
         self.checks.extend(tally.branches.map(|all| Check::coverage("branches", tally.taken.len(), all)));
         self.checks
             .extend(tally.parts.map(|all| Check::coverage("parts_played", tally.parts_played.len(), all)));
@@ -96,6 +97,8 @@ pub struct Tally {
     pub branches: Option<usize>,
     /// How often each has been taken.
     pub taken: BTreeMap<Branch, usize>,
+    /// The games that were saved and continued, if the game has saves.
+    pub saves: Option<usize>,
 }
 
 impl Tally {
@@ -107,6 +110,7 @@ impl Tally {
         self.games += other.games;
         self.keys += other.keys;
         self.turns.extend(other.turns);
+        self.saves = self.saves.into_iter().chain(other.saves).reduce(|own, more| own + more);
         self.branches = self.branches.or(other.branches);
         for (branch, times) in other.taken {
             *self.taken.entry(branch).or_default() += times;

@@ -4,13 +4,17 @@ use rpg64_assembler::Source;
 use rpg64_language::rules::File;
 
 use super::bench::{Driven, DriverCall};
-use super::{Feature, rule_files};
+use super::{Constant, Feature, constants, rule_files};
 
 pub struct DiceFeature;
 
 impl Feature for DiceFeature {
     fn rule_files(&self) -> Vec<File<'static>> {
         rule_files!["dice.rules"]
+    }
+
+    fn constants(&self) -> Vec<Constant> {
+        constants([("HAS_SAVES", 0)])
     }
 
     fn sources(&self) -> Vec<Source> {

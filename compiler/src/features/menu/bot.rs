@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::Shell;
-use super::keys::{ACTIONS, NAMED_KEYS};
+use super::keys::NAMED_KEYS;
 use super::lines::Part;
 use crate::features::bench::Prompt;
 use crate::features::{Laws, Witness, require};
@@ -100,7 +100,7 @@ impl<'a> MenuBot<'a> {
     fn laws_of_the_screen(&self, question: Question, prompt: &Prompt) -> Laws {
         let line = match question {
             Question::Nothing => "start".to_owned(),
-            Question::KeyFor(action) => format!("ask_{}", ACTIONS[action].0.to_lowercase()),
+            Question::KeyFor(action) => format!("ask_{}", self.shell.actions[action].to_lowercase()),
             Question::KeepThese => "confirm".to_owned(),
         };
         require(self.is_shown(&line, prompt) != Some(false), "the menu shows what it asks")?;

@@ -20,6 +20,13 @@ pub const ACTIONS: [(&str, u8); 9] = [
 /// The steps in X and Y of the actions that every game has. Only a crawl has the others.
 pub const STEPS: [(i8, i8); 5] = [(0, -1), (0, 1), (-1, 0), (1, 0), (0, 0)];
 pub const CRAWL_ACTIONS: usize = ACTIONS.len();
+/// In a game with saves, it follows the other actions.
+const MENU: (&str, &str) = ("Menu", "F1");
+
+/// The names of a game's actions: the first `count` of `ACTIONS`, and that of any menu.
+pub fn action_names(count: usize, has_menu: bool) -> Vec<&'static str> {
+    ACTIONS[..count].iter().map(|(name, _)| *name).chain(has_menu.then_some(MENU.0)).collect()
+}
 
 /// The keys that have no character, with their PETSCII codes.
 pub const NAMED_KEYS: [(&str, u8); 12] = [
@@ -53,12 +60,17 @@ fn bindings(item: &KeysData) -> [Field<'_>; ACTIONS.len()] {
 }
 
 /// The PETSCII code of each action's key.
-pub fn read(item: Option<&KeysData>, actions: usize) -> Checked<Vec<u8>> {
+pub fn read(item: Option<&KeysData>, actions: usize, has_menu: bool) -> Checked<Vec<u8>> {
     let mut codes = Vec::new();
-    for (action, (_, default)) in ACTIONS[..actions].iter().enumerate() {
+    let defaults = ACTIONS[..actions].iter().map(|(_, key)| char::from(*key).to_string());
+    for (action, default) in defaults.chain(has_menu.then(|| MENU.1.to_owned())).enumerate() {
         let at = item.map_or_else(|| Location::whole("the default keys", ""), |item| item.at.clone());
-        let default = Json::literal(&char::from(*default).to_string(), &at);
-        let key = item.and_then(|item| bindings(item)[action].get()).unwrap_or(&default);
+        let default = Json::literal(&default, &at);
+        let written = item.and_then(|item| match action < actions {
+            true => bindings(item)[action].get(),
+            false => item.menu().get(),
+        });
+        let key = written.unwrap_or(&default);
         let code = match key.text()?.to_uppercase().parse() {
             Ok(character @ (' '..='[' | ']')) => character as u8,
             Ok('£') => 0x5C,
@@ -67,7 +79,11 @@ pub fn read(item: Option<&KeysData>, actions: usize) -> Checked<Vec<u8>> {
             _ => NAMED_KEYS[key.one_of("key", &NAMED_KEYS.map(|(name, _)| name))?].1,
         };
         if let Some(other) = codes.iter().position(|taken| *taken == code) {
-            return Err(key.at.error(format!("this key is already the one for `{}`", ACTIONS[other].0)));
+            let other = ACTIONS[other].0;
+            return Err(key.at.error(match written {
+                None if action == actions => format!("F1 is the key for `{other}`, so `Menu` needs another"),
+                _ => format!("this key is already the one for `{other}`"),
+            }));
         }
         codes.push(code);
     }

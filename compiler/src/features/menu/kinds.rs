@@ -2,9 +2,9 @@
 
 use rpg64_language::diagnostics::Checked;
 
-use crate::pack::{Declaration, Json, Kind, kind};
+use crate::pack::{Declaration, Json, Kind, kind, settings};
 
-pub const KINDS: &[Declaration] = &[GameData::DECLARATION, AnyFloor::DECLARATION, KeysData::DECLARATION];
+pub const KINDS: &[Declaration] = &[GameData::DECLARATION, AnyFloor::DECLARATION, KeysData::DECLARATION, SaveSettings::DECLARATION];
 
 kind! {
     pub struct GameData = "game" .last_counts() {
@@ -28,6 +28,14 @@ kind! {
         next_skill "NextSkill": Text, "Chooses another skill" .only_in(&[Crawl]);
         sheet "Sheet": Text, "Opens the sheet" .only_in(&[Crawl]);
         bag "Bag": Text, "Opens the bag" .only_in(&[Crawl]);
+        menu "Menu": Text, "Opens the menu of a game with `saves`" .on_demand();
+    }
+}
+
+settings! {
+    pub struct SaveSettings {
+        slots "saves": Whole(0, 3), "How many slots there are for saved games";
+        name "save_name": Text, "What the files of saved games are called, for games that share a disk";
     }
 }
 

@@ -3,7 +3,8 @@
 use rpg64_language::diagnostics::{Checked, Location};
 
 use super::Context;
-use super::keys::{ACTIONS, CRAWL_ACTIONS, NAMED_KEYS};
+use super::keys::{CRAWL_ACTIONS, NAMED_KEYS, action_names};
+use super::saving::CONTINUE_ROW;
 use crate::pack::Json;
 
 pub use crate::features::bench::screen::{COLUMNS, ROWS};
@@ -17,6 +18,7 @@ const MENU_INDENT: usize = 10;
 const TITLE_ROW: usize = 4;
 const FIRST_KEY_ROW: usize = 8;
 const PROMPT_ROW: usize = 16;
+const MENU_LINES: [&str; 3] = ["start", "redefine", "quit"];
 
 #[derive(Clone, Copy)]
 pub enum Align {
@@ -50,6 +52,7 @@ pub enum Part {
     Spaces(usize),
 }
 
+#[derive(Clone)]
 pub struct Text {
     pub name: String,
     pub row: usize,
@@ -112,7 +115,11 @@ impl Context<'_> {
         }
         // A crawl has more keys to list, and its parade.
         let extra = usize::from(self.actions == CRAWL_ACTIONS);
-        let (first_key_row, prompt_row) = (FIRST_KEY_ROW - extra, PROMPT_ROW + extra);
+        // Saved games add a key, and take the lowest rows.
+        let (first_key_row, prompt_row, spacing) = match self.slots {
+            0 => (FIRST_KEY_ROW - extra, PROMPT_ROW + extra, 2),
+            _ => (FIRST_KEY_ROW - 2 * extra, CONTINUE_ROW - MENU_LINES.len(), 1),
+        };
         let mut texts = vec![placed(
             "title",
             TITLE_ROW - 2 * extra,
@@ -120,13 +127,13 @@ impl Context<'_> {
             (vec![Part::Codes(codes.clone())], codes.len()),
             &at,
         )?];
-        let actions = Vec::from_iter(ACTIONS[..self.actions].iter().map(|(action, _)| action.to_lowercase()));
+        let actions = Vec::from_iter(action_names(self.actions, self.slots > 0).into_iter().map(str::to_lowercase));
         let widest_key = NAMED_KEYS.iter().map(|(name, _)| name.len()).max().unwrap_or(1);
         for (number, action) in actions.iter().enumerate() {
             let key = [("key", Part::Key(number), widest_key)];
             texts.push(self.line(&format!("key_{action}"), first_key_row + number, Align::Menu, &key)?);
         }
-        for (name, row) in ["start", "redefine", "quit"].into_iter().zip((prompt_row..).step_by(2)) {
+        for (name, row) in MENU_LINES.into_iter().zip((prompt_row..).step_by(spacing)) {
             texts.push(self.line(name, row, Align::Menu, &[])?);
         }
         let prompts = actions.iter().map(|action| (format!("ask_{action}"), prompt_row));

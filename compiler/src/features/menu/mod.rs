@@ -7,6 +7,7 @@ pub mod kinds;
 pub mod lines;
 mod loading;
 pub mod names;
+pub mod saving;
 mod tables;
 #[cfg(test)]
 mod tests;
@@ -33,6 +34,10 @@ pub const LIGHT_BLUE: u8 = 14;
 pub struct Shell {
     /// The PETSCII code of each action's default key.
     pub keys: Vec<u8>,
+    /// Their names. In a game with saves the last opens its menu.
+    pub actions: Vec<&'static str>,
+    /// For saved games.
+    pub slots: usize,
     pub texts: Vec<Text>,
     /// In screen codes: what `Part::Name` can show.
     pub names: Vec<Vec<u8>>,
@@ -112,7 +117,10 @@ pub struct Context<'a> {
     pub catalogue: &'a Catalogue,
     pub warnings: &'a mut Vec<Diagnostic>,
     pub font: Font,
+    /// Without that of the game's menu.
     pub actions: usize,
+    /// For saved games.
+    pub slots: usize,
     pub names: Vec<Vec<u8>>,
     pub parade: Vec<Look>,
 }
@@ -124,6 +132,7 @@ impl<'a> Context<'a> {
             warnings,
             font: Font::new(catalogue)?,
             actions: keys::STEPS.len(),
+            slots: saving::slots(catalogue)?,
             names: Vec::new(),
             parade: Vec::new(),
         })
@@ -155,16 +164,21 @@ impl<'a> Context<'a> {
     /// The colours and keys are those of the `game`, if there is one. `lines` follow the menu's own.
     pub fn into_shell(mut self, title: &Json, frame: Look, lines: Vec<Text>) -> Checked<Shell> {
         let mut texts = self.menu_lines(title)?;
+        if self.slots > 0 {
+            texts.extend(self.saving_lines()?);
+        }
         texts.extend(lines);
         let key_names = self.key_names(&title.at)?;
         let game = self.catalogue.last::<GameData>();
         let game = game.as_ref();
         let item = game.and_then(|game| game.keys().get()).map(|id| self.catalogue.named_by(id));
-        let keys = keys::read(item.transpose()?.as_ref(), self.actions)?;
+        let keys = keys::read(item.transpose()?.as_ref(), self.actions, self.slots > 0)?;
         let loading = Loading::read(&mut self)?;
         self.font.check_complete()?;
         Ok(Shell {
             keys,
+            actions: keys::action_names(self.actions, self.slots > 0),
+            slots: self.slots,
             texts,
             names: self.names,
             key_names,

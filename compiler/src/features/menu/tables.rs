@@ -62,7 +62,7 @@ impl Shell {
     }
 
     pub(super) fn drivers_and_tables(&self) -> Vec<Source> {
-        let is_crawl = self.keys.len() == CRAWL_ACTIONS;
+        let is_crawl = self.keys.len() >= CRAWL_ACTIONS;
         let shared_words = self.shared_words();
         let mut declarations = Source::named("the shell's constants");
         declarations.constants([

@@ -41,7 +41,7 @@ pub(super) enum Screen {
 
 impl Screen {
     fn of(prompt: &Prompt) -> Option<Self> {
-        prompt.rules.callers().find_map(|rule| match rule {
+        prompt.rules.callers().take_while(|rule| *rule != "game_menu").find_map(|rule| match rule {
             "paragraph_finish" => Some(Self::Paragraph),
             "page_turn" => Some(Self::FullPage),
             "option_wait" => Some(Self::Choice),

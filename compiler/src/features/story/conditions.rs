@@ -116,7 +116,7 @@ impl Story {
                 in_slots.reduce(|a, b| Expr::of(Or, [a, b])).unwrap_or(Expr::whole(0))
             }
             Probe::Flag(flag) => {
-                fetch.direct(Address::new("flags", FLAG_BYTES * flag), self.script.flags[flag].range())
+                fetch.direct(Address::new("flags", FLAG_BYTES * flag), self.flag_range(flag))
             }
             Probe::Count { item } => fetch.count(item),
             Probe::Stat { person, stat } => fetch.rounded_stat(engine, imm(person), stat),

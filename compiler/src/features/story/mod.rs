@@ -8,6 +8,7 @@
 //! | `steps`, `table`, `conditions`, `picture` | Scenarios as tables, and their formulas |
 //! | `texts`, `packing`, `wrapping`, `view` | Texts, and what the sheet lists |
 //! | `parts` | Cutting all that into parts, for a disk or a cartridge |
+//! | `places`, `saved` | What saved games need |
 //! | `host`, `printer`, `locator` | The host's work for the drivers |
 //! | `route`, `laws`, `bot`, `meddle` | Verification in play |
 
@@ -22,8 +23,10 @@ mod novel;
 mod packing;
 pub mod parts;
 mod picture;
+mod places;
 mod printer;
 mod route;
+mod saved;
 pub mod scenario;
 mod steps;
 mod table;
@@ -36,13 +39,14 @@ pub mod wrapping;
 use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
-use rpg64_assembler::Source;
+use rpg64_assembler::code::{Expr, Source};
 use rpg64_language::diagnostics::{Checked, Diagnostic};
 use rpg64_language::rules::{File, Interpreter};
 use rpg64_runtime::{Helper, Part};
 
 use super::bench::{Build, Driven, DriverCall, Report};
 use super::menu::Context;
+use super::naming::Naming;
 use super::parts::{Parts, segment};
 use super::stats::engine::Engine;
 use super::{Constant, Feature, Witness, constants, rule_files};
@@ -50,6 +54,7 @@ use crate::layout::link::Owners;
 use crate::pack::Json;
 use locator::{Locator, Piece};
 pub use novel::Novel;
+pub use saved::Shortcut;
 use scenario::Script;
 use table::{Kind, Table};
 use texts::{Atom, TextId, Texts};
@@ -87,8 +92,12 @@ pub struct Story {
     copies: parts::Copies,
     /// Verification may then play it for as long as it likes, and change what it must to reach a branch.
     is_the_whole_game: bool,
-    /// In order, the scenarios that play once or that another waits for.
+    /// In order, the scenarios that play once or that another waits for. With saves it is all of them, since a
+    /// later build may wait for any.
     marked_scenarios: Vec<usize>,
+    has_saves: bool,
+    /// For each scenario that others follow in its scene, the step at which the scene goes on.
+    scene_rests: Vec<(usize, Expr)>,
     tables: Vec<Table>,
     table_locator: Locator,
     /// The routines that gather a condition's inputs, and the most bytes that those take.
@@ -113,10 +122,16 @@ impl Story {
         for (name, key) in WORDS {
             words.insert(name, texts.interface(key, context)?);
         }
+        let has_saves = context.slots > 0;
+        if has_saves {
+            words.insert("floor", texts.interface("ui/saves/floor", context)?);
+        }
         let mut story = Self {
             view: View::read(&engine.book, context)?.map(|name| texts.plain(name, context))?,
             scenes: script.scenes_from(entries),
-            marked_scenarios: marked_scenarios(&script),
+            marked_scenarios: marked_scenarios(&script, has_saves),
+            has_saves,
+            scene_rests: Vec::new(),
             engine,
             script,
             texts,
@@ -174,9 +189,9 @@ impl Story {
     }
 }
 
-fn marked_scenarios(script: &Script) -> Vec<usize> {
+fn marked_scenarios(script: &Script, has_saves: bool) -> Vec<usize> {
     let awaited = script.scenarios.iter().filter_map(|scenario| scenario.after);
-    let played_once = (0..script.scenarios.len()).filter(|number| script.scenarios[*number].is_one_run);
+    let played_once = (0..script.scenarios.len()).filter(|number| has_saves || script.scenarios[*number].is_one_run);
     Vec::from_iter(BTreeSet::from_iter(awaited.chain(played_once)))
 }
 
@@ -218,6 +233,10 @@ impl Feature for Story {
         settings.constant("HAS_LINE_BREAKS", self.texts.has_line_breaks());
         settings.constant("LINE_BREAK", wrapping::LINE_BREAK);
         [vec![settings], Part::Story.sources(), vec![self.data(), self.gatherers()]].concat()
+    }
+
+    fn name_state(&self, naming: &mut Naming) {
+        self.name_saved_state(naming);
     }
 
     fn helpers(&self) -> Vec<Helper> {

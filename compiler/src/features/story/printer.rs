@@ -14,6 +14,8 @@ use crate::features::menu::key_codes;
 
 const NUMBERS: Range = Range::new(i32::MIN as i64, i32::MAX as i64);
 const ADDRESSES: Range = Range::new(0, u16::MAX as i64);
+/// Where the colours start in the screen that is put aside.
+const KEPT_COLOURS: u16 = 1024;
 const FOOT_TOP: usize = HEADING_LINES + BODY_LINES;
 /// The rows of each `Area`.
 const AREAS: [std::ops::Range<usize>; 3] = [0..HEADING_LINES, HEADING_LINES..FOOT_TOP, FOOT_TOP..ROWS];
@@ -88,7 +90,7 @@ fn clear_area(call: &mut DriverCall) -> Driven<()> {
 /// `direction` is given an address on the screen and where that is kept, and says which to copy to and from.
 fn copy_screen(call: &mut DriverCall, direction: fn(u16, u16) -> [u16; 2]) -> Driven<()> {
     let kept = call.address("saved_screen")?;
-    for [to, from] in [direction(SCREEN, kept), direction(COLOUR_RAM, kept + CELLS as u16)] {
+    for [to, from] in [direction(SCREEN, kept), direction(COLOUR_RAM, kept + KEPT_COLOURS)] {
         call.rules.memory.copy(to, from, CELLS);
     }
     Ok(())

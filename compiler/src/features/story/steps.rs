@@ -1,16 +1,20 @@
 //! Turns the script's scenes and scenarios into tables of steps, and adds their texts and formulas to the story.
 
+use std::collections::BTreeMap;
+
 use rpg64_assembler::code::Expr;
 use rpg64_language::diagnostics::Checked;
 
 use super::Story;
 use super::picture::Picture;
+use super::places::Place;
 use super::scenario::{Check, Choice, Command, Step, Who, Words};
 use super::table::{Kind, Origin, Table, Value};
 use super::texts::{NO_TEXT, TextId};
 use super::wrapping::{HEADING_LINES, wrap};
 use crate::emit::assembly::label_for;
 use crate::features::menu::Context;
+use crate::features::naming::name_bytes;
 use crate::features::stats::book::Act;
 use crate::features::stats::engine::NONE;
 
@@ -36,27 +40,36 @@ impl Story {
         }
     }
 
+    /// The address of a scenario's first step.
+    pub(super) fn scenario_start(&self, scenario: usize) -> Expr {
+        self.scenario_label(scenario).into()
+    }
+
     fn scenario_label(&self, scenario: usize) -> String {
         label_for("scenario", scenario, &self.script.scenarios[scenario].name)
     }
 
     pub(super) fn compile_script(&mut self, context: &mut Context) -> Checked<()> {
+        let mut places = BTreeMap::new();
+        for scenario in self.scenarios().into_iter().filter(|_| self.has_saves) {
+            places.insert(scenario, self.script.places(self.script.scenarios[scenario].steps.clone())?);
+        }
         // Steps are lent out, so that texts and formulas can be added while they are read.
         let steps = std::mem::take(&mut self.script.steps);
         for scenario in self.scenarios() {
             let table = Table::new(self.scenario_label(scenario), Some(scenario));
-            let table = Writer { story: self, context, table }.scenario(scenario, &steps)?;
+            let table = Writer { story: self, context, table }.scenario(scenario, &steps, places.get(&scenario))?;
             self.tables.push(table);
         }
         self.script.steps = steps;
-        let scenes = Vec::from_iter(self.scenes.iter().filter_map(|scene| self.scene_table(*scene)));
+        let scenes = Vec::from_iter(self.scenes.clone().into_iter().filter_map(|scene| self.scene_table(scene)));
         self.tables.extend(scenes);
         Ok(())
     }
 
     /// Before each scenario it switches to the rest of itself, which the scenario's own switch then overrides.
     /// A scene of one scenario needs no table.
-    fn scene_table(&self, number: usize) -> Option<Table> {
+    fn scene_table(&mut self, number: usize) -> Option<Table> {
         let scene = &self.script.scenes[number];
         let (last, earlier) = scene.scenarios.split_last().filter(|_| scene.scenarios.len() > 1)?;
         let mut table = Table::new(label_for("scene", number, &scene.name), None);
@@ -65,6 +78,7 @@ impl Story {
             table.add(Kind::SwitchScene, [Value::word(&rest)]);
             table.add(Kind::Goto, [Value::word(self.scenario_label(*scenario))]);
             table.mark(&rest);
+            self.scene_rests.push((*scenario, Expr::from(&table.label) + table.bytes));
         }
         table.add(Kind::Goto, [Value::word(self.scenario_label(*last))]);
         Some(table)
@@ -79,14 +93,31 @@ struct Writer<'w, 'c> {
 }
 
 impl Writer<'_, '_> {
-    fn scenario(mut self, scenario: usize, steps: &[Step]) -> Checked<Table> {
+    /// `places` are given in a game with saves.
+    fn scenario(mut self, scenario: usize, steps: &[Step], places: Option<&Vec<Place>>) -> Checked<Table> {
+        let own_steps = self.story.script.scenarios[scenario].steps.clone();
+        let count = places.map_or(0, Vec::len);
+        let link = |place: usize| if place < count { format!("@place{place}") } else { step_label(own_steps.end - 1) };
+        if let Some(mark) = places.and(self.mark_of(scenario)) {
+            self.table.origin.step = own_steps.start;
+            self.place(mark as u32, link(0));
+        }
         self.header(scenario)?;
-        for step in self.story.script.scenarios[scenario].steps.clone() {
+        let mut places = places.into_iter().flatten().enumerate().peekable();
+        for step in own_steps.clone() {
             self.table.origin = Origin { step, starts_step: true, ..Origin::default() };
             self.table.mark(&step_label(step));
+            while let Some((number, place)) = places.next_if(|(_, place)| place.step == step) {
+                self.table.mark(&link(number));
+                self.place(place.name, link(number + 1));
+            }
             self.command(&steps[step].command)?;
         }
         Ok(self.table)
+    }
+
+    fn place(&mut self, name: u32, next: String) {
+        self.table.add(Kind::Place, name_bytes(name).map(Value::byte).chain([Value::word(next)]));
     }
 
     /// Goes to the end at once unless the scenario is due.

@@ -39,6 +39,7 @@ kinds! {
     SetFlag "SET_FLAG",
     SetVariable "SET_VARIABLE",
     SwitchScene "SWITCH_SCENE",
+    Place "PLACE",
     Select "SELECT",
     NextMember "NEXT_MEMBER",
     AddBonus "ADD_BONUS",
@@ -143,7 +144,7 @@ impl Row {
 
     /// A game may go on at the steps that it names.
     pub fn is_played_to_its_targets(&self) -> bool {
-        true
+        self.kind != Kind::Place
     }
 
     /// A variable keeps the address of its text, so later steps may show that.
@@ -204,6 +205,11 @@ impl Table {
 
     pub fn data(&self) -> Code {
         self.rows.iter().map(Row::data).collect()
+    }
+
+    /// The address of its first row of this kind.
+    pub fn first(&self, kind: Kind) -> Option<Expr> {
+        self.rows.iter().find(|row| row.kind == kind).map(|row| Expr::from(&self.label) + row.offset)
     }
 
     /// The row that has the byte at this offset.

@@ -44,7 +44,7 @@ pub enum Tile {
 /// A tile with any of a scene, an item and stairs. The first step on it takes the item and plays the scene.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Event {
-    place: usize,
+    pub place: usize,
     item: Option<usize>,
     has_scene: bool,
     has_stairs: bool,

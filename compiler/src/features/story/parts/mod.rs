@@ -11,7 +11,7 @@ mod tour;
 
 use rpg64_language::diagnostics::Checked;
 
-use super::Story;
+use super::{Shortcut, Story};
 use crate::features::parts::Parts;
 use crate::pack::Layout;
 pub use copies::Copies;
@@ -32,6 +32,7 @@ impl Story {
         }
         self.copy_into_parts(&outline.originals);
         self.locate_tables();
+        self.shortcuts().iter().for_each(|shortcut| parts.add_loader(shortcut.part, Shortcut::TABLE));
         Ok(parts)
     }
 }

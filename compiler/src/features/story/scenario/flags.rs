@@ -17,6 +17,8 @@ const MAX_FLAG_TEXTS: usize = 1000;
 const COUNTING_SIGNS: [&str; 8] = ["+=", "-=", "*=", ":=", "==", "++", "--", "+ "];
 
 pub struct Flag {
+    /// In lower case.
+    pub name: String,
     /// 0, and each value that it is ever set to.
     pub values: BTreeSet<i64>,
 }
@@ -74,8 +76,8 @@ impl Reader<'_, '_> {
         } else if new == MAX_FLAGS {
             return Err(name.at.error(format!("a game may have {MAX_FLAGS} flags at most")));
         }
-        self.flag_places.insert(lower, new);
-        self.script.flags.push(Flag { values: [0].into() });
+        self.flag_places.insert(lower.clone(), new);
+        self.script.flags.push(Flag { name: lower, values: [0].into() });
         Ok(new)
     }
 
@@ -93,6 +95,7 @@ impl Reader<'_, '_> {
         }
         let new = FLAG_NUMBERS.start() - 1 - self.flag_texts.len() as i64;
         self.flag_texts.insert(text.to_owned(), new);
+        self.script.flag_texts.push(text.to_owned());
         Ok(new)
     }
 }

@@ -8,9 +8,9 @@ use super::scanner::starts_with_comment;
 use super::values;
 use crate::pack::Json;
 
-const KEYS: [&str; 5] = ["scene", "priority", "condition", "after", "is_one_run"];
-/// Stats Engine's, for saved games and lighting, and the one that the pack's reader has acted on.
-const ACCEPTED_KEYS: [&str; 3] = ["save_allowed", "light_use_time", "include_syntax"];
+const KEYS: [&str; 6] = ["scene", "priority", "condition", "after", "is_one_run", "save_allowed"];
+/// Stats Engine's, for lighting, and the one that the pack's reader has acted on.
+const ACCEPTED_KEYS: [&str; 2] = ["light_use_time", "include_syntax"];
 
 #[derive(Default)]
 pub struct Header {
@@ -19,6 +19,7 @@ pub struct Header {
     pub condition: Option<Json>,
     pub after: Option<Json>,
     pub is_one_run: bool,
+    pub save_allowed: Option<Json>,
 }
 
 struct Entry {
@@ -105,7 +106,7 @@ impl Header {
 
     /// Takes each key that it knows, and reports the rest.
     fn of(mut entries: Vec<Entry>, warnings: &mut Vec<Diagnostic>) -> Checked<Self> {
-        let [scene, priority, condition, after, is_one_run] = KEYS.map(|key| {
+        let [scene, priority, condition, after, is_one_run, save_allowed] = KEYS.map(|key| {
             let entry = entries.remove(entries.iter().position(|entry| entry.key == key)?);
             Some(entry.value).filter(|value| value.text().is_ok_and(|text| !text.is_empty()))
         });
@@ -128,6 +129,7 @@ impl Header {
             priority: priority.map_or(Ok(0), |value| values::whole_number(&value, priorities))?,
             condition,
             after,
+            save_allowed,
             is_one_run: is_one_run.as_ref().map_or(Ok(false), values::truth)?,
         })
     }

@@ -34,6 +34,7 @@ use crate::pack::{Json, Source};
 pub use cast::player;
 pub use checks::Roll;
 pub use file::File;
+pub use flags::FLAG_NUMBERS;
 use flags::Flag;
 use line::Line;
 pub use loops::SILENT_LOOP;
@@ -134,6 +135,14 @@ pub struct Scenario {
     /// The scenario that must have been played before.
     pub after: Option<usize>,
     pub is_one_run: bool,
+    /// Only a game with saves reads it.
+    pub save_allowed: Option<Json>,
+}
+
+impl Scenario {
+    pub fn allows_saving(&self) -> Checked<bool> {
+        self.save_allowed.as_ref().map_or(Ok(false), values::truth)
+    }
 }
 
 #[derive(Default)]
@@ -143,6 +152,8 @@ pub struct Script {
     pub steps: Vec<Step>,
     pub conditions: Vec<Condition>,
     pub flags: Vec<Flag>,
+    /// Those that flags can hold, from the one with the highest number down.
+    pub flag_texts: Vec<String>,
     pub variables: Vec<String>,
     /// About the names that scenes were asked for by, here or anywhere else in the packs.
     pub warnings: Vec<Diagnostic>,

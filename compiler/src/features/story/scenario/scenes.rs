@@ -29,6 +29,7 @@ impl Script {
                 condition: None,
                 after: None,
                 is_one_run: file.header.is_one_run,
+                save_allowed: file.header.save_allowed.clone(),
             });
             scenes.push(scene);
         }
