@@ -59,7 +59,7 @@ impl Part {
             Self::Stats => {
                 sources!("stats": "sheet.s", "amounts.s", "fighters.s")
             }
-            Self::Story => sources!("story": "print.s", "drivers.s"),
+            Self::Story => sources!("story": "print.s", "coded.s", "drivers.s"),
             Self::Novel => sources!("story": "novel.s"),
             Self::Library => sources!("library": "gate.s", "routines.s"),
         }

@@ -23,7 +23,6 @@ impl Assembled {
         let files = Vec::from_iter(features.iter().flat_map(|feature| feature.rule_files()));
         #[cfg(test)]
         let files = crate::tests::mutation::with_any_mistake_of_this_process(files);
-        let files = Vec::from_iter(files.into_iter().map(|f| { for d in ["saves", "story", "dungeon/crawl", "stats", "menu"] { if let Ok(t) = std::fs::read_to_string(format!("/work/team/big/saves/compiler/src/features/{d}/{}", f.name)) { return File { name: f.name, text: t.leak() }; } } f })); // HACK
         Self::of_files(&files, features, settings, zero_page_bytes)
     }
 

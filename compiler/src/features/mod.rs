@@ -93,7 +93,12 @@ pub trait Feature: Send + Sync {
     }
 
     /// Tables that follow from the checked rules of all features. `sources` are all that those have given.
-    fn derived_sources(&self, _rules: &Program, _features: &[&dyn Feature], _sources: &[Source]) -> Checked<Vec<Source>> {
+    fn derived_sources(
+        &self,
+        _rules: &Program,
+        _features: &[&dyn Feature],
+        _sources: &[Source],
+    ) -> Checked<Vec<Source>> {
         Ok(Vec::new())
     }
 

@@ -32,7 +32,10 @@ impl Repeats {
 
 #[derive(Clone)]
 pub enum Values {
-    Counted { first: i64, step: i64 },
+    Counted {
+        first: i64,
+        step: i64,
+    },
     /// One for each name.
     Listed(Vec<Expr>),
 }

@@ -41,12 +41,18 @@ impl Mode {
         })
     }
 
-    fn read_saves(&self, catalogue: &Catalogue, warnings: &mut Vec<Diagnostic>) -> Checked<Vec<Box<dyn Feature>>> {
+    fn read_saves(
+        &self,
+        catalogue: &Catalogue,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Checked<Vec<Box<dyn Feature>>> {
         match self {
             Self::Crawl(crawl) => saves::read(&crawl.shell, &crawl.story, Some(crawl), catalogue, warnings),
             Self::Story(novel) => saves::read(&novel.shell, &novel.story, None, catalogue, warnings),
             Self::Dungeon(game) => match SaveSettings::slots(catalogue).filter(|_| game.shell.slots > 0) {
-                Some(slots) => Err(slots.at.error("a game with one `Floor` cannot be saved; a story or a crawl can")),
+                Some(slots) => {
+                    Err(slots.at.error("a game with one `Floor` cannot be saved; a story or a crawl can"))
+                }
                 None => Ok(Vec::new()),
             },
         }

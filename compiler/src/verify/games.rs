@@ -16,8 +16,8 @@ use crate::features::bench::{
     self, Build, Caller, Driven, Drivers, Machine, Prompt, model_dice, set_model_dice,
 };
 use crate::features::menu::Shell;
-use crate::features::saves::Medium;
 use crate::features::menu::bot::{RETURN, STOP, unshifted};
+use crate::features::saves::Medium;
 use rpg64_language::diagnostics::{Checked, Diagnostic};
 use rpg64_language::reference::Dice;
 

@@ -2,6 +2,7 @@
 ;
 ; A text is symbols, ended by 0. From 1 come number variables, then keys, then text variables, then glyphs,
 ; then pairs of earlier symbols. symbol_first holds the low byte of the address, the glyph, or the first of the pair.
+; In a game with much text, coded.s gives the symbols instead, and none is a pair.
 
 .segment "BSS"
 line:           .res SCREEN_COLUMNS + 1
@@ -75,6 +76,9 @@ area_lines: .byte 2, BODY_LINES, 2
     pha
     sty text
     stx text+1
+.if ::HAS_CODED_TEXTS
+    jsr print_coded
+.else
 @next:
     ldy #0
     lda (text),y
@@ -86,6 +90,7 @@ area_lines: .byte 2, BODY_LINES, 2
     jsr print_symbol
     jmp @next
 @done:
+.endif
     pla
     sta text+1
     pla

@@ -4,7 +4,8 @@ use rpg64_language::diagnostics::Checked;
 
 use crate::pack::{Declaration, Json, Kind, kind, settings};
 
-pub const KINDS: &[Declaration] = &[GameData::DECLARATION, AnyFloor::DECLARATION, KeysData::DECLARATION, SaveSettings::DECLARATION];
+pub const KINDS: &[Declaration] =
+    &[GameData::DECLARATION, AnyFloor::DECLARATION, KeysData::DECLARATION, SaveSettings::DECLARATION];
 
 kind! {
     pub struct GameData = "game" .last_counts() {

@@ -127,7 +127,8 @@ impl Context<'_> {
             (vec![Part::Codes(codes.clone())], codes.len()),
             &at,
         )?];
-        let actions = Vec::from_iter(action_names(self.actions, self.slots > 0).into_iter().map(str::to_lowercase));
+        let actions =
+            Vec::from_iter(action_names(self.actions, self.slots > 0).into_iter().map(str::to_lowercase));
         let widest_key = NAMED_KEYS.iter().map(|(name, _)| name.len()).max().unwrap_or(1);
         for (number, action) in actions.iter().enumerate() {
             let key = [("key", Part::Key(number), widest_key)];

@@ -33,7 +33,8 @@ const NOTICES: [&str; 10] = [
 
 /// 0 for a game that cannot be saved.
 pub fn slots(catalogue: &Catalogue) -> Checked<usize> {
-    SaveSettings::slots(catalogue).map_or(Ok(0), |count| Ok(count.whole_number(0..=MOST_SLOTS as i64)? as usize))
+    SaveSettings::slots(catalogue)
+        .map_or(Ok(0), |count| Ok(count.whole_number(0..=MOST_SLOTS as i64)? as usize))
 }
 
 impl Text {

@@ -82,7 +82,11 @@ impl<'a> Walker<'a> {
             _ if treatment.is_left_out => Ok(()),
             Type::Record(record) => record.fields.iter().try_for_each(|field| {
                 let path = format!("{}.{}", way.path, field.name);
-                self.walk(variable, &field.holds, Way { path, offset: way.offset + field.offset, ..way.clone() })
+                self.walk(
+                    variable,
+                    &field.holds,
+                    Way { path, offset: way.offset + field.offset, ..way.clone() },
+                )
             }),
             Type::Array(array) => {
                 let axis = self.axis(array, treatment.index, &way.path)?;
@@ -132,7 +136,13 @@ impl<'a> Walker<'a> {
         }
     }
 
-    fn add(&mut self, variable: &Variable, scalar: &Scalar, said: &Treatment, way: Way) -> Result<(), String> {
+    fn add(
+        &mut self,
+        variable: &Variable,
+        scalar: &Scalar,
+        said: &Treatment,
+        way: Way,
+    ) -> Result<(), String> {
         let Way { path, offset, axes } = way;
         let (rows, columns) = match &axes[..] {
             _ if axes.iter().any(|axis| axis.count == 0) => return Ok(()),
@@ -147,7 +157,10 @@ impl<'a> Walker<'a> {
             distance: variable.labels.get(1).map_or(1.into(), |second| at(second) - &variable.labels[0]),
             mask: said.mask.unwrap_or(u8::MAX),
             sign: if scalar.range().is_signed() { SIGN_BIT } else { 0 },
-            has_name_for_zero: matches!(values, Some((_, Names { values: Values::Counted { first: 0, .. }, .. }))),
+            has_name_for_zero: matches!(
+                values,
+                Some((_, Names { values: Values::Counted { first: 0, .. }, .. }))
+            ),
             is_derived: said.is_derived,
         };
         let address = at(&variable.labels[0]) + offset;
@@ -168,7 +181,13 @@ fn marks_of(field: &Field, marks: u8, variable: &Variable, offset: usize) -> Fie
         [_, .., last] => at(last) + offset,
         _ => field.address.clone() + (field.form.bytes - 1),
     };
-    let form =
-        Form { bytes: 1, distance: 1.into(), mask: marks, sign: 0, has_name_for_zero: false, is_derived: false };
+    let form = Form {
+        bytes: 1,
+        distance: 1.into(),
+        mask: marks,
+        sign: 0,
+        has_name_for_zero: false,
+        is_derived: false,
+    };
     Field { path: format!("{} marks", field.path), address, values: None, form, ..field.clone() }
 }

@@ -64,7 +64,8 @@ pub fn read(
         && !story.scenarios_allow_saving()?.contains(&true)
         && let Some(setting) = SaveSettings::slots(catalogue)
     {
-        let message = "the game can be saved nowhere: scenarios have `save_allowed`, and none that plays says `true`";
+        let message =
+            "the game can be saved nowhere: scenarios have `save_allowed`, and none that plays says `true`";
         warnings.push(setting.at.warning(message));
     }
     Ok(vec![Box::new(storage), Box::new(Saves::read(shell, story, crawl, catalogue)?)])
@@ -87,8 +88,12 @@ impl Saves {
             .byte_table("stat_scales", stat_scales(engine));
         if let Some(crawl) = crawl {
             names::of_a_crawl(crawl, catalogue, &mut naming)?;
-            let allows = |scene: &Option<usize>| scene.map_or(Ok(false), |scene| story.scene_allows_saving(scene));
-            tables.byte_table("floor_allows_saving", crawl.arrivals.iter().map(allows).collect::<Checked<Vec<_>>>()?);
+            let allows =
+                |scene: &Option<usize>| scene.map_or(Ok(false), |scene| story.scene_allows_saving(scene));
+            tables.byte_table(
+                "floor_allows_saving",
+                crawl.arrivals.iter().map(allows).collect::<Checked<Vec<_>>>()?,
+            );
         }
         let constants = constants([
             ("HAS_SAVES", 1),
@@ -116,7 +121,9 @@ fn likely_bytes(story: &Story, is_crawl: bool) -> usize {
     const OF_A_NAMED_NUMBER: usize = 6;
     let (script, book) = (&story.script, &story.engine.book);
     let named = (script.flags.len() + book.items.len()) / 2 + script.scenarios.len();
-    (1 + usize::from(is_crawl)) * OF_A_PAGE_OR_FLOOR + book.people.len() * OF_A_CHARACTER + named * OF_A_NAMED_NUMBER
+    (1 + usize::from(is_crawl)) * OF_A_PAGE_OR_FLOOR
+        + book.people.len() * OF_A_CHARACTER
+        + named * OF_A_NAMED_NUMBER
 }
 
 /// As the rules' `Shortcut`.
@@ -166,11 +173,17 @@ impl Feature for Saves {
         vec![self.tables.clone(), Source::new("rescale.s", include_str!("rescale.s"))]
     }
 
-    fn derived_sources(&self, rules: &Program, features: &[&dyn Feature], sources: &[Source]) -> Checked<Vec<Source>> {
+    fn derived_sources(
+        &self,
+        rules: &Program,
+        features: &[&dyn Feature],
+        sources: &[Source],
+    ) -> Checked<Vec<Source>> {
         let mut naming = self.naming.clone();
         features.iter().for_each(|feature| feature.name_state(&mut naming));
-        let fields = fields::derive(rules, &naming)
-            .map_err(|fault| Diagnostic::error(format!("rpg64 cannot save its own state, which is a bug: {fault}")))?;
+        let fields = fields::derive(rules, &naming).map_err(|fault| {
+            Diagnostic::error(format!("rpg64 cannot save its own state, which is a bug: {fault}"))
+        })?;
         let mut tables = tables::of(&fields, &naming)?;
         tables.byte_table("build_name", name_bytes(build_name(rules, sources)).map(Expr::from));
         Ok(vec![tables])

@@ -68,7 +68,12 @@ impl<'a> Saver<'a> {
             if outcomes.iter().all(Result::is_err) {
                 break;
             }
-            require_the_same(&played_on, &continued, prompt, "a game that is continued goes on as if never left")?;
+            require_the_same(
+                &played_on,
+                &continued,
+                prompt,
+                "a game that is continued goes on as if never left",
+            )?;
             if self.shows(&played_on, "start") {
                 break;
             }
@@ -161,7 +166,9 @@ fn require_the_same(played_on: &C64, continued: &C64, prompt: &Prompt, law: &str
     let mut model = rpg64_language::rules::Memory::default();
     model.write(0, played_on.ram());
     match addresses.first_difference(&model, continued.ram()) {
-        Some(found) => Err(format!("{law}, but `{}` is {} and not {}", found.name, found.actual, found.expected)),
+        Some(found) => {
+            Err(format!("{law}, but `{}` is {} and not {}", found.name, found.actual, found.expected))
+        }
         None => Ok(()),
     }
 }
@@ -185,14 +192,18 @@ impl Witness for Saver<'_> {
         let is_in_the_menu = prompt.is_in("game_menu");
         if is_in_the_menu && !prompt.is_in("slot_pick") {
             let line = self.saves.lines.iter().find(|line| line.name == "menu_save");
-            let is_listed = line.is_some_and(|line| row(prompt.c64, line.row)[1..].starts_with(&line.codes()[1..]));
+            let is_listed =
+                line.is_some_and(|line| row(prompt.c64, line.row)[1..].starts_with(&line.codes()[1..]));
             require(is_listed, "the game's menu has a line that saves")?;
         }
         if is_in_the_menu || !std::mem::take(&mut self.means_to_save) {
             return require(self.fresh_slot.is_none(), "a game is saved only when the player asks");
         }
         let Some(slot) = self.fresh_slot.take() else {
-            return require(self.shows(prompt.c64, "not_here"), "the menu saves, or says that it cannot here");
+            return require(
+                self.shows(prompt.c64, "not_here"),
+                "the menu saves, or says that it cannot here",
+            );
         };
         self.saves_left -= 1;
         self.games_continued += 1;

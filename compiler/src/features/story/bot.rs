@@ -8,6 +8,7 @@ use rpg64_language::rules::Interpreter;
 use super::parts::Tour;
 use super::route::Route;
 use super::scenario::Command;
+use super::scrolling::Scrolled;
 use super::{Story, laws};
 use crate::features::bench::{Branch, Prompt, Tally};
 use crate::features::menu::bot::RETURN;
@@ -44,7 +45,7 @@ impl Screen {
         prompt.rules.callers().take_while(|rule| *rule != "game_menu").find_map(|rule| match rule {
             "paragraph_finish" => Some(Self::Paragraph),
             "page_turn" => Some(Self::FullPage),
-            "option_wait" => Some(Self::Choice),
+            "option_wait" | "long_option_wait" => Some(Self::Choice),
             "sheet_screen" => Some(Self::Sheet),
             "bag_screen" => Some(Self::Bag),
             _ => None,
@@ -90,6 +91,8 @@ pub struct Reader<'a> {
     keys_left: usize,
     /// Each key and each branch takes one.
     effort_left: usize,
+    /// The place of the option that it is scrolling to.
+    aim: Option<usize>,
 }
 
 impl<'a> Reader<'a> {
@@ -109,6 +112,7 @@ impl<'a> Reader<'a> {
             tour: Tour::default(),
             keys_left: 0,
             effort_left: whole_effort(story, branches) / MACHINES,
+            aim: None,
         }
     }
 
@@ -160,10 +164,18 @@ impl<'a> Reader<'a> {
             Some(times) => 1 + prompt.rng.usize(..=*times),
             None => 0,
         };
-        let Some(place) = (0..self.route.listed.len()).min_by_key(weariness) else { return b' ' };
+        let places = 0..self.route.listed.len();
+        let aim = self.aim.filter(|place| places.contains(place));
+        let Some(place) = aim.or_else(|| places.min_by_key(weariness)) else { return b' ' };
+        let page = Scrolled::shown(self.story, prompt);
+        let reads_on = |page: Scrolled| !page.offers(place) || !self.is_steady && prompt.rng.u8(..4) == 0;
+        self.aim = page.is_some_and(reads_on).then_some(place);
+        if self.aim.is_some() {
+            return b' ';
+        }
         let branch = self.route.choose(place);
         self.note(branch);
-        digit(place)
+        digit(place - page.map_or(0, |page| page.first))
     }
 }
 

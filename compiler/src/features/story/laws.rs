@@ -2,11 +2,13 @@
 
 use super::Story;
 use super::bot::Screen;
+use super::choices::OPTION_DIGITS;
 use super::route::{MadeCheck, Route};
 use super::scenario::Command;
+use super::scrolling::Scrolled;
 use super::texts::{Atom, TextId};
 use super::view::{Kind, Row};
-use super::wrapping::{BODY_LINES, HEADING_LINES, wrap};
+use super::wrapping::{BODY_LINES, HEADING_LINES, without_blanks, wrap};
 use crate::features::bench::Prompt;
 use crate::features::stats::book::HEALTH;
 use crate::features::stats::{Sheet, bag_count, rounded};
@@ -24,7 +26,7 @@ pub(super) fn of_a_prompt(story: &Story, route: &Route, screen: Screen, prompt: 
     of_flags(story, route, prompt)?;
     route.latest_check.iter().try_for_each(|made| of_a_check(made, prompt))?;
     match screen {
-        Screen::Paragraph | Screen::Choice => of_a_dialogue(story, route, prompt),
+        Screen::Paragraph | Screen::Choice => of_a_dialogue(story, route, screen, prompt),
         Screen::Sheet => of_the_sheet(story, prompt),
         Screen::Bag => of_the_bag(story, prompt),
         Screen::FullPage => {
@@ -61,28 +63,50 @@ fn plain(story: &Story, text: TextId) -> Option<Vec<u8>> {
     has_only_glyphs.then(|| story.codes(text))
 }
 
-fn of_a_dialogue(story: &Story, route: &Route, prompt: &Prompt) -> Laws {
+fn of_a_dialogue(story: &Story, route: &Route, screen: Screen, prompt: &Prompt) -> Laws {
     let Some(texts) = route.step.and_then(|step| story.step_texts.get(&step)) else { return Ok(()) };
-    let paragraphs: Option<Vec<Vec<u8>>> = match route.command() {
-        Some(Command::Say { .. }) => plain(story, texts[0]).map(|paragraph| vec![paragraph]),
-        Some(Command::Choose { choices, .. }) => {
-            let options = &texts[texts.len() - choices.len()..];
-            let numbered = |(digit, option): (u8, &usize)| {
-                Some([vec![digit, b' '], plain(story, options[*option])?].concat())
-            };
-            (b'1'..).zip(&route.listed).map(numbered).collect()
+    let lines = match route.command() {
+        Some(Command::Say { .. }) => plain(story, texts[0]).map(|paragraph| wrap(&paragraph)),
+        Some(Command::Choose { choices, .. }) if screen == Screen::Choice => {
+            let (question, options) = texts.split_at(texts.len() - choices.len());
+            let scrolled = Scrolled::shown(story, prompt);
+            let group = route.listed.iter().skip(scrolled.map_or(0, |page| page.first));
+            let lines = lines_of_a_choice(story, question.first(), group.map(|option| options[*option]));
+            if let Some(page) = scrolled {
+                return lines.map_or(Ok(()), |lines| page.laws(&lines, route.listed.len(), prompt));
+            }
+            let fits = route.listed.len() <= OPTION_DIGITS;
+            let is_whole =
+                lines.as_ref().is_none_or(|lines| lines.len() as i64 <= prompt.state().get("lines_printed"));
+            require(
+                fits && (is_whole || !story.has_long_choices),
+                "a choice that does not fit its page scrolls",
+            )?;
+            lines_of_a_choice(story, None, route.listed.iter().map(|option| options[*option]))
         }
         _ => None,
     };
-    let lines = Vec::from_iter(paragraphs.iter().flatten().flat_map(|paragraph| wrap(paragraph)));
     let printed = body(prompt).take(prompt.state().get("lines_printed") as usize);
-    let mut from_the_end = printed.rev().zip(lines.iter().rev());
+    let mut from_the_end = printed.rev().zip(lines.iter().flatten().rev());
     let are_shown = from_the_end.all(|(row, line)| without_blanks(row) == without_blanks(line));
     require(are_shown, "a page ends with its paragraph, or with the options that hold, numbered from 1")
 }
 
-fn without_blanks(line: &[u8]) -> &[u8] {
-    &line[..line.iter().rposition(|code| *code != b' ').map_or(0, |last| last + 1)]
+/// The question, and as many options as there are digits. `None` if any of them shows a variable.
+fn lines_of_a_choice(
+    story: &Story,
+    question: Option<&TextId>,
+    options: impl Iterator<Item = TextId>,
+) -> Option<Vec<Vec<u8>>> {
+    let mut lines = Vec::new();
+    if let Some(question) = question {
+        lines = wrap(&plain(story, *question)?);
+        lines.push(Vec::new());
+    }
+    for (digit, option) in (b'1'..=b'9').zip(options) {
+        lines.extend(wrap(&[vec![digit, b' '], plain(story, option)?].concat()));
+    }
+    Some(lines)
 }
 
 fn of_the_sheet(story: &Story, prompt: &Prompt) -> Laws {

@@ -9,10 +9,14 @@
 //! | `texts`, `packing`, `wrapping`, `view` | Texts, and what the sheet lists |
 //! | `parts` | Cutting all that into parts, for a disk or a cartridge |
 //! | `places`, `saved` | What saved games need |
+//! | `phrases`, `coding` | Packing long texts |
+//! | `choices`, `scrolling` | Choices that outgrow their page |
 //! | `host`, `printer`, `locator` | The host's work for the drivers |
 //! | `route`, `laws`, `bot`, `meddle` | Verification in play |
 
 pub mod bot;
+mod choices;
+mod coding;
 mod conditions;
 mod host;
 pub mod kinds;
@@ -22,12 +26,14 @@ mod meddle;
 mod novel;
 mod packing;
 pub mod parts;
+mod phrases;
 mod picture;
 mod places;
 mod printer;
 mod route;
 mod saved;
 pub mod scenario;
+mod scrolling;
 mod steps;
 mod table;
 #[cfg(test)]
@@ -106,6 +112,7 @@ pub struct Story {
     dice_routines: Vec<conditions::DiceRoutine>,
     /// In screen codes, in the order of `NAMED_KEYS`.
     key_names: Vec<Vec<u8>>,
+    has_long_choices: bool,
 }
 
 impl Story {
@@ -146,8 +153,13 @@ impl Story {
             argument_bytes: 0,
             dice_routines: Vec::new(),
             key_names: Vec::new(),
+            has_long_choices: false,
         };
         story.compile_script(context)?;
+        story.has_long_choices = story.may_a_choice_outgrow_its_page()?;
+        if story.has_long_choices {
+            story.words.insert("more_options", story.texts.interface("ui/more_options", context)?);
+        }
         story.texts.pack(&title.at)?;
         story.key_names = context.key_names(&title.at)?;
         story.locate_tables();
@@ -191,13 +203,14 @@ impl Story {
 
 fn marked_scenarios(script: &Script, has_saves: bool) -> Vec<usize> {
     let awaited = script.scenarios.iter().filter_map(|scenario| scenario.after);
-    let played_once = (0..script.scenarios.len()).filter(|number| has_saves || script.scenarios[*number].is_one_run);
+    let played_once =
+        (0..script.scenarios.len()).filter(|number| has_saves || script.scenarios[*number].is_one_run);
     Vec::from_iter(BTreeSet::from_iter(awaited.chain(played_once)))
 }
 
 impl Feature for Story {
     fn rule_files(&self) -> Vec<File<'static>> {
-        rule_files![
+        let mut files = rule_files![
             "rules/print.rules",
             "rules/dialogue.rules",
             "rules/step_kinds.rules",
@@ -207,7 +220,11 @@ impl Feature for Story {
             "rules/picture.rules",
             "rules/sheet_screen.rules",
             "rules/bag_screen.rules"
-        ]
+        ];
+        if self.has_long_choices {
+            files.extend(rule_files!["rules/long_choice.rules"]);
+        }
+        files
     }
 
     fn constants(&self) -> Vec<Constant> {
@@ -215,6 +232,8 @@ impl Feature for Story {
             ("FLAGS", self.script.flags.len()),
             ("MARKED_SCENARIOS", self.marked_scenarios.len()),
             ("VARIABLES", self.script.variables.len()),
+            ("MAX_OPTIONS", self.most_options().max(choices::OPTION_DIGITS)),
+            ("HAS_LONG_CHOICES", self.has_long_choices.into()),
             ("HAS_LEVELS", self.view.has_levels.into()),
             ("SHEET_ROWS", self.view.rows.len()),
         ]);
@@ -231,6 +250,7 @@ impl Feature for Story {
     fn sources(&self) -> Vec<Source> {
         let mut settings = Source::named("the story's constants");
         settings.constant("HAS_LINE_BREAKS", self.texts.has_line_breaks());
+        settings.constant("HAS_CODED_TEXTS", self.texts.are_coded());
         settings.constant("LINE_BREAK", wrapping::LINE_BREAK);
         [vec![settings], Part::Story.sources(), vec![self.data(), self.gatherers()]].concat()
     }

@@ -64,8 +64,10 @@ impl Script {
         for number in steps.clone() {
             let step = &self.steps[number];
             if number == steps.start || label_of(step).is_some() {
-                let block = (number + 1..steps.end).take_while(|later| label_of(&self.steps[*later]).is_none());
-                last_to_show = [number].into_iter().chain(block).filter(|at| only_shows(&self.steps[*at])).last();
+                let block =
+                    (number + 1..steps.end).take_while(|later| label_of(&self.steps[*later]).is_none());
+                last_to_show =
+                    [number].into_iter().chain(block).filter(|at| only_shows(&self.steps[*at])).last();
             }
             if let Some(name) = label_of(step) {
                 (label, pending) = (repeats.numbered(&format!(":{name}")), Some("start".to_owned()));
@@ -81,7 +83,8 @@ impl Script {
             for name in after.map(|deed| format!("{label} after {deed}")).into_iter().chain(own) {
                 let hash = hashed(&name) | IS_A_NAME;
                 if known.insert(hash, number).is_some() {
-                    let message = "a saved game could not tell this place from an earlier one; put a label before it";
+                    let message =
+                        "a saved game could not tell this place from an earlier one; put a label before it";
                     return Err(step.at.error(message));
                 }
                 places.push(Place { step: number, name: hash });
@@ -91,7 +94,9 @@ impl Script {
             let is_a_guard = self.steps.get(number + 1).is_some_and(|next| is_same_line(step, next));
             pending = match guard.take() {
                 Some(guard) => Some(format!("the line under {guard}")),
-                None if deed.is_none() && run == LONGEST_RUN => Some(repeats.numbered(&format!("{label} a run"))),
+                None if deed.is_none() && run == LONGEST_RUN => {
+                    Some(repeats.numbered(&format!("{label} a run")))
+                }
                 None => deed.clone(),
             };
             guard = deed.filter(|_| is_a_guard);
@@ -101,5 +106,7 @@ impl Script {
 }
 
 fn is_same_line(step: &Step, next: &Step) -> bool {
-    matches!(step.command, Command::When(..)) && step.at.bytes == next.at.bytes && step.at.text() == next.at.text()
+    matches!(step.command, Command::When(..))
+        && step.at.bytes == next.at.bytes
+        && step.at.text() == next.at.text()
 }

@@ -70,7 +70,8 @@ impl Story {
 
     fn texts_that_state_holds(&self) -> Vec<(String, Expr)> {
         let mut of_checks = BTreeMap::new();
-        let mut texts = Vec::from(["success", "failure"].map(|name| (name.to_owned(), self.words[name].into())));
+        let mut texts =
+            Vec::from(["success", "failure"].map(|name| (name.to_owned(), self.words[name].into())));
         for scenario in self.scenarios().into_iter().map(|number| &self.script.scenarios[number]) {
             for (step, written) in self.step_texts.range(scenario.steps.clone()) {
                 match &self.script.steps[*step].command {
@@ -93,7 +94,8 @@ impl Story {
     /// Each scene, and the rest of it after each of its scenarios.
     fn scenes_that_may_follow(&self) -> Vec<(String, Expr)> {
         let script = &self.script;
-        let scenes = self.scenes.iter().map(|scene| (script.scenes[*scene].name.clone(), self.scene_label(*scene)));
+        let scenes =
+            self.scenes.iter().map(|scene| (script.scenes[*scene].name.clone(), self.scene_label(*scene)));
         let rests = self.scene_rests.iter().map(|(scenario, rest)| {
             (format!("what follows {}", script.scenarios[*scenario].name), rest.clone())
         });
@@ -118,7 +120,8 @@ impl Story {
     /// It is enough that one of its scenarios does.
     pub fn scene_allows_saving(&self, scene: usize) -> Checked<bool> {
         let mut scenarios = self.script.scenes[scene].scenarios.iter();
-        scenarios.try_fold(false, |allows, number| Ok(self.script.scenarios[*number].allows_saving()? || allows))
+        scenarios
+            .try_fold(false, |allows, number| Ok(self.script.scenarios[*number].allows_saving()? || allows))
     }
 
     /// For each of the rules' `Scenario`.
@@ -135,7 +138,9 @@ impl Story {
     /// In any one choice.
     pub fn most_conditional_options(&self) -> usize {
         let count = |command: &Command| match command {
-            Command::Choose { choices, .. } => choices.iter().filter(|choice| choice.condition.is_some()).count(),
+            Command::Choose { choices, .. } => {
+                choices.iter().filter(|choice| choice.condition.is_some()).count()
+            }
             _ => 0,
         };
         self.script.steps.iter().map(|step| count(&step.command)).max().unwrap_or(0)

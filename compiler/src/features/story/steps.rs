@@ -58,11 +58,13 @@ impl Story {
         let steps = std::mem::take(&mut self.script.steps);
         for scenario in self.scenarios() {
             let table = Table::new(self.scenario_label(scenario), Some(scenario));
-            let table = Writer { story: self, context, table }.scenario(scenario, &steps, places.get(&scenario))?;
+            let table =
+                Writer { story: self, context, table }.scenario(scenario, &steps, places.get(&scenario))?;
             self.tables.push(table);
         }
         self.script.steps = steps;
-        let scenes = Vec::from_iter(self.scenes.clone().into_iter().filter_map(|scene| self.scene_table(scene)));
+        let scenes =
+            Vec::from_iter(self.scenes.clone().into_iter().filter_map(|scene| self.scene_table(scene)));
         self.tables.extend(scenes);
         Ok(())
     }
@@ -97,7 +99,9 @@ impl Writer<'_, '_> {
     fn scenario(mut self, scenario: usize, steps: &[Step], places: Option<&Vec<Place>>) -> Checked<Table> {
         let own_steps = self.story.script.scenarios[scenario].steps.clone();
         let count = places.map_or(0, Vec::len);
-        let link = |place: usize| if place < count { format!("@place{place}") } else { step_label(own_steps.end - 1) };
+        let link = |place: usize| {
+            if place < count { format!("@place{place}") } else { step_label(own_steps.end - 1) }
+        };
         if let Some(mark) = places.and(self.mark_of(scenario)) {
             self.table.origin.step = own_steps.start;
             self.place(mark as u32, link(0));

@@ -73,6 +73,10 @@ impl Texts {
         self.list.iter().any(|atoms| atoms.contains(&Atom::Glyph(LINE_BREAK)))
     }
 
+    pub fn are_coded(&self) -> bool {
+        self.packed.is_coded()
+    }
+
     pub fn atoms(&self, text: TextId) -> &[Atom] {
         &self.list[text.0]
     }
@@ -156,7 +160,7 @@ impl Texts {
 
     /// With its end mark. They mean the same wherever they lie.
     pub fn packed_bytes(&self, text: TextId) -> Vec<u8> {
-        [&self.packed.texts[text.0][..], &[0]].concat()
+        self.packed.bytes_of(text.0)
     }
 
     pub fn add_tables(&self, source: &mut Source) {

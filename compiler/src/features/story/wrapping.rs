@@ -19,6 +19,10 @@ pub fn first_break(text: &[u8]) -> Option<Range<usize>> {
     Some(space.map_or(COLUMNS..COLUMNS, |space| space..space + 1))
 }
 
+pub fn without_blanks(line: &[u8]) -> &[u8] {
+    &line[..line.iter().rposition(|code| *code != b' ').map_or(0, |last| last + 1)]
+}
+
 pub fn wrap(text: &[u8]) -> Vec<Vec<u8>> {
     let mut lines = Vec::new();
     for mut text in text.split(|code| *code == LINE_BREAK) {

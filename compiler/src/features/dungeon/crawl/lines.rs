@@ -143,17 +143,18 @@ pub(super) fn read(
     story: &Story,
     names: &mut Names,
     combat: &Combat,
+    floors: usize,
     context: &mut Context,
 ) -> Checked<Vec<Text>> {
-    names.fit(&plans(story, names, combat), context)?;
+    names.fit(&plans(story, names, combat, floors), context)?;
     let text = |plan: Plan| {
         let line = context.line(&plan.key, plan.row, plan.align, &plan.known)?;
         Ok(Text { name: plan.name.to_owned(), ..line })
     };
-    plans(story, names, combat).into_iter().map(text).collect()
+    plans(story, names, combat, floors).into_iter().map(text).collect()
 }
 
-fn plans(story: &Story, names: &Names, combat: &Combat) -> Vec<Plan> {
+fn plans(story: &Story, names: &Names, combat: &Combat, floors: usize) -> Vec<Plan> {
     let plan = |name, key: &str, row, known| {
         let align = if row == NEXT_ROW { Align::Flowing } else { Align::Left };
         Plan { name, key: format!("crawl/{key}"), row, align, known }
@@ -165,7 +166,7 @@ fn plans(story: &Story, names: &Names, combat: &Combat) -> Vec<Plan> {
         number("health", "shown_value", 5),
         number("max_health", "shown_maximum", 5),
         number("level", "shown_level", 3),
-        number("floor", "depth", 2),
+        number("floor", "depth", floors.to_string().len().max(2)),
     ];
     let mut skill_status = vec![skill.clone()];
     if let Some(Name { codes, .. }) = &names.pool {

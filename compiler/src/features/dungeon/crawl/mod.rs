@@ -16,6 +16,8 @@ mod tests;
 pub mod tiles;
 pub mod verification;
 
+use std::collections::BTreeSet;
+
 use rpg64_language::diagnostics::{Checked, Diagnostic, gather};
 
 use super::kinds::DungeonGame;
@@ -37,7 +39,10 @@ use roles::Role;
 use tiles::{Palette, Tile, Tiles};
 
 pub const MAX_MONSTERS: usize = 16;
-const MAX_FLOORS: usize = 50;
+const MAX_FLOORS: usize = 200;
+/// The number of each takes a byte.
+const MAX_ENTRIES: usize = 255;
+const MAX_ROOMS: usize = 256;
 const DEFAULT_SIGHT: i64 = 4;
 
 pub struct Crawl {
@@ -52,6 +57,8 @@ pub struct Crawl {
     pub sight: i64,
     /// The stat that the status line shows, if any is a pool.
     pub pool: Option<usize>,
+    /// The scenes that the crawl itself starts. Others only follow these.
+    entries: BTreeSet<usize>,
     pub prologue: Option<usize>,
     pub victory: Option<usize>,
     pub defeat: Option<usize>,
@@ -109,10 +116,23 @@ impl Crawl {
             .chain(tiles.scenes.values())
             .copied()
             .collect::<Vec<_>>();
+        let different_entries = BTreeSet::from_iter(entries.iter().copied());
+        if different_entries.len() > MAX_ENTRIES {
+            let message =
+                format!("a crawl, its floors and its tiles may name {MAX_ENTRIES} different scenes at most");
+            return Err(game.at.error(message));
+        }
+        let rooms = BTreeSet::from_iter(floors.iter().flat_map(|floor| &floor.rooms)).len();
+        if rooms > MAX_ROOMS && !catalogue.layout.has_parts() {
+            return Err(game.at.error(format!(
+                "the floors may have {MAX_ROOMS} different rooms at most, and have {rooms}; the layouts `disk` \
+                 and `cartridge` take any number"
+            )));
+        }
         let story = Story::compile(engine, script, &entries, title, &mut context)?;
         let pool = story.engine.book.stats.iter().position(|stat| stat.is_pool);
         let mut names = Names::read(&story, &minds, &tiles, pool, &mut context)?;
-        let lines = lines::read(&story, &mut names, &combat, &mut context)?;
+        let lines = lines::read(&story, &mut names, &combat, floors.len(), &mut context)?;
         let mut frame = tiles.looks[&Tile::Wall];
         let first = floors.first().ok_or_else(|| game.at.error("`Floors` needs at least one floor"))?;
         frame.colour = if frame.colour == tiles::FLOOR_COLOUR { first.colour } else { frame.colour };
@@ -133,6 +153,7 @@ impl Crawl {
             names,
             sight,
             pool,
+            entries: different_entries,
             prologue,
             victory,
             defeat,

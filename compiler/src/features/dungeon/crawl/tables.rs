@@ -39,7 +39,7 @@ impl Crawl {
             ("HAS_POOL", self.pool.is_some().into()),
             ("POOL", self.pool.map_or(NONE, |stat| self.story.engine.stat_id(stat))),
             ("LAST_OF_THE_PARTY", self.last_of_the_party(self.minds.len())),
-            ("CRAWL_SCENES", self.story.scenes.len()),
+            ("CRAWL_SCENES", self.entries.len()),
             ("PROLOGUE", self.scene_number(self.prologue)),
             ("VICTORY", self.scene_number(self.victory)),
             ("DEFEAT", self.scene_number(self.defeat)),
@@ -60,7 +60,7 @@ impl Crawl {
 
     /// From 1; 0 is none.
     fn scene_number(&self, scene: Option<usize>) -> usize {
-        scene.map_or(0, |scene| self.story.scenes.range(..=scene).count())
+        scene.map_or(0, |scene| self.entries.range(..=scene).count())
     }
 
     /// Whether a monster that cannot shoot has a skill. One that has been in the party may have learnt it.
@@ -88,7 +88,7 @@ impl Crawl {
         let standing = || tiles().filter(|tile| matches!(tile, Tile::Standing(..)));
         let scene = |tile: Tile| self.scene_number(self.tiles.scenes.get(&tile).copied());
         let number = |tile: Tile| self.tiles.number(tile);
-        let scene_starts = self.story.scenes.iter().map(|scene| self.story.scene_label(*scene));
+        let scene_starts = self.entries.iter().map(|scene| self.story.scene_label(*scene));
         source
             .byte_table("tile_glyph", self.tiles.looks.values().map(|look| look.glyph))
             .byte_table("tile_colour", self.tiles.looks.values().map(|look| look.colour))

@@ -56,10 +56,12 @@ fn two_ids_with_one_hash_are_refused() {
 
 #[test]
 fn what_cannot_work_is_refused() {
-    let one_floor = vec![("manifest.json", r#"{"depends": ["tutorial"], "settings": {"saves": 1}}"#.to_owned())];
+    let one_floor =
+        vec![("manifest.json", r#"{"depends": ["tutorial"], "settings": {"saves": 1}}"#.to_owned())];
     assert_eq!(error_of(&one_floor), "a game with one `Floor` cannot be saved; a story or a crawl can");
     assert!(error_of(&with_slots(inn(), 4)).contains('3'));
-    let keys = [("game", "", r#"{"Id": "inn", "Keys": "own"}"#), ("keys", "", r#"{"Id": "own", "Wait": "F1"}"#)];
+    let keys =
+        [("game", "", r#"{"Id": "inn", "Keys": "own"}"#), ("keys", "", r#"{"Id": "own", "Wait": "F1"}"#)];
     assert_eq!(error_of(&edited(inn(), &keys)), "F1 is the key for `Wait`, so `Menu` needs another");
     let nowhere = built(&edited(inn(), &[("yard.scenario", "priority", "save_allowed: false\npriority")]));
     assert!(nowhere.warnings.iter().any(|warning| warning.starts_with("the game can be saved nowhere")));

@@ -52,7 +52,8 @@ fn a_story_continues_from_every_wait() {
     let built = built(&inn());
     // It wrestles again and again, takes the lamp off in the middle of a choice, and leaves.
     let pages = assert_continues(&built, "  1   1   1   1   1   2 c1 3 2   3 2   3 2     ", 1);
-    let texts = ["Marta wipes", "She looks up", "What now?", " vs 12]", "you rolled", "Your arm aches", "laughs"];
+    let texts =
+        ["Marta wipes", "She looks up", "What now?", " vs 12]", "you rolled", "Your arm aches", "laughs"];
     assert_saved_at(&pages, &texts);
     assert_saved_at(&pages, &["It shines", "one more rope", "You owe 300", "The end."]);
     assert!(built.verified().checks.iter().any(|check| check.name == "saves" && check.cases >= 8));
@@ -62,7 +63,8 @@ fn a_story_continues_from_every_wait() {
 fn a_paragraph_of_several_pages_and_a_long_run_of_paragraphs_continue() {
     let long = format!("text \"{}The last word.\"\n", "Many words here. ".repeat(70));
     let run = String::from_iter((0..300).map(|number| format!("text \"Line {number}\"\n")));
-    let built = built(&edited(inn(), &[("inn.scenario", "notify \"Rain", &format!("{long}{run}notify \"Rain"))]));
+    let built =
+        built(&edited(inn(), &[("inn.scenario", "notify \"Rain", &format!("{long}{run}notify \"Rain"))]));
     let pages = assert_continues(&built, &" ".repeat(310), 50);
     assert_saved_at(&pages, &["Line 48", "Line 98", "Line 298"]);
     assert_saved_at(&assert_continues(&built, "    ", 1), &["The last word."]);
@@ -70,10 +72,15 @@ fn a_paragraph_of_several_pages_and_a_long_run_of_paragraphs_continue() {
 
 #[test]
 fn a_thousand_flags_and_hundreds_of_items_are_kept() {
-    let flags = String::from_iter((0..990).map(|number| format!("flag f{number} {}\n", number % 7 * 99 - 198)));
+    let flags =
+        String::from_iter((0..990).map(|number| format!("flag f{number} {}\n", number % 7 * 99 - 198)));
     let items = String::from_iter((0..200).map(|number| format!(r#"{{"Id": "i{number}"}}, "#)));
-    let added = String::from_iter((0..200).step_by(3).map(|number| format!("action item.add id=i{number}\n")));
-    let edits = [("inn.scenario", "flag mood", &*format!("{flags}{added}flag mood")), ("item", "{", &format!("{items}{{"))];
+    let added =
+        String::from_iter((0..200).step_by(3).map(|number| format!("action item.add id=i{number}\n")));
+    let edits = [
+        ("inn.scenario", "flag mood", &*format!("{flags}{added}flag mood")),
+        ("item", "{", &format!("{items}{{")),
+    ];
     let built = built(&edited(inn(), &edits));
     let saved = Session::new(&built).after(" ").after(SAVE);
     let continued = saved.switched_off_and_on().after("c");

@@ -14,7 +14,8 @@ fn long_inn() -> Files {
         let words = String::from_iter((0..60).map(|_| char::from(*rng.choice(b"aeioustrnlm  ").unwrap())));
         format!(":mile{number}\ntext \"Mile {number}. {words}\"\n")
     };
-    let road = format!("scene: inn\npriority: -1\n---\n{}", String::from_iter((0..PARAGRAPHS).map(&mut paragraph)));
+    let road =
+        format!("scene: inn\npriority: -1\n---\n{}", String::from_iter((0..PARAGRAPHS).map(&mut paragraph)));
     edited(inn(), &[("road.scenario", "", &road)])
 }
 

@@ -39,7 +39,8 @@ fn leaving_the_menu_changes_nothing_and_the_notice_goes_with_the_next_key() {
 fn each_slot_keeps_a_game_of_its_own() {
     let built = built(&with_slots(cellars(), 3));
     let first = Session::new(&built).after(" {f1}11 2");
-    let listed = ["Which slot? SPACE for none.", "1 Slot 1 Hero Level 1 THE SUNKEN BELL", "2 Slot 2", "3 Slot 3"];
+    let listed =
+        ["Which slot? SPACE for none.", "1 Slot 1 Hero Level 1 THE SUNKEN BELL", "2 Slot 2", "3 Slot 3"];
     assert_eq!(rows(&first.after("{f1}1"), 20..24), listed);
     let title = first.after("{f1}13").switched_off_and_on();
     assert_eq!(rows(&title, 22..24), ["Slot 2", "Slot 3 Hero Level 1 Floor 1"]);

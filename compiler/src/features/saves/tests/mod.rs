@@ -77,7 +77,10 @@ fn inn() -> Files {
         ("manifest.json", r#"{"name": "Inn", "settings": {"saves": 1}}"#),
         ("stat", r#"{"Id": "luck", "Default": 2}, {"Id": "wit", "Formula": "luck * 2"}"#),
         ("equip_slot", r#"{"Id": "hand"}"#),
-        ("item", r#"{"Id": "rope"}, {"Id": "lamp", "Equip": "hand", "Traits": [{"Stat": "luck", "Add": 1}]}"#),
+        (
+            "item",
+            r#"{"Id": "rope"}, {"Id": "lamp", "Equip": "hand", "Traits": [{"Stat": "luck", "Add": 1}]}"#,
+        ),
         ("character", r#"{"Id": "player", "Name": "Ada"}, {"Id": "dog", "Name": "Rex"}"#),
         ("inn.scenario", INN),
         ("yard.scenario", YARD),
@@ -218,4 +221,3 @@ impl<'a> Session<'a> {
         &self.c64.ram()[self.built.image.value("dice_state").unwrap().into()..][..4]
     }
 }
-#[test] fn hack() { for line in std::fs::read_to_string("/tmp/saves-play.txt").unwrap().lines() { let w = Vec::from_iter(line.split('|')); let files = match w[0] { "inn" => inn(), "cellars" => cellars(), "crawl" => cellars()[..1].to_vec(), p => vec![("manifest.json", std::fs::read_to_string(p).unwrap())] }; let b = built(&files); let mut s = Session::new(&b); for k in &w[1..] { match *k { "OFF" => s = s.switched_off_and_on(), "VERIFY" => { b.verified(); continue }, "MAP" => { for p in b.image.pieces() { println!("P {} {} {} {}", p.segment, p.source.replace(' ', "_"), p.name, p.size); } continue }, "DUMP" => { let f = stored::taken_from(&s.disk()); println!("{} bytes", f.len()); std::fs::write("/tmp/saves-dump.sav", f).unwrap(); continue }, "REAL" => { s.c64.set_drive_time(rpg64_emu::DriveTime::Real); continue }, _ => { let c = s.c64.cycles(); s.press(k); println!("cycles {}", s.c64.cycles() - c); } } println!("--- {k}\n{}", s.c64.screen_text().iter().filter(|r| !r.trim().is_empty()).map(|r| r.trim_end().to_owned() + "\n").collect::<String>()); } } } // HACK

@@ -61,13 +61,19 @@ fn a_save_of_another_version_or_another_game_is_refused() {
     let story = built(&inn());
     let disk = Session::new(&story).press(" ").press(SAVE).disk();
     let crawl = built(&cellars());
-    assert_eq!(Session::with_disk(&crawl, Some(disk.clone())).after("c").notice(), "The save does not fit this game.");
+    assert_eq!(
+        Session::with_disk(&crawl, Some(disk.clone())).after("c").notice(),
+        "The save does not fit this game."
+    );
 
     let mut file = stored::taken_from(&disk);
     file[stored::VERSION_OFFSET] += 1;
     let mut later = blank_disk();
     stored::put_on(&mut later, &file);
-    assert_eq!(Session::with_disk(&story, Some(later)).after("c").notice(), "The save does not fit this game.");
+    assert_eq!(
+        Session::with_disk(&story, Some(later)).after("c").notice(),
+        "The save does not fit this game."
+    );
 
     let named = built(&edited(inn(), &[("manifest.json", "\"saves\"", "\"save_name\": \"inn\", \"saves\"")]));
     assert!(!Session::with_disk(&named, Some(disk)).shows("Continue"));

@@ -21,7 +21,12 @@ fn continued(built: &Built, disk: Disk) -> Session<'_> {
 /// What the sheet shows after a stat's name.
 fn shown(session: &Session, name: &str) -> String {
     let sheet = session.after("c");
-    sheet.expect(name).page().iter().find_map(|row| Some(row.trim().strip_prefix(name)?.trim().to_owned())).unwrap()
+    sheet
+        .expect(name)
+        .page()
+        .iter()
+        .find_map(|row| Some(row.trim().strip_prefix(name)?.trim().to_owned()))
+        .unwrap()
 }
 
 /// The party, the gear, the bag and the flags are as the inn's first lines left them.
@@ -71,7 +76,11 @@ fn added_items_flags_stats_characters_and_places_leave_the_rest_as_it_was() {
         ("stat", "{", r#"{"Id": "age", "Default": 100000}, {"#),
         ("inn.scenario", "set host", commands),
         ("inn.scenario", "option \"Arm", "option \"Go up\" -> :attic\noption \"Arm"),
-        ("inn.scenario", ":lamp\ntext", ":attic\naction party.add id=cat\nswitch_scene attic\nend\n:lamp\ntext"),
+        (
+            "inn.scenario",
+            ":lamp\ntext",
+            ":attic\naction party.add id=cat\nswitch_scene attic\nend\n:lamp\ntext",
+        ),
         ("attic.scenario", "", "text \"Dust.\" if=\"newer == 0\""),
         ("a_cellar.scenario", "", "scene: inn\npriority: -1\n---\ntext \"Played before the inn.\""),
     ];
@@ -137,7 +146,11 @@ fn a_crawl_keeps_its_floor_when_floors_tiles_and_monsters_are_added() {
     let edits = [
         ("patches/game.json", "[\"hall\"", "[\"porch\", \"hall\""),
         ("floor", "{", r#"{"Id": "porch", "Rows": [">@:k", "%..."]}, {"#),
-        ("tile", "{", r#"{"Id": "k", "Occupant": "bat"}, {"Id": ":", "Glyph": ":"}, {"Id": "%", "Glyph": "%", "Solid": true}, {"#),
+        (
+            "tile",
+            "{",
+            r#"{"Id": "k", "Occupant": "bat"}, {"Id": ":", "Glyph": ":"}, {"Id": "%", "Glyph": "%", "Solid": true}, {"#,
+        ),
         ("stat", "", r#"{"Id": "age", "Formula": "100000 / 7", "Hidden": true}"#),
     ];
     let updated = built(&edited(cellars(), &edits));
@@ -166,7 +179,14 @@ fn a_monster_on_the_floor_follows_its_changed_numbers() {
     let health = |session: &Session| {
         session.read(|state| {
             let is_a_monster = |(_, person): &(usize, rpg64_language::rules::View)| person.get() != 0;
-            let (who, _) = state.variable("creatures").field("person").entries().enumerate().filter(is_a_monster).last().unwrap();
+            let (who, _) = state
+                .variable("creatures")
+                .field("person")
+                .entries()
+                .enumerate()
+                .filter(is_a_monster)
+                .last()
+                .unwrap();
             state.variable("records").entry(who as i64).field("current").entry(0).get()
         })
     };
@@ -186,7 +206,9 @@ fn a_save_that_names_what_is_gone_is_refused_and_a_new_game_is_clean() {
         _ => (name, text),
     }));
     let place_is_gone = edited(inn(), &[("inn.scenario", "action party.add", ":late\naction party.add")]);
-    for files in [renamed("rope", "cord"), renamed("debt", "dues"), renamed("dog", "hound"), moved, place_is_gone] {
+    for files in
+        [renamed("rope", "cord"), renamed("debt", "dues"), renamed("dog", "hound"), moved, place_is_gone]
+    {
         let updated = built(&files);
         let refused = Session::with_disk(&updated, Some(disk.clone())).after("c");
         assert_eq!(refused.expect("exit to BASIC").notice(), "The save does not fit this game.");

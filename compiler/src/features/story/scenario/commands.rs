@@ -13,8 +13,7 @@ use crate::pack::Json;
 const PRESENTATION: &str = "background background_color background_show_hide foreground effect animation music \
     music_play music_pause sound light_set light_use_time delay show_dialog hide_dialog empty interactive_add \
     interactive_remove interactive_clear interactive_set";
-/// A digit picks one.
-const MAX_CHOICES: usize = 9;
+const MAX_CHOICES: usize = 50;
 
 /// A file's labels, and the step after the line being read.
 struct Targets<'a> {

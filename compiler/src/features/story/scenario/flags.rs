@@ -12,7 +12,7 @@ use crate::pack::Json;
 
 /// A flag that holds a text has a number below these.
 pub const FLAG_NUMBERS: std::ops::RangeInclusive<i64> = -30_000..=30_000;
-const MAX_FLAGS: usize = 1000;
+const MAX_FLAGS: usize = 4000;
 const MAX_FLAG_TEXTS: usize = 1000;
 const COUNTING_SIGNS: [&str; 8] = ["+=", "-=", "*=", ":=", "==", "++", "--", "+ "];
 

@@ -82,13 +82,14 @@ impl Command {
     }
 
     /// A choice whose options are all hidden is skipped.
-    fn may_be_skipped(&self) -> bool {
+    pub fn may_be_skipped(&self) -> bool {
         matches!(self, Self::Choose { choices, .. } if choices.iter().all(|choice| choice.condition.is_some()))
     }
 }
 
 impl Script {
-    fn step_graph(&self) -> Graph {
+    /// For each step, those that can come next in its scenario.
+    pub fn step_graph(&self) -> Graph {
         let nexts = |(step, command): (usize, &Command)| match command {
             Command::End => Vec::new(),
             Command::Goto(target) => vec![*target],

@@ -1,6 +1,8 @@
 //! Stories, stated as the screens that the compiled game shows. Their numbers are worked out from the manual.
 
+mod choices;
 mod dialogue;
+mod large;
 mod scenarios;
 mod sheet;
 mod verification;
@@ -39,4 +41,9 @@ fn colour_of(words: &str, c64: &C64) -> u8 {
 
 fn story(scenario: &str) -> Built {
     Built::upon("classic", &[("character", r#"{"Id": "player"}"#), ("a.scenario", scenario)])
+}
+
+fn refusal(scenario: &str) -> String {
+    let files = [("manifest.json", r#"{"depends": ["classic"]}"#), ("a.scenario", scenario)];
+    Built::of(&files, "en").err().expect("it is built").message
 }

@@ -148,7 +148,7 @@ joystick_keys: .byte ' ', '0', '0'
     bne @search
     lda (screen_row),y
     sbc #'1'
-    cmp #MAX_OPTIONS
+    cmp #OPTION_DIGITS
     bcs @search
     lda #'>'
     iny

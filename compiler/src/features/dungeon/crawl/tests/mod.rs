@@ -3,6 +3,7 @@
 mod chances;
 mod fairness;
 mod falls;
+mod large;
 mod monsters;
 mod tiles;
 mod turns;

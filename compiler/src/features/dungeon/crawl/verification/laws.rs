@@ -129,7 +129,8 @@ impl Move {
             require(cell.is_seen == (then.is_seen || cell.is_visible), "what was seen is remembered")?;
         }
         // The action that follows the bag's opens the game's menu.
-        let takes_no_time = is_wall || self.has_played_a_scene || action > BAG || [NEXT_SKILL, SHEET, BAG].contains(&action);
+        let takes_no_time =
+            is_wall || self.has_played_a_scene || action > BAG || [NEXT_SKILL, SHEET, BAG].contains(&action);
         if takes_no_time {
             return require(before.monsters().eq(now.monsters()), "monsters act only once time has passed");
         }
