@@ -153,7 +153,7 @@ fn a_test_handles_the_drive_and_never_changes_an_image() {
         r#"program saver.prg; disk other.d64; press s a; power cycle; expect text "8" at 0 0"#,
         r#"press s; insert other.d64; press l; expect text "7" at 0 0; insert ./game.d64; press l; expect text "1""#,
         r#"insert blank disk; press s; eject; insert blank disk; expect file "SCORE"; expect no file "GAME""#,
-        r#"fill disk; press s; expect drive status == 72; expect free blocks == 0"#,
+        r#"fill disk; press s; expect drive status == 67; expect free blocks == 0"#,
         r#"fill disk 2; press s; expect file "SCORE"; expect free blocks == 1"#,
         r#"write protect on; press s; expect drive status == 26; write protect off; press s; expect file "SCORE""#,
         r#"press s a; drive off; press l; expect byte failed & $80 != 0; drive on; press l; expect text "1" at 0 0"#,

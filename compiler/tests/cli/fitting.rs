@@ -2,7 +2,7 @@
 
 use crate::workspace::Workspace;
 
-/// Paragraphs of random words, which pack to about 100 bytes each.
+/// Paragraphs of random words, which pack to about 80 bytes each.
 fn tale(paragraphs: usize) -> String {
     let mut rng = fastrand::Rng::with_seed(1);
     let mut word = |_| String::from_iter((0..5).map(|_| rng.lowercase()));
@@ -29,7 +29,7 @@ fn an_overflow_charges_the_scenario_and_its_rows_sum_to_the_size() {
     let report = starter_with_victory(&tale(100)).run("build game").stderr;
     let charges = charges(&report);
     assert_eq!(charges[0].1, "the text and commands of scenario `victory`", "{report}");
-    assert!((8500..11_000).contains(&charges[0].0), "{report}");
+    assert!((7000..8000).contains(&charges[0].0), "{report}");
     assert_eq!(charges.last().unwrap().1, "rpg64's own code and variables");
     let sum: usize = charges.iter().map(|(size, _)| size).sum();
     assert!(report.contains(&format!("code and data take {sum} bytes")), "{report}");
@@ -56,6 +56,6 @@ fn an_extended_story_can_take_nearly_all_the_bytes_that_were_called_free() {
     };
     let free = free_bytes();
     assert!(free > 8000, "{free}");
-    workspace.write("game/scenarios/victory.scenario", tale(120 + free / 96));
+    workspace.write("game/scenarios/victory.scenario", tale(120 + free / 83));
     assert!(free_bytes() < free / 8);
 }

@@ -126,11 +126,18 @@ storage_for_writing:
 
 .proc medium_write_close ; cold
     lda storage_fault
+    beq @is_whole
+    cmp #STORAGE_FAULT_FULL
     bne @close
+    lda #SERIAL_DATA + FILE_DRAFT   ; the warning came at the end of a block
+    jsr drive_listen
+    jmp @pad
+@is_whole:
     lda storage_room
     cmp #FILE_BLOCK_BYTES
     bne @is_padded
-    jsr medium_put          ; a 1541 loses a block for each file that just fills its last
+@pad:
+    jsr kernal_ciout        ; a 1541 loses a block for each file that just fills its last
 @is_padded:
     jsr draft_check
 @close:

@@ -108,9 +108,13 @@ fn expect_the_keys_to_leave_to_basic(machine: impl Fn() -> C64) {
         let mut c64 = machine();
         booting::insert(&mut c64, &file).unwrap();
         c64.hold(Some(key));
-        c64.run(20_000);
+        // The built-in KERNAL gets to the prompt at once.
+        let mut stop = c64.run(20_000);
         c64.hold(None);
-        assert_eq!(c64.run(LIMIT), Stop::Basic, "{key:?}");
+        if stop == Stop::Limit {
+            stop = c64.run(LIMIT);
+        }
+        assert_eq!(stop, Stop::Basic, "{key:?}");
     }
 }
 

@@ -13,10 +13,11 @@ const LISTED_OWNERS: usize = 12;
 const RUNTIME: &str = "rpg64's own code and variables";
 
 /// The owners of pieces that belong to no one item, by how their labels start. The first match counts.
-const BY_LABEL: [(&str, &str); 22] = [
+const BY_LABEL: [(&str, &str); 23] = [
     ("phrase", "names, and the words of the sheet"),
     ("symbol_", "the table that unpacks all texts"),
     ("pair_", "the table that unpacks all texts"),
+    ("code", "the table that unpacks all texts"),
     ("condition", "the conditions of scenarios"),
     (SAVED_STATE, "the sheets of all characters, the bag and the flags"),
     ("disk_notices", "the title and the `ui/` lines"),

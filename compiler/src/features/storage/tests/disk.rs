@@ -7,6 +7,8 @@ use super::*;
 const BLOCK_BYTES: usize = 254;
 /// Less than any byte takes on the bus.
 const CYCLES_BETWEEN_CUTS: u64 = 500;
+/// Twelve blocks. A file that just filled its last would lose one more.
+const INTRUDER_BYTES: usize = 12 * BLOCK_BYTES - 1;
 const LAST_DEVICE: u16 = 0xBA;
 
 fn blank() -> Disk {
@@ -26,7 +28,7 @@ fn names(player: &Player) -> Vec<String> {
 fn expect_slots_to_keep_their_bytes_and_lose_no_block(player: &mut Player) {
     player.c64.insert_disk(blank());
     player.expect_slots_to_keep_their_bytes();
-    assert_eq!(player.c64.disk().unwrap().free_blocks(), 664 - 2 - 2 - 3);
+    assert_eq!(player.c64.disk().unwrap().free_blocks(), 664 - 1 - 2 - 3);
 }
 
 #[test]
@@ -106,7 +108,7 @@ fn expect_power_cuts_to_lose_nothing(mut player: Player, fresh: &Player) -> [usi
     for (cut, mut disk) in disks_during_a_save(&mut player, &new).into_iter().enumerate() {
         let mut after = fresh.clone();
         // Another program writes first, and so takes any block that is wrongly free.
-        disk.add_file("intruder", FileKind::Sequential, &[1; 12 * BLOCK_BYTES]).unwrap();
+        disk.add_file("intruder", FileKind::Sequential, &[1; INTRUDER_BYTES]).unwrap();
         after.c64.insert_disk(disk);
         let kept = after.load(0, 700).unwrap_or_else(|fault| panic!("cut {cut}: {fault:?}"));
         assert!(kept == new || kept == old && outcomes[1] == 0, "cut {cut}");
@@ -119,7 +121,7 @@ fn expect_power_cuts_to_lose_nothing(mut player: Player, fresh: &Player) -> [usi
         assert!((637..=640).contains(&disk.free_blocks()), "cut {cut}: {}", disk.free_blocks());
         disk.add_file("filler", FileKind::Sequential, &[2; 600 * BLOCK_BYTES]).unwrap();
         assert_eq!(disk.file("letter").unwrap().as_ref(), Some(&letter), "cut {cut}");
-        assert_eq!(disk.file("intruder").unwrap(), Some(vec![1; 12 * BLOCK_BYTES]), "cut {cut}");
+        assert_eq!(disk.file("intruder").unwrap(), Some(vec![1; INTRUDER_BYTES]), "cut {cut}");
         after.c64.insert_disk(disk);
         let slots = [0, 1, 2].map(|slot| after.load(slot, 700));
         assert_eq!(slots, [&later, &neighbour, &later].map(|bytes| Ok(bytes.clone())), "cut {cut}");
