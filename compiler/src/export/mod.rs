@@ -19,6 +19,8 @@ pub use assemblers::NOTICE;
 use gate::Gate;
 pub use names::{Constant, constants as named_constants};
 
+/// Its routines take the number of one in a byte.
+const MAX_ITEMS: usize = 250;
 /// The chips begin here.
 const END_OF_RAM: usize = 0xD000;
 const END_OF_ZERO_PAGE: usize = 0x100;
@@ -39,6 +41,12 @@ pub struct Library {
 
 impl Library {
     pub fn link(engine: &Engine, address: usize, zero_page: usize) -> Checked<Self> {
+        let items = engine.book.items.len();
+        if items > MAX_ITEMS {
+            return Err(Diagnostic::error(format!(
+                "a library may have {MAX_ITEMS} items at most, and these packs have {items}"
+            )));
+        }
         let gate = Gate(engine);
         let features = [engine.features_alone(), vec![&gate]].concat();
         let assembled = Assembled::of(&features, &[zero_page_settings(2, 1)], WANTED_ZERO_PAGE_BYTES)?;

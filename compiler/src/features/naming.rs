@@ -57,6 +57,8 @@ pub struct Treatment {
     pub mask: Option<u8>,
     /// Other bits of that byte, which are saved as a number of their own.
     pub marks: Option<u8>,
+    /// The label of an array of the same shape, which holds a lower byte of each number.
+    pub low_bytes: Option<&'static str>,
     /// Loading works it out again. It is still read from a build that saved it.
     pub is_derived: bool,
     pub is_left_out: bool,

@@ -20,6 +20,7 @@ use crate::layout::link::{Layout, ROMS_HIDE};
 use crate::layout::shipping::Shipping;
 
 const SELECT: &str = "character_select";
+const PATTERN_COPY: &str = "pattern_copy";
 const PROCESSOR_PORT: u16 = 1;
 const WITHOUT_ROMS: u8 = 0x35;
 const SELECT_LIMIT: u64 = 1_000_000;
@@ -38,6 +39,10 @@ const LIVE_NUMBERS: [(&str, Field); 6] = [
 pub struct Stats {
     /// The player is the first.
     people: Vec<String>,
+    /// How many of them have a record.
+    cast: u8,
+    /// The routine that makes a record for one of the others.
+    pattern_copy: Option<u16>,
     numbers: Vec<(String, Stat)>,
 }
 
@@ -46,7 +51,8 @@ pub struct Stats {
 pub struct Stat {
     select: u16,
     hides_roms: bool,
-    person: u8,
+    /// What `select` takes in A and X.
+    arguments: [u8; 2],
     address: u16,
     range: Range,
     denominator: i64,
@@ -98,7 +104,7 @@ impl Stats {
             let stat = Stat {
                 select,
                 hides_roms,
-                person: 0,
+                arguments: [0; 2],
                 address,
                 range: cell.range,
                 denominator: cell.denominator,
@@ -108,7 +114,12 @@ impl Stats {
         let stats = engine.book.stats.iter().enumerate();
         let fields = stats.map(|(index, stat)| (stat.id.as_str(), Field::Stat(index))).chain(LIVE_NUMBERS);
         let people = engine.book.people.iter().map(|person| person.id.clone()).collect();
-        Some(Self { people, numbers: fields.filter_map(number).collect() })
+        Some(Self {
+            people,
+            cast: engine.book.cast() as u8,
+            pattern_copy: image.value(PATTERN_COPY),
+            numbers: fields.filter_map(number).collect(),
+        })
     }
 }
 
@@ -127,7 +138,8 @@ pub fn read_stat(words: &mut Words, program: &Program) -> Checked<Stat> {
     let people: Vec<_> =
         stats.people.iter().map(String::as_str).zip(0..=u8::MAX).chain([("player", 0)]).collect();
     let person = if words.take("of") { words.choice(&people)? } else { 0 };
-    Ok(Stat { person, ..stat.clone() })
+    let select = stats.pattern_copy.filter(|_| person >= stats.cast).unwrap_or(stat.select);
+    Ok(Stat { select, arguments: [person, stats.cast], ..stat.clone() })
 }
 
 impl Stat {
@@ -139,7 +151,8 @@ impl Stat {
             // The game may be in the KERNAL just now.
             copy.poke(PROCESSOR_PORT, WITHOUT_ROMS);
         }
-        let selected = copy.call(self.select, [self.person, 0, 0, 0], SELECT_LIMIT);
+        let [a, x] = self.arguments;
+        let selected = copy.call(self.select, [a, x, 0, 0], SELECT_LIMIT);
         selected.map_err(|_| "the characters have no stats before the game has begun")?;
         let bytes = &copy.ram()[self.address.into()..][..self.range.bytes()];
         let extension = if self.range.is_signed() && bytes[bytes.len() - 1] >= 0x80 { -1 } else { 0 };

@@ -1,5 +1,6 @@
 //! Tests that span several stages. Those that go through the binary are in `tests/`.
 
+mod big_counts;
 pub mod big_games;
 mod ca65;
 mod corruption;

@@ -18,7 +18,7 @@ fn folder(variable: &str) -> Option<PathBuf> {
 
 fn start(test: &Test, roms: Option<&Roms>) -> Result<C64, Box<dyn std::error::Error>> {
     // The same as `rpg64 run` has.
-    let ram = Ram::Junk(1);
+    let ram = Ram::Junk(0);
     let mut c64 = match roms {
         Some(roms) => C64::with_roms(test.video, ram, roms.clone())?,
         None => C64::new(test.video, ram),

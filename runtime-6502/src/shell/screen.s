@@ -53,9 +53,9 @@ LAST_ROW = SCREEN_COLUMNS * (SCREEN_ROWS - 1)
     ldx #PARADE-1
     ldy #3 * (PARADE-1)
 @parade:
-    lda tile_glyph+FIRST_PERSON_TILE,x
+    lda tile_glyph+FIRST_PERSON_TILE-WALL,x
     sta SCREEN + PARADE_START,y
-    lda tile_colour+FIRST_PERSON_TILE,x
+    lda tile_colour+FIRST_PERSON_TILE-WALL,x
     sta COLOUR_RAM + PARADE_START,y
     dey
     dey

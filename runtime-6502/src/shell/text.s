@@ -122,9 +122,13 @@ powers_of_ten_high: .byte >100, >1000, >10000
     txa
     beq text_show_phrase
 .endif
+.if ::HAS_MANY_NAMES
+    jmp text_show_one_of_many
+.else
     lda 0,x
     tax
     jmp text_show_name
+.endif
 @spaces:
     lda #' '
     jsr @put
@@ -183,6 +187,35 @@ powers_of_ten_high: .byte >100, >1000, >10000
     sta pointer
     lda name_high,x
     sta pointer+1
+    jmp text_show_pointed_at
+.endproc
+
+.if HAS_MANY_NAMES
+; In: X = the address of a name's number, Y = a column.  Out: Y = the column after it.
+.proc text_show_one_of_many
+    sty column
+    lda 0,x
+    asl
+    tay
+    lda 1,x
+    rol
+    adc #>many_names        ; carry is clear: the number is far below 32768
+    sta pointer+1
+    lda #<many_names
+    sta pointer
+    lda (pointer),y
+    tax
+    iny
+    lda (pointer),y
+    sta pointer+1
+    stx pointer
+    ldy column
+    jmp text_show_pointed_at
+.endproc
+.endif
+
+; In: `pointer` = a name, Y = a column.  Out: Y = the column after it.
+.proc text_show_pointed_at
     ldx #0
     beq @read
 @put:

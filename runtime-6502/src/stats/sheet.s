@@ -19,11 +19,15 @@ gear_sums:      .res STATS * WIDTH
     ldx #SLOTS
 @next_slot:
     stx gear_slot
+.if ::ITEMS < 256
     ldy my_worn-1,x
     lda item_changes_low,y
     sta gear_changes
     lda item_changes_high,y
     sta gear_changes+1
+.else
+    jsr wide_gear_changes
+.endif
     ldy #0
     beq @test
 @add:                       ; carry is clear: a stat is less than NONE
@@ -44,6 +48,33 @@ gear_sums:      .res STATS * WIDTH
     bne @next_slot
     rts
 .endproc
+
+.if ITEMS >= 256
+; In: X = a slot + 1.  Out: gear_changes = the changes of what is worn there.  An item takes two bytes.
+.proc wide_gear_changes
+    txa
+    asl
+    tax
+    ldy my_worn-2,x
+    lda #<item_changes_low
+    sta gear_changes
+    lda #>item_changes_low
+    adc my_worn-1,x         ; carry is clear from the shift, and stays so
+    sta gear_changes+1
+    lda (gear_changes),y
+    pha
+    lda #<item_changes_high
+    sta gear_changes
+    lda #>item_changes_high
+    adc my_worn-1,x
+    sta gear_changes+1
+    lda (gear_changes),y
+    sta gear_changes+1
+    pla
+    sta gear_changes
+    rts
+.endproc
+.endif
 
 ; In: X = a stat, stat_result = its own value.  Notes its base.  Out: stat_sum = the base with gear.  Keeps X.
 .proc sheet_gather

@@ -70,6 +70,8 @@ pub struct Parameter<'a> {
     pub name: &'a str,
     pub holds: Type<'a>,
     pub passing: Option<&'a str>,
+    /// Where it is instead if the pack makes it wider than a byte.
+    pub passing_when_wide: Option<&'a str>,
 }
 
 pub type Block<'a> = Vec<Statement<'a>>;

@@ -56,10 +56,11 @@ impl Shell {
     }
 
     fn codes_of(&self, part: &Part, call: &mut DriverCall) -> Driven<Vec<u8>> {
+        let name_numbers = if self.has_many_names() { ADDRESSES } else { Range::BYTE };
         Ok(match *part {
             Part::Codes(ref codes) => codes.clone(),
             Part::Spaces(count) => vec![b' '; count],
-            Part::Name(label) => match self.names.get(call.read(label, Range::BYTE)? as usize) {
+            Part::Name(label) => match self.names.get(call.read(label, name_numbers)? as usize) {
                 Some(name) => name.clone(),
                 None => return call.fail(&format!("`{label}` is no name's number")),
             },

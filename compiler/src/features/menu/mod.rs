@@ -86,6 +86,7 @@ impl Feature for Shell {
         constants.extend(super::constants([
             ("ACTIONS", self.keys.len()),
             ("LINES", self.texts.len()),
+            ("HAS_MANY_NAMES", self.has_many_names().into()),
             ("INK_COLOUR", self.ink.into()),
         ]));
         constants.extend(self.loading.constants());

@@ -12,6 +12,8 @@ pub const SEED_STIRS: usize = 16;
 /// What words cost that several lines share: the code that follows a reference to them, and being a name.
 const SHARING_BYTES: usize = 7;
 const REFERENCE_BYTES: usize = 2;
+/// Of the game's own names. Those of the keys follow them in a table that a byte indexes.
+const MOST_FEW_NAMES: usize = 200;
 
 /// The glyphs of a line that asks for a key. Its parts are its indent, and then those.
 fn prompt(text: &Text) -> Option<Vec<u8>> {
@@ -50,6 +52,15 @@ fn encoded(parts: &[Part]) -> Vec<Expr> {
 }
 
 impl Shell {
+    /// The number of a name then takes two bytes, and the game's own names have a table to themselves.
+    pub fn has_many_names(&self) -> bool {
+        self.names.len() > MOST_FEW_NAMES
+    }
+
+    fn first_key_name(&self) -> usize {
+        if self.has_many_names() { 0 } else { self.names.len() }
+    }
+
     /// The start of several prompts, such as "Press a key for ", that it saves the most to store only once.
     fn shared_words(&self) -> Option<Vec<u8>> {
         let prompts = Vec::from_iter(self.texts.iter().filter_map(prompt));
@@ -72,7 +83,7 @@ impl Shell {
             ("PARADE", self.parade.len()),
             ("PARADE_START", self.parade_start()),
             ("NAMED_KEYS", NAMED_KEYS.len()),
-            ("FIRST_KEY_NAME", self.names.len()),
+            ("FIRST_KEY_NAME", self.first_key_name()),
             ("BORDER_COLOUR", self.border.into()),
             ("BACKGROUND_COLOUR", self.background.into()),
             ("FRAME_GLYPH", self.frame.glyph.into()),
@@ -86,7 +97,7 @@ impl Shell {
     fn stored_parts(&self, text: &Text, shared_words: Option<&[u8]>) -> Vec<Part> {
         let rest = || Some(prompt(text)?.strip_prefix(shared_words?)?.to_vec());
         // The words are the last name, and a key past the actions shows the name of that number.
-        let reference = Part::Key(self.names.len() + self.key_names.len());
+        let reference = Part::Key(self.first_key_name() + self.key_names.len());
         match rest() {
             Some(rest) => vec![text.parts[0].clone(), reference, Part::Codes(rest)],
             None => with_runs_of_spaces(&text.parts),
@@ -97,6 +108,7 @@ impl Shell {
         let line_label = |text: &Text| format!("line_{}", text.name);
         let name_label = |number: usize| format!("name{number}");
         let names = Vec::from_iter(self.names.iter().chain(&self.key_names).chain(&shared_words));
+        let many_names = self.names.len() - self.first_key_name();
         let mut source = Source::named("the shell's data");
         source
             .segment("RODATA")
@@ -105,7 +117,8 @@ impl Shell {
             .byte_table("named_keys", NAMED_KEYS.map(|(_, code)| code))
             .split_table("text", self.texts.iter().map(line_label))
             .byte_table("text_row", self.texts.iter().map(|text| text.row))
-            .split_table("name", (0..names.len()).map(name_label));
+            .word_table("many_names", (0..many_names).map(name_label))
+            .split_table("name", (many_names..names.len()).map(name_label));
         for text in &self.texts {
             source.byte_table(line_label(text), encoded(&self.stored_parts(text, shared_words.as_deref())));
         }

@@ -164,8 +164,13 @@ impl<'a> Walker<'a> {
             is_derived: said.is_derived,
         };
         let address = at(&variable.labels[0]) + offset;
-        let field = Field { path, address, rows, columns, values: values.map(|(name, _)| name), form };
+        let mut field = Field { path, address, rows, columns, values: values.map(|(name, _)| name), form };
         self.fields.extend(said.marks.map(|marks| marks_of(&field, marks, variable, offset)));
+        if let Some(low_bytes) = said.low_bytes {
+            field.form.bytes += 1;
+            field.form.distance = field.address - at(low_bytes);
+            field.address = at(low_bytes);
+        }
         self.fields.push(field);
         Ok(())
     }

@@ -103,6 +103,7 @@ impl Saves {
             ("FIRST_SLOT_ROW", saving::FIRST_SLOT_ROW),
             ("SUMMARY_COLUMN", saving::summary_column(&shell.texts)),
             ("HIGHEST_LEVEL", engine.book.highest_level() as usize),
+            ("MOST_SKILLS_TAUGHT", engine.book.most_skills_taught()),
             ("HAS_POOLS", engine.book.stats.iter().any(|stat| stat.is_pool).into()),
             ("SHEETS_ROLL_DICE", names::sheets_roll_dice(engine).into()),
             ("LIMITS_SAVING", story.limits_saving().into()),
@@ -122,7 +123,7 @@ fn likely_bytes(story: &Story, is_crawl: bool) -> usize {
     let (script, book) = (&story.script, &story.engine.book);
     let named = (script.flags.len() + book.items.len()) / 2 + script.scenarios.len();
     (1 + usize::from(is_crawl)) * OF_A_PAGE_OR_FLOOR
-        + book.people.len() * OF_A_CHARACTER
+        + book.cast() * OF_A_CHARACTER
         + named * OF_A_NAMED_NUMBER
 }
 

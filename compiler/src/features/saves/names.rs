@@ -36,7 +36,8 @@ pub fn of_the_page(naming: &mut Naming) {
 pub fn of_the_characters(engine: &Engine, catalogue: &Catalogue, naming: &mut Naming) {
     let book = &engine.book;
     let copies = (1..=engine.spare_records).map(|number| format!("the floor's monster {number}"));
-    let creatures = Vec::from_iter(book.people.iter().map(|person| person.id.clone()).chain(copies));
+    let creatures =
+        Vec::from_iter(book.people[..book.cast()].iter().map(|person| person.id.clone()).chain(copies));
     naming.count("Creature", 0, &creatures);
     naming.count("Occupant", 1, &creatures);
     naming.fixed.insert("Bind");
@@ -60,15 +61,23 @@ pub fn of_a_crawl(crawl: &Crawl, catalogue: &Catalogue, naming: &mut Naming) -> 
     naming.count("Floor", 1, floors.iter().map(|id| id.text()).collect::<Checked<Vec<_>>>()?);
     naming.path("depth").values = Some("Floor");
     naming.fixed.extend(["Axis", "Direction"]);
-    naming.path("creatures.person").values = Some("Creature");
+    naming.count("Person", 0, crawl.story.engine.book.people.iter().map(|person| &person.id));
+    for path in ["creatures.person", "records.person"] {
+        naming.path(path).values = Some("Person");
+    }
     naming.path("map.occupants").values = Some("Occupant");
     naming.path("plan.scene").is_left_out = true;
 
     let terrain = crawl.tiles.looks.keys().take_while(|tile| tile.occupant().is_none());
-    naming.count("Tile", 0, terrain.map(|tile| tile_name(*tile, catalogue)));
+    naming.count(
+        "Tile",
+        crawl.tiles.number(Tile::Wall) as i64,
+        terrain.map(|tile| tile_name(*tile, catalogue)),
+    );
     let cells = naming.path("map.terrain");
     (cells.values, cells.mask, cells.marks) = (Some("Tile"), Some(TILE_BITS), Some(SEEN));
-    for path in ["map.above", "map.below"] {
+    cells.low_bytes = crawl.tiles.are_wide().then_some("map_low_bytes");
+    for path in ["map.above", "map.below", "map.low_bytes"] {
         naming.path(path).is_left_out = true;
     }
     Ok(())

@@ -10,6 +10,7 @@ use super::state::fraction;
 use crate::features::bench::{Build, Check, Report, side_by_side};
 use rpg64_language::diagnostics::Checked;
 
+const MOST_PEOPLE_AT_A_LEVEL: usize = 32;
 const ROUNDS: usize = 8;
 const ACTS_IN_A_ROUND: usize = 60;
 /// A game may have no rule for some acts, and those are passed over.
@@ -49,11 +50,14 @@ impl Engine {
 impl Rig<'_> {
     fn check_sheets(&mut self, archetype: Option<usize>, rng: &mut Rng) -> Checked<Report> {
         let book = &self.engine.book;
-        let samples = DRESSES.len().max(book.people.len());
         let mut sheets = 0;
         let mut longest_sheet_cycles = 0;
         let levels_in_files = book.people.iter().map(|person| person.level);
-        for level in 1..=levels_in_files.fold(book.max_level(archetype), i64::max) {
+        let levels = levels_in_files.fold(book.max_level(archetype), i64::max);
+        // Of many people, each level tries only some, but everyone is tried.
+        let least_samples = DRESSES.len().max(book.people.len().div_ceil(levels as usize));
+        let samples = book.people.len().min(MOST_PEOPLE_AT_A_LEVEL).max(least_samples);
+        for level in 1..=levels {
             // At each level, a person gets another dress.
             for dress in DRESSES.into_iter().cycle().skip(level as usize).take(samples) {
                 self.select(sheets % book.people.len())?;
@@ -97,7 +101,7 @@ impl Rig<'_> {
             let drawn = (0..DRAWS_IN_A_ROUND).filter_map(|_| any_act(&engine.book, rng));
             let in_the_game = drawn.filter(|act| self.bench.has(engine.call(act).routine));
             for act in Vec::from_iter(in_the_game.take(ACTS_IN_A_ROUND)) {
-                self.act(rng.usize(..engine.book.people.len()), &act)?;
+                self.act(rng.usize(..engine.book.cast()), &act)?;
                 acts += 1;
             }
         }
@@ -137,9 +141,6 @@ fn any_act(book: &Book, rng: &mut Rng) -> Option<Act> {
         7 | 8 => Act::AddItem(pick(items)?, up_to(MAX_COUNT, rng)),
         9 => Act::RemoveItem(pick(items)?, up_to(MAX_COUNT, rng)),
         10 | 11 => Act::UseItem(pick(items)?),
-        _ => Act::UseSkill {
-            skill: pick(book.skills.len())?,
-            target: pick(book.people.len() + 1)?.checked_sub(1),
-        },
+        _ => Act::UseSkill { skill: pick(book.skills.len())?, target: pick(book.cast() + 1)?.checked_sub(1) },
     })
 }

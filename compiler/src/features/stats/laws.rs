@@ -17,7 +17,7 @@ pub(super) struct PartyWitness<'a> {
 
 impl<'a> PartyWitness<'a> {
     pub fn new(engine: &'a Engine) -> Self {
-        Self { engine, lawful: vec![Vec::new(); engine.book.people.len()] }
+        Self { engine, lawful: vec![Vec::new(); engine.book.cast()] }
     }
 }
 
@@ -42,7 +42,10 @@ impl Witness for PartyWitness<'_> {
 /// These hold for each person at all times.
 pub(super) fn of_person(engine: &Engine, who: usize, sheet: Sheet) -> Laws {
     let book = &engine.book;
-    require(sheet.index() == who, "a record stays its owner's")?;
+    require(
+        sheet.person() == who && (sheet.index() == who || who >= book.cast()),
+        "a record stays its owner's",
+    )?;
     require(who > 0 || sheet.is_in_party(), "the player is in the party")?;
     require((1..=book.highest_level()).contains(&sheet.level()), "a level is from 1 to the highest")?;
     for (slot, item) in sheet.gear().into_iter().enumerate() {

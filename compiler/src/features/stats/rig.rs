@@ -59,7 +59,7 @@ impl<'a> Rig<'a> {
         self.bench.call("characters_reset", &[])?;
         let selected = self.engine.selected_sheet(self.bench.state()).index();
         self.obeys(require(selected == 0, "a game starts with the player selected"))?;
-        let mut people = 0..self.engine.book.people.len();
+        let mut people = 0..self.engine.book.cast();
         self.obeys(people.try_for_each(|who| laws::of_person(self.engine, who, self.sheet(who))))
     }
 
@@ -73,8 +73,14 @@ impl<'a> Rig<'a> {
         super::bag_count(self.bench.state(), item)
     }
 
+    /// For a pattern, that is a new copy of it.
     pub fn select(&mut self, who: usize) -> Checked<()> {
-        self.bench.call("character_select", &[who as i64]).map(drop)
+        let cast = self.engine.book.cast();
+        if who < cast {
+            return self.bench.call("character_select", &[who as i64]).map(drop);
+        }
+        self.bench.call("pattern_copy", &[who as i64, cast as i64])?;
+        self.obeys(laws::of_person(self.engine, who, self.sheet(cast)))
     }
 
     /// Says whether the act was carried out.

@@ -46,6 +46,11 @@ impl<'a> Sheet<'a> {
         self.number("index") as usize
     }
 
+    /// Whose file it follows. In a game with no patterns, a copy does not know.
+    pub fn person(self) -> usize {
+        self.record.field("person").entries().next().map_or(self.index(), |person| person.get() as usize)
+    }
+
     pub fn level(self) -> i64 {
         self.number("level")
     }
@@ -138,7 +143,7 @@ impl<'a> Sheet<'a> {
     /// All that a person's stats follow from.
     pub fn build(self) -> Build {
         Build {
-            person: self.index(),
+            person: self.person(),
             archetype: self.archetype(),
             level: self.level(),
             worn: self.gear(),

@@ -30,6 +30,9 @@ const GAMES_BEFORE_MEDDLING: usize = 4;
 /// Within another game, the reader strays in all but one of this many.
 const GAMES_IN_A_ROUND: usize = 4;
 
+/// These go round both ends of the party.
+const FIRST_KEYS_ON_THE_SHEET: [&str; 5] = ["left_key", "right_key", "right_key", "left_key", "bag_key"];
+
 /// Where a story waits for a key.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Screen {
@@ -93,6 +96,7 @@ pub struct Reader<'a> {
     effort_left: usize,
     /// The place of the option that it is scrolling to.
     aim: Option<usize>,
+    first_keys_on_the_sheet: std::slice::Iter<'static, &'static str>,
 }
 
 impl<'a> Reader<'a> {
@@ -113,6 +117,7 @@ impl<'a> Reader<'a> {
             keys_left: 0,
             effort_left: whole_effort(story, branches) / MACHINES,
             aim: None,
+            first_keys_on_the_sheet: FIRST_KEYS_ON_THE_SHEET.iter(),
         }
     }
 
@@ -236,7 +241,10 @@ impl Witness for Reader<'_> {
         self.effort_left = self.effort_left.saturating_sub(1);
         Some(match screen {
             Screen::Paragraph | Screen::Choice => self.key_in_a_dialogue(screen, prompt),
-            Screen::Sheet if self.strays => stray_key_on_the_sheet(prompt),
+            Screen::Sheet if self.strays => match self.first_keys_on_the_sheet.next() {
+                Some(name) => prompt.state().get(name) as u8,
+                None => stray_key_on_the_sheet(prompt),
+            },
             Screen::Bag if self.strays => stray_key_in_the_bag(prompt),
             _ => b' ',
         })

@@ -16,7 +16,7 @@ use crate::emit::assembly::label_for;
 use crate::features::menu::Context;
 use crate::features::naming::name_bytes;
 use crate::features::stats::book::Act;
-use crate::features::stats::engine::NONE;
+use crate::features::stats::engine::{NONE, counted};
 
 pub(super) const NO_SCENE: usize = 0;
 /// With no more flags, marks or variables than this, the number of one takes a byte.
@@ -160,6 +160,10 @@ impl Writer<'_, '_> {
         if most > MOST_SHORT_NUMBERS { Value::word(number) } else { Value::byte(number) }
     }
 
+    fn item(&self, number: i64) -> Value {
+        if self.story.engine.book.item_bytes() > 1 { Value::word(number) } else { Value::byte(number) }
+    }
+
     fn command(&mut self, command: &Command) -> Checked<()> {
         match command {
             Command::Nothing => {}
@@ -192,7 +196,7 @@ impl Writer<'_, '_> {
                 self.for_each(
                     *who,
                     Kind::Give,
-                    vec![Value::byte(item + 1), Value::byte(slot.unwrap_or(NONE))],
+                    vec![self.item(counted(Some(*item)) as i64), Value::byte(slot.unwrap_or(NONE))],
                 );
             }
             Command::End => self.table.add(Kind::End, []),
@@ -272,10 +276,11 @@ impl Writer<'_, '_> {
         let arguments = self.story.engine.call(act).arguments;
         let byte = |place: usize| Value::byte(arguments[place]);
         let count = || Value::word(arguments[1]);
+        let item = arguments.first().map(|item| self.item(*item));
         match act {
             // The bag is the whole party's.
-            Act::AddItem(..) => self.table.add(Kind::AddItem, [byte(0), count()]),
-            Act::RemoveItem(..) => self.table.add(Kind::RemoveItem, [byte(0), count()]),
+            Act::AddItem(..) => self.table.add(Kind::AddItem, item.into_iter().chain([count()])),
+            Act::RemoveItem(..) => self.table.add(Kind::RemoveItem, item.into_iter().chain([count()])),
             Act::AddBonus(..) => {
                 self.for_each(who, Kind::AddBonus, vec![byte(0), Value::Amount(arguments[1])])
             }
@@ -284,7 +289,9 @@ impl Writer<'_, '_> {
             Act::RestoreAll => self.for_each(who, Kind::RestoreAll, Vec::new()),
             Act::RestoreHealth => self.for_each(who, Kind::RestoreHealth, Vec::new()),
             Act::RestorePool(_) => self.for_each(who, Kind::RestorePool, vec![byte(0)]),
-            Act::Equip { give: false, .. } => self.for_each(who, Kind::Equip, vec![byte(0), byte(1)]),
+            Act::Equip { give: false, .. } => {
+                self.for_each(who, Kind::Equip, item.into_iter().chain([byte(1)]).collect())
+            }
             Act::Unequip(_) => self.for_each(who, Kind::Unequip, vec![byte(0)]),
             Act::Join => self.for_each(who, Kind::Join, Vec::new()),
             Act::Equip { give: true, .. } | Act::UseItem(_) | Act::UseSkill { .. } => {

@@ -150,7 +150,7 @@ impl View {
             .split_table("sheet_row_name", self.rows.iter().map(|row| row.name))
             .byte_table("sheet_row_kind", self.rows.iter().map(|row| row.kind as u8))
             .byte_table("sheet_row_stat", self.rows.iter().map(|row| engine.stat_id(row.stat)))
-            .split_table("person_name", &self.people)
+            .split_table("person_name", &self.people[..engine.book.cast()])
             .split_table("archetype_name", &self.archetypes)
             .split_table("archetype_description", descriptions)
             .split_table("slot_name", &self.slots)

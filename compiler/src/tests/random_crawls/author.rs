@@ -354,6 +354,6 @@ fn rooms() -> Vec<Value> {
 fn keys() -> Value {
     json!({
         "Id": "arrows", "Up": "up", "Down": "down", "Left": "left", "Right": "right", "Wait": "return",
-        "Skill": "f1", "NextSkill": "f3", "Sheet": "i", "Bag": "/",
+        "Skill": "f1", "NextSkill": "f3", "Sheet": "i", "Bag": "/", "Menu": "f5",
     })
 }

@@ -34,6 +34,9 @@ fn write_crawl(seed: u64, pack: &Path) {
     for (name, text) in Pack::random(seed).files() {
         std::fs::write(pack.join(name), text).unwrap();
     }
+    if seed.is_multiple_of(3) {
+        std::fs::write(pack.join("manifest.json"), r#"{"settings": {"saves": 1}}"#).unwrap();
+    }
 }
 
 fn build_and_verify(pack: &Path) -> Checked<Report> {

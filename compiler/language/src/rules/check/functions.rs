@@ -130,7 +130,10 @@ impl<'a> Checker<'a> {
 
     fn passing(&mut self, written: &Parameter) -> Checked<Passing> {
         let scalar = self.scalar(&written.holds)?;
-        let Some(place) = written.passing else { return self.fail("each value needs `in` and a place") };
+        let when_wide = written.passing_when_wide.filter(|_| scalar.range().bytes() > 1);
+        let Some(place) = when_wide.or(written.passing) else {
+            return self.fail("each value needs `in` and a place");
+        };
         let is_a_truth = written.name.is_empty() && scalar.class == Class::Bool;
         let (passing, room) = match (register(place), register(&place[..1]).zip(register(&place[1..]))) {
             (Some(only), _) => (Passing::Register(only), 1),

@@ -76,11 +76,18 @@ impl<'a> Parser<'a> {
 
     fn parameter(&mut self) -> Parsed<Parameter<'a>> {
         let Field { name, holds } = self.field()?;
-        Ok(Parameter { name, holds, passing: self.after("in", Self::name)? })
+        self.passed(name, holds)
     }
 
     fn result(&mut self) -> Parsed<Parameter<'a>> {
-        Ok(Parameter { name: "", holds: self.written_type()?, passing: self.after("in", Self::name)? })
+        let holds = self.written_type()?;
+        self.passed("", holds)
+    }
+
+    fn passed(&mut self, name: &'a str, holds: Type<'a>) -> Parsed<Parameter<'a>> {
+        let passing = self.after("in", Self::name)?;
+        let passing_when_wide = if passing.is_some() { self.after("or", Self::name)? } else { None };
+        Ok(Parameter { name, holds, passing, passing_when_wide })
     }
 
     fn function(&mut self, modifiers: &[&str]) -> Parsed<Function<'a>> {

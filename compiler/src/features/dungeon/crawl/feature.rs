@@ -32,9 +32,14 @@ impl Feature for Crawl {
     }
 
     fn sources(&self) -> Vec<Source> {
+        let cells = match self.tiles.are_wide() {
+            true => Source::new("wide_cells.s", include_str!("drivers/wide_cells.s")),
+            false => Source::new("cells.s", include_str!("drivers/cells.s")),
+        };
         vec![
             self.tables(),
             Source::new("map.s", include_str!("drivers/map.s")),
+            cells,
             Source::new("sight.s", include_str!("drivers/sight.s")),
             Source::new("report.s", include_str!("drivers/report.s")),
             Source::new("joystick.s", include_str!("drivers/joystick.s")),

@@ -9,8 +9,9 @@ use crate::features::stats::kinds::ItemData;
 use crate::pack::{Field, Source, View};
 
 const MAX_MONSTER_EXP: i64 = 4000;
-/// The runtime finds all of them with one index.
-const MAX_LOOT_BYTES: usize = 256;
+/// The runtime finds one character's rows, and their end, with one index.
+const MAX_LOOT_BYTES: usize = 255;
+const LOOT_BYTES_BESIDE_THE_ITEM: usize = 3;
 
 /// `minds.rules` has them in the same order.
 #[derive(Clone, Copy, PartialEq)]
@@ -48,20 +49,13 @@ pub struct Mind {
 
 impl Mind {
     pub(super) fn of_all(book: &Book, roles: &[Role], sight: i64, source: &mut Source) -> Checked<Vec<Self>> {
-        let (mut minds, mut loot_bytes) = (Vec::new(), 1);
-        for (person, role) in book.people.iter().zip(roles) {
-            let mind = Self::read(person, *role, sight, source)?;
-            loot_bytes += 4 * mind.loot.len() + usize::from(!mind.loot.is_empty());
-            if let Some(item) = person.item.as_ref().filter(|_| loot_bytes > MAX_LOOT_BYTES) {
-                return Err(item.at.error("a game's characters may have about 50 entries of `Loot` in all"));
-            }
-            minds.push(mind);
-        }
-        Ok(minds)
+        let most_loot = MAX_LOOT_BYTES / (LOOT_BYTES_BESIDE_THE_ITEM + book.item_bytes());
+        let people = book.people.iter().zip(roles);
+        people.map(|(person, role)| Self::read(person, *role, sight, most_loot, source)).collect()
     }
 
     /// Asks only for the keys that the role has a use for, so that the others are reported.
-    fn read(person: &Person, role: Role, sight: i64, source: &mut Source) -> Checked<Self> {
+    fn read(person: &Person, role: Role, sight: i64, most_loot: usize, source: &mut Source) -> Checked<Self> {
         let mut mind = Self { role, behaviour: Behaviour::Chase, range: 1, loot: Vec::new() };
         let Some(item) = person.item.as_ref().filter(|_| role.is_monster || role.is_companion) else {
             return Ok(mind);
@@ -76,7 +70,7 @@ impl Mind {
         mind.range = on_map.range().number_or(mind.range)?;
         if role.is_monster {
             item.exp().number_within(0, 0..=MAX_MONSTER_EXP)?;
-            let rows = on_map.loot().entries(MAX_LOOT_BYTES)?;
+            let rows = on_map.loot().entries(most_loot)?;
             mind.loot = rows.iter().map(|row| loot(row, source)).collect::<Checked<_>>()?;
         }
         Ok(mind)

@@ -22,12 +22,12 @@ use rpg64_language::diagnostics::{Checked, Diagnostic, gather};
 
 use super::kinds::DungeonGame;
 use crate::features::menu::keys::CRAWL_ACTIONS;
-use crate::features::menu::kinds::GameData;
+use crate::features::menu::kinds::{GameData, SaveSettings};
 use crate::features::menu::{Context, Shell};
 use crate::features::parts::PartNumber;
 use crate::features::stats::book::Book;
 use crate::features::stats::engine::Engine;
-use crate::features::stats::kinds::GameWithHero;
+use crate::features::stats::kinds::{CharacterData, GameWithHero};
 use crate::features::story::Story;
 use crate::features::story::scenario::{File, Script};
 use crate::pack::{Catalogue, Json, PackSettings, Source, View};
@@ -40,8 +40,11 @@ use tiles::{Palette, Tile, Tiles};
 
 pub const MAX_MONSTERS: usize = 16;
 const MAX_FLOORS: usize = 200;
+/// With more characters than this, those that only floors name are patterns. See `characters.rules`.
+const MOST_PEOPLE_WITH_RECORDS: usize = 32;
+/// A cell holds 1 more than a creature's number in a byte.
+const MAX_CAST: usize = 255 - MAX_MONSTERS;
 /// The number of each takes a byte.
-const MAX_ENTRIES: usize = 255;
 const MAX_ROOMS: usize = 256;
 const DEFAULT_SIGHT: i64 = 4;
 
@@ -77,6 +80,11 @@ struct Reader<'a, 'b> {
 }
 
 impl Crawl {
+    /// The records before those of a floor's monsters.
+    pub fn cast(&self) -> usize {
+        self.story.engine.book.cast()
+    }
+
     pub fn read(game: &DungeonGame, catalogue: &Catalogue, warnings: &mut Vec<Diagnostic>) -> Checked<Self> {
         let mut context = Context::new(catalogue, warnings)?;
         let mut source = context.source();
@@ -86,12 +94,28 @@ impl Crawl {
         let sight = game.sight().number_or(DEFAULT_SIGHT)?;
         with_hero.player().find(catalogue)?;
         book.person(player.text()?, &player.at, &mut source)?;
+        // Patterns must come last in the book, so the scenarios name their people before the floors do.
+        let has_saves = SaveSettings::slots(catalogue).is_some();
+        let may_have_patterns =
+            has_saves || catalogue.ids::<CharacterData>().count() > MOST_PEOPLE_WITH_RECORDS;
+        let early_script =
+            may_have_patterns.then(|| Script::read(&files, &mut book, &mut source)).transpose()?;
+        let cast = book.people.len();
         let palette = Palette::new(game, &mut source)?;
         let mut reader = Reader { source, book: &mut book, palette, sight };
         let items = game.floors().find_all(MAX_FLOORS, catalogue)?;
         let floors = gather(items.iter().map(|item| reader.floor(item, game)))?;
         let Reader { mut source, palette, .. } = reader;
-        let mut script = Script::read(&files, &mut book, &mut source)?;
+        let mut script = early_script.map_or_else(|| Script::read(&files, &mut book, &mut source), Ok)?;
+        // A save must mean the same once an update has added characters.
+        if may_have_patterns && (has_saves || book.people.len() > MOST_PEOPLE_WITH_RECORDS) {
+            book.first_pattern = Some(cast);
+        }
+        if book.cast() > MAX_CAST {
+            return Err(game
+                .at
+                .error(format!("the scenarios of a crawl may name {MAX_CAST} characters at most")));
+        }
         let roles = Role::of_all(&book, &floors, &script);
         roles::provide_health(&mut book, &roles, &script, source.warnings);
         roles::limit_points(&mut book, source.warnings);
@@ -117,11 +141,6 @@ impl Crawl {
             .copied()
             .collect::<Vec<_>>();
         let different_entries = BTreeSet::from_iter(entries.iter().copied());
-        if different_entries.len() > MAX_ENTRIES {
-            let message =
-                format!("a crawl, its floors and its tiles may name {MAX_ENTRIES} different scenes at most");
-            return Err(game.at.error(message));
-        }
         let rooms = BTreeSet::from_iter(floors.iter().flat_map(|floor| &floor.rooms)).len();
         if rooms > MAX_ROOMS && !catalogue.layout.has_parts() {
             return Err(game.at.error(format!(

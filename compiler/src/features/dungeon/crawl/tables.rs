@@ -1,11 +1,13 @@
 //! Turns a crawl's data into the constants and tables that its rules and drivers are given.
 
 use rpg64_assembler::code::{Expr, Source};
+use rpg64_language::Range;
 
 use super::floors::{Floor, Metatile};
 use super::minds::{Loot, Mind};
 use super::tiles::Tile;
 use super::{Crawl, MAX_MONSTERS, lines, sight};
+use crate::features::stats::engine::counted;
 use crate::features::{Constant, constants};
 
 pub const LAST_MAP_ROW: usize = 20;
@@ -23,7 +25,9 @@ impl Crawl {
             ("LAST_MAP_ROW", LAST_MAP_ROW),
             ("FLOORS", self.floors.len()),
             ("METATILES", if self.story.parts.is_some() { 1 } else { self.metatiles().len() }),
-            ("TILES", self.tiles.looks.len()),
+            ("HAS_WIDE_TILES", self.tiles.are_wide().into()),
+            ("WALL", self.tiles.number(Tile::Wall)),
+            ("LAST_TILE", self.tiles.last_number()),
             ("FIRST_BARRIER_TILE", self.tiles.number(Tile::Barrier(0))),
             ("FIRST_OPEN_TILE", self.tiles.number(Tile::Ground)),
             ("FIRST_STAIRS_TILE", self.tiles.number(Tile::Stairs(0))),
@@ -38,7 +42,7 @@ impl Crawl {
             ("HAS_MISS_DAMAGE", self.combat.rule("miss_damage").is_some().into()),
             ("HAS_POOL", self.pool.is_some().into()),
             ("POOL", self.pool.map_or(NONE, |stat| self.story.engine.stat_id(stat))),
-            ("LAST_OF_THE_PARTY", self.last_of_the_party(self.minds.len())),
+            ("LAST_OF_THE_PARTY", self.last_of_the_party(self.cast())),
             ("CRAWL_SCENES", self.entries.len()),
             ("PROLOGUE", self.scene_number(self.prologue)),
             ("VICTORY", self.scene_number(self.victory)),
@@ -56,6 +60,14 @@ impl Crawl {
         self.add_minds(&mut source);
         self.add_messages(&mut source);
         source
+    }
+
+    fn tile_bytes(&self) -> usize {
+        1 + usize::from(self.tiles.are_wide())
+    }
+
+    fn scene_bytes(&self) -> usize {
+        Range::new(0, self.entries.len() as i64).bytes()
     }
 
     /// From 1; 0 is none.
@@ -86,21 +98,23 @@ impl Crawl {
         let barriers = tiles().filter(|tile| matches!(tile, Tile::Barrier(_)));
         let taken = || tiles().filter(|tile| matches!(tile, Tile::Item(_) | Tile::Event(_)));
         let standing = || tiles().filter(|tile| matches!(tile, Tile::Standing(..)));
-        let scene = |tile: Tile| self.scene_number(self.tiles.scenes.get(&tile).copied());
-        let number = |tile: Tile| self.tiles.number(tile);
+        let scene_of = |tile: Tile| self.scene_number(self.tiles.scenes.get(&tile).copied());
+        let scene = |tile: Tile| bytes(scene_of(tile), self.scene_bytes());
+        let item = |tile: Tile| bytes(counted(tile.item()), self.story.engine.book.item_bytes());
+        let number = |tile: Tile| bytes(self.tiles.number(tile), self.tile_bytes());
         let scene_starts = self.entries.iter().map(|scene| self.story.scene_label(*scene));
         source
             .byte_table("tile_glyph", self.tiles.looks.values().map(|look| look.glyph))
             .byte_table("tile_colour", self.tiles.looks.values().map(|look| look.colour))
-            .byte_table("barrier_scene", barriers.map(scene))
-            .byte_table("tile_item", taken().map(|tile| tile.item().map_or(0, |item| item + 1)))
-            .byte_table("tile_scene", taken().map(scene))
-            .byte_table("tile_remains", taken().map(Tile::remains).map(number))
+            .byte_table("barrier_scene", barriers.flat_map(scene))
+            .byte_table("tile_item", taken().flat_map(item))
+            .byte_table("tile_scene", taken().flat_map(scene))
+            .byte_table("tile_remains", taken().map(Tile::remains).flat_map(number))
             .byte_table(
                 "standing_person",
-                standing().filter_map(Tile::occupant).map(Tile::Person).map(number),
+                standing().filter_map(Tile::occupant).map(Tile::Person).flat_map(number),
             )
-            .byte_table("standing_on", standing().map(Tile::terrain).map(number))
+            .byte_table("standing_on", standing().map(Tile::terrain).flat_map(number))
             .split_table("scene_start", scene_starts);
     }
 
@@ -132,22 +146,31 @@ impl Crawl {
     ) -> Vec<usize> {
         let list = |entries: Vec<usize>| std::iter::once(entries.len() - 1).chain(entries);
         let place_of = |room: &Metatile| metatiles.partition_point(|other| *other < room);
-        let mut bytes = [floor.corner, floor.end(), floor.room_size].concat();
-        bytes.extend([floor.loops, floor.halls, floor.colour].map(usize::from));
-        bytes.push(self.scene_number(arrival));
-        bytes.extend(list(floor.rooms.iter().map(place_of).collect()));
+        let mut plan = [floor.corner, floor.end(), floor.room_size].concat();
+        plan.extend([floor.loops, floor.halls, floor.colour].map(usize::from));
+        plan.extend(bytes(self.scene_number(arrival), self.scene_bytes()));
+        plan.resize(plan.len().next_multiple_of(self.tile_bytes()), 0);
+
+        let mut numbers = Vec::from_iter(list(floor.rooms.iter().map(place_of).collect()));
         for group in &floor.groups {
-            bytes.extend([group.count, group.least_distance]);
-            bytes.extend(list(group.tiles.iter().map(|tile| self.tiles.number(*tile)).collect()));
+            numbers.extend([group.count, group.least_distance]);
+            numbers.extend(list(group.tiles.iter().map(|tile| self.tiles.number(*tile)).collect()));
         }
-        bytes.push(0);
-        bytes
+        numbers.push(0);
+        plan.into_iter()
+            .chain(numbers.into_iter().flat_map(|number| bytes(number, self.tile_bytes())))
+            .collect()
     }
 
     pub(super) fn runs(&self, metatile: &Metatile) -> Vec<usize> {
         let cells = metatile.concat();
-        let runs = cells.chunk_by(|a, b| a == b).flat_map(|run| run.chunks(LONGEST_RUN));
-        runs.map(|run| (run.len() - 1) << TILE_BITS | self.tiles.number(run[0])).collect()
+        let mut encoded = Vec::new();
+        for run in cells.chunk_by(|a, b| a == b).flat_map(|run| run.chunks(LONGEST_RUN)) {
+            encoded.extend(bytes(self.tiles.number(run[0]), self.tile_bytes()));
+            let last = encoded.len() - 1;
+            encoded[last] |= (run.len() - 1) << TILE_BITS;
+        }
+        encoded
     }
 
     /// The last person below `end` who may be in the party, as the hero always is.
@@ -156,17 +179,18 @@ impl Crawl {
     }
 
     fn add_minds(&self, source: &mut Source) {
-        // The people come first, and then the records of a floor's monsters.
-        let people = self.minds.len();
-        let party = (0..people).map(|person| self.last_of_the_party(person));
-        let monsters = [NONE].into_iter().chain(people..people + MAX_MONSTERS - 1);
+        // The cast comes first, and then the records of a floor's monsters.
+        let cast = self.cast();
+        let party = (0..cast).map(|person| self.last_of_the_party(person));
+        let monsters = [NONE].into_iter().chain(cast..cast + MAX_MONSTERS - 1);
         source
             .byte_table("earlier_on_its_side", party.chain(monsters))
             .byte_table("person_behaviour", self.minds.iter().map(|mind| mind.behaviour as u8))
             .byte_table("person_range", self.minds.iter().map(|mind| mind.range))
-            .byte_table("person_may_join", self.minds.iter().map(|mind| mind.role.is_companion))
+            .byte_table("person_may_join", self.minds[..cast].iter().map(|mind| mind.role.is_companion))
             .byte_table("skill_range", self.story.engine.book.skills.iter().map(|skill| skill.range));
-        add_pointed_at(source, "person_loot", self.minds.iter().map(loot_list).collect());
+        let loot = self.minds.iter().map(|mind| loot_list(mind, self.story.engine.book.item_bytes()));
+        add_pointed_at(source, "person_loot", loot.collect());
     }
 
     fn add_messages(&self, source: &mut Source) {
@@ -178,9 +202,16 @@ impl Crawl {
     }
 }
 
-fn loot_list(mind: &Mind) -> Vec<usize> {
+/// The lowest first.
+fn bytes(number: usize, count: usize) -> impl Iterator<Item = usize> {
+    number.to_le_bytes().into_iter().take(count).map(usize::from)
+}
+
+fn loot_list(mind: &Mind, item_bytes: usize) -> Vec<usize> {
     let row = |loot: &Loot| {
-        [loot.item + 1, loot.percent as usize, loot.least as usize, (loot.most - loot.least) as usize]
+        let item = bytes(counted(Some(loot.item)), item_bytes);
+        let counts = [loot.least, loot.most - loot.least].map(|count| count as usize);
+        [loot.percent as usize].into_iter().chain(item).chain(counts)
     };
     mind.loot.iter().flat_map(row).chain([NONE]).collect()
 }

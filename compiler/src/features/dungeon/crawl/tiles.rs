@@ -17,8 +17,9 @@ use crate::pack::{Field, Json, Source, View};
 
 /// In place of a colour: that of the floor.
 pub const FLOOR_COLOUR: u8 = 0x80;
-/// A cell has six bits for it.
-const MAX_TILES: usize = 64;
+const MAX_TILES: usize = 4000;
+/// A cell of terrain has six bits for its tile. With more tiles, those are the high bits of a *wide* number.
+const MOST_NARROW_TILES: usize = 64;
 /// What fits the title screen.
 const MAX_PARADE: usize = 13;
 
@@ -117,15 +118,39 @@ pub(super) struct Palette {
 }
 
 pub struct Tiles {
-    /// In the order of their numbers.
     pub looks: BTreeMap<Tile, Look>,
     pub scenes: BTreeMap<Tile, usize>,
+    in_order: Vec<Tile>,
+    /// The wall's. Wide numbers start so that the high byte alone says whether a tile is open.
+    first_number: usize,
 }
 
 impl Tiles {
+    fn new(looks: BTreeMap<Tile, Look>, scenes: BTreeMap<Tile, usize>) -> Self {
+        let in_order = Vec::from_iter(looks.keys().copied());
+        let mut tiles = Self { looks, scenes, in_order, first_number: 0 };
+        if tiles.are_wide() {
+            let solid = tiles.number(Tile::Ground);
+            tiles.first_number = solid.next_multiple_of(256) - solid;
+        }
+        tiles
+    }
+
+    pub fn are_wide(&self) -> bool {
+        self.in_order.len() > MOST_NARROW_TILES
+    }
+
     /// For a tile that is not in use, the number of the next one that is.
     pub fn number(&self, tile: Tile) -> usize {
-        self.looks.range(..tile).count()
+        self.first_number + self.in_order.partition_point(|other| *other < tile)
+    }
+
+    pub fn last_number(&self) -> usize {
+        self.first_number + self.in_order.len() - 1
+    }
+
+    pub fn with_number(&self, number: usize) -> Option<Tile> {
+        self.in_order.get(number.checked_sub(self.first_number)?).copied()
     }
 
     pub(super) fn parade(&self) -> Vec<Look> {
@@ -259,8 +284,9 @@ impl Palette {
         context: &mut Context,
         at: &Location,
     ) -> Checked<Tiles> {
-        let (catalogue, mut tiles) =
-            (context.catalogue, Tiles { looks: BTreeMap::new(), scenes: BTreeMap::new() });
+        let catalogue = context.catalogue;
+        let mut looks = BTreeMap::new();
+        let mut scenes = BTreeMap::new();
         let of_tile = |place: usize| {
             let tile = catalogue.at::<TileData>(place).item;
             WrittenLook::read(tile.glyph(), tile.colour())
@@ -300,19 +326,19 @@ impl Palette {
                     colour(written.colour.as_ref(), "white")?
                 },
             };
-            tiles.looks.insert(tile, look);
+            looks.insert(tile, look);
             if let Tile::Barrier(place) | Tile::Event(Event { place, .. }) = tile
                 && let Some(name) = catalogue.at::<DungeonTile>(place).item.scene().filled()
             {
-                tiles.scenes.insert(tile, script.entry(name)?);
+                scenes.insert(tile, script.entry(name)?);
             }
         }
-        if tiles.looks.len() > MAX_TILES {
+        if looks.len() > MAX_TILES {
             return Err(at.error(format!(
                 "the map may have {MAX_TILES} kinds of tile, item and character in all, not {}",
-                tiles.looks.len()
+                looks.len()
             )));
         }
-        Ok(tiles)
+        Ok(Tiles::new(looks, scenes))
     }
 }

@@ -105,8 +105,11 @@ fn a_crawl_continues_from_its_prologue_its_floors_its_scenes_and_its_ending() {
 fn the_built_in_crawl_continues_in_the_middle_of_fights() {
     let built = built(&cellars()[..1].to_vec());
     let mut rng = Rng::with_seed(4);
-    let walk = (0..120).map(|_| rng.choice(["q", "a", "o", "p", "p", "s"]).unwrap().repeat(rng.usize(1..8)));
-    let pages = assert_continues(&built, &format!(" 1{}", String::from_iter(walk)), 13);
+    let mut step = || rng.choice(["q", "a", "o", "p"]).unwrap().repeat(rng.usize(1..8));
+    let walk = format!(" 1{}", String::from_iter((0..2000).map(|_| step())));
+    let mut session = Session::new(&built).after(" ");
+    let first_blow = walk.chars().position(|key| session.press(&key.to_string()).shows(" vs ")).unwrap();
+    let pages = assert_continues(&built, &walk[..first_blow + KEYS_COMPARED], first_blow + 1);
     assert_saved_at(&pages, &["Floor 1", " vs "]);
 }
 

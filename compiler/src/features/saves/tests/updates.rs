@@ -166,12 +166,13 @@ fn a_crawl_keeps_its_floor_when_floors_tiles_and_monsters_are_added() {
 #[test]
 fn what_is_left_of_a_pool_stays_when_its_maximum_changes() {
     let before = Session::new(&built(&cellars())).press(AS_A_MAGE).press("pppppppps").press(SAVE).disk();
-    let patch = r#"{"Items": [{"Id": "classic/mp", "Formula": "100000 / 7", "Max": null}]}"#;
+    let patch = r#"{"Items": [{"Id": "mp", "Formula": "100000 / 7", "Max": null}]}"#;
     let status = |files: &Files| continued(&built(files), before.clone()).page()[1].clone();
     let [old, new] = [status(&cellars()), status(&edited(cellars(), &[("patches/stat.json", "", patch)]))];
     let (left, maximum) = old.split_once('/').unwrap();
     assert!(maximum.starts_with("34") && left != "Mana 34", "{old}");
-    assert!(new.starts_with(&format!("{left}/14286")), "{new}");
+    // The mage's staff adds 5, and the class a quarter.
+    assert!(new.starts_with(&format!("{left}/17863")), "{new}");
 }
 
 #[test]
@@ -215,5 +216,29 @@ fn a_save_that_names_what_is_gone_is_refused_and_a_new_game_is_clean() {
         let [anew, fresh] = [refused.after(" "), Session::new(&updated).after(" ")];
         assert_eq!(anew.read(|state| state.saved()), fresh.read(|state| state.saved()));
         assert_eq!(anew.page(), fresh.page());
+    }
+}
+
+#[test]
+fn a_crawl_goes_on_once_its_tiles_and_items_need_two_bytes() {
+    let old = built(&cellars());
+    let before = Session::new(&old).press(AS_A_MAGE).press("ppppp").after(SAVE);
+    let ids = || ('\u{4E00}'..).take(90);
+    let tiles = String::from_iter(ids().map(|id| format!(r#"{{"Id": "{id}", "Glyph": "x"}}, "#)));
+    let rows = String::from_iter(
+        Vec::from_iter(ids()).chunks(30).map(|row| format!(r#", "{}""#, String::from_iter(row))),
+    );
+    let items = Vec::from_iter((0..300).map(|number| format!(r#"{{"Id": "a{number}"}}"#))).join(",");
+    let edits = [
+        ("patches/game.json", "\"vault\"", "\"vault\", \"maze\""),
+        ("floor", "{", &*format!(r#"{{"Id": "maze", "Rows": [">@{}"{rows}]}}, {{"#, ".".repeat(28))),
+        ("tile", "{", &format!("{tiles}{{")),
+        ("item", "", &items),
+    ];
+    let updated = built(&edited(cellars(), &edits));
+    assert!(updated.image.address("wide_gear_changes").and(updated.image.address("tile_look")).is_some());
+    let after = continued(&updated, before.disk());
+    for keys in ["", "b", "ppss", "oooooa"] {
+        assert_eq!(before.after(keys).page()[..21], after.after(keys).page()[..21]);
     }
 }

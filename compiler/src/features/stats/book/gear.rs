@@ -1,5 +1,6 @@
 //! Reads slots and items.
 
+use rpg64_language::Range;
 use rpg64_language::diagnostics::Checked;
 
 use super::{Book, Item, MAX_BOUND, check_count};
@@ -8,10 +9,14 @@ use crate::pack::Source;
 
 /// A digit takes each one off.
 const MAX_SLOTS: usize = 9;
-const MAX_ITEMS: usize = 250;
 const MAX_LISTED: usize = 50;
 
 impl Book {
+    /// Those of an item's number, which counts from 1.
+    pub fn item_bytes(&self) -> usize {
+        Range::new(0, self.items.len() as i64).bytes()
+    }
+
     pub(super) fn read_gear(&mut self, source: &mut Source) -> Checked<()> {
         let mut slots = Vec::new();
         for entry in source.catalogue.all::<SlotData>() {
@@ -27,7 +32,6 @@ impl Book {
         slots.sort_by_key(|(order, entry, _)| (*order, entry.id.to_lowercase()));
         self.slots = slots.iter().map(|(_, entry, _)| (entry.id.clone(), entry.item.clone())).collect();
         for entry in source.catalogue.all::<ItemData>() {
-            check_count(self.items.len() + 1, MAX_ITEMS, "items", &entry.item.at)?;
             let mut item = self.read_item(&entry.item, source)?;
             if let Some(written) = entry.item.equip().filled() {
                 let kind = written.text()?.to_lowercase();

@@ -167,6 +167,8 @@ pub struct Book {
     pub binds: [Option<usize>; BINDS],
     pub archetypes: Vec<Archetype>,
     pub people: Vec<Person>,
+    /// In a game with patterns: the people from this one on have no record, and the game only makes copies of them.
+    pub first_pattern: Option<usize>,
     /// Their ids and items, in their order.
     pub slots: Vec<(String, SlotData)>,
     pub items: Vec<Item>,
@@ -229,6 +231,7 @@ impl Book {
             binds: [None; BINDS],
             archetypes: Vec::new(),
             people: Vec::new(),
+            first_pattern: None,
             slots: Vec::new(),
             items: Vec::new(),
             skills: Vec::new(),

@@ -1,5 +1,7 @@
 //! Reads archetypes and characters.
 
+use std::collections::BTreeSet;
+
 use rpg64_language::diagnostics::{Checked, Location};
 
 use super::{Archetype, Book, DEFAULT_MAX_LEVEL, Layer, Person, check_count};
@@ -7,9 +9,11 @@ use crate::features::stats::kinds::{ArchetypeData, CharacterData};
 use crate::pack::Source;
 
 const MAX_ARCHETYPES: usize = 100;
-/// The runtime finds a character's four numbers with one index.
-const MAX_PEOPLE: usize = 32;
-const MAX_SKILLS_LISTED: usize = 100;
+/// The number of each takes a byte.
+const MAX_PEOPLE: usize = 250;
+/// Each of these two lists lies within 256 bytes.
+const MAX_ACTIONS: usize = 250;
+const MAX_LEARNINGS: usize = 125;
 
 impl Book {
     pub(super) fn read_archetypes(&mut self, source: &mut Source) -> Checked<()> {
@@ -19,7 +23,7 @@ impl Book {
             let max_level = item.max_level().number_or(0)?;
             let max_level = if max_level > 0 { max_level } else { DEFAULT_MAX_LEVEL };
             let mut learnings = Vec::new();
-            for learning in item.learnings().entries(MAX_SKILLS_LISTED)? {
+            for learning in item.learnings().entries(MAX_LEARNINGS)? {
                 let level = learning.level().number_or(1)?;
                 if level > max_level {
                     source.warn(
@@ -42,6 +46,19 @@ impl Book {
             self.archetypes.push(archetype);
         }
         Ok(())
+    }
+
+    /// How many of the people have a record.
+    pub fn cast(&self) -> usize {
+        self.first_pattern.unwrap_or(self.people.len())
+    }
+
+    /// The most skills that a character's file and the classes can give to one character.
+    pub fn most_skills_taught(&self) -> usize {
+        let learnings = self.archetypes.iter().flat_map(|archetype| &archetype.learnings);
+        let learnt = BTreeSet::from_iter(learnings.map(|(skill, _)| skill));
+        let only_own = |person: &Person| person.skills.iter().filter(|skill| !learnt.contains(skill)).count();
+        learnt.len() + self.people.iter().map(only_own).max().unwrap_or(0)
     }
 
     /// The person's place in the book. The first one named is the player.
@@ -72,7 +89,7 @@ impl Book {
             person.archetype = item.archetype().place(source.catalogue)?;
             person.layer = self.read_layer(item.stats(), item.traits(), source)?;
             self.choose_binds(&mut person, item, source);
-            for id in item.actions().list(MAX_SKILLS_LISTED)? {
+            for id in item.actions().list(MAX_ACTIONS)? {
                 person.skills.extend(self.skill(id, source)?);
             }
         }

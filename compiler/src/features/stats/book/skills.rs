@@ -10,7 +10,8 @@ use super::{Book, Effect, Formula, MAX_BOUND, Skill, check_count};
 use crate::features::stats::kinds::{ActionData, ValueKey};
 use crate::pack::{Json, Source};
 
-const MAX_SKILLS: usize = 100;
+/// The number of each takes a byte.
+const MAX_SKILLS: usize = 250;
 /// Stats Engine's three plain actions need no `Values`: their ids bring these.
 const PLAIN_ACTIONS: [(&str, ValueKey, &str); 3] = [
     ("physics/attack", ValueKey::Attack, "1"),

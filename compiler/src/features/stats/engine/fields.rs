@@ -73,7 +73,9 @@ impl Engine {
             Field::Level => Cell::new("my_level", 0, Range::new(1, book.highest_level())),
             Field::Exp => Cell::new("my_exp", 0, up_to(MAX_EXP)),
             Field::Archetype => Cell::new("my_archetype", 0, up_to(book.archetypes.len() as i64)),
-            Field::Worn(slot) => Cell::new("my_worn", slot, up_to(book.items.len() as i64)),
+            Field::Worn(slot) => {
+                Cell::new("my_worn", slot * book.item_bytes(), up_to(book.items.len() as i64))
+            }
             Field::Current(bind) => Cell::new("my_current", BIND_STEP * bind, up_to(MAX_BOUND)),
             Field::Maximum(bind) => Cell::new("my_maximum", BIND_STEP * bind, up_to(MAX_BOUND)),
             Field::Stat(stat) => {

@@ -38,7 +38,7 @@ pub struct Engine {
     pub routines: Vec<Routine>,
     /// While routines are being added: their places, by their fingerprints.
     lookalikes: HashMap<u64, Vec<usize>>,
-    /// Records besides the people's, for copies of them.
+    /// Records besides those of the cast, for copies of people.
     pub spare_records: usize,
     /// For no archetype, and then for each.
     pub(super) curves: Vec<Compiled>,
@@ -97,6 +97,11 @@ impl Engine {
     /// How the rules name a stat of the book.
     pub fn stat_id(&self, stat: usize) -> usize {
         stat * self.width
+    }
+
+    /// The label of the byte that says which person the selected character is.
+    fn person_label(&self) -> &'static str {
+        if self.book.first_pattern.is_some() { "my_person" } else { "my_index" }
     }
 
     /// Gives the routine's label, which is an earlier one's if that has the same code.

@@ -54,6 +54,7 @@ impl Engine {
     /// `routines` has one for each of those entries.
     fn own_value(&mut self, stat: usize, routines: &[String]) -> String {
         let book = &self.book;
+        let person_label = self.person_label();
         let routine_of = |entry: &Option<Formula>| {
             let wanted = entry.as_ref().map(std::ptr::from_ref);
             let place = own_choices(book, stat).position(|choice| choice.map(std::ptr::from_ref) == wanted);
@@ -73,7 +74,7 @@ impl Engine {
         if by_person.is_empty() {
             return inherited;
         }
-        dispatch(glue, &format!("{name}_by_person"), "my_index", &by_person)
+        dispatch(glue, &format!("{name}_by_person"), person_label, &by_person)
     }
 
     /// Those of its own value, and then any of its traits.
@@ -103,7 +104,7 @@ impl Engine {
         let worn = || (0..self.book.slots.len()).find(|slot| worn_name(*slot) == input).map(Field::Worn);
         let field = match input {
             SUM => return Address::of("stat_sum"),
-            WHO => return Address::of("my_index"),
+            WHO => return Address::of(self.person_label()),
             ARCHETYPE => Field::Archetype,
             _ => stat().or_else(worn).unwrap_or(Field::Level),
         };

@@ -12,6 +12,9 @@ use crate::features::{Constant, constants};
 
 const EXP_BYTES: usize = 3;
 const BOUND_BYTES: usize = 2;
+/// A saved game may bring skills that only an earlier build taught. A record has room for as many of those as
+/// this build can teach, and for these.
+const SPARE_SKILL_PLACES: usize = 8;
 
 /// The entry that each table of items has for `NO_ITEM`.
 static NO_ITEM: Item =
@@ -62,13 +65,16 @@ impl Engine {
         let has_learnings = book.archetypes.iter().any(|archetype| !archetype.learnings.is_empty());
         constants([
             ("PEOPLE", book.people.len()),
-            ("RECORDS", book.people.len() + self.spare_records),
+            ("CAST", book.cast()),
+            ("HAS_PATTERNS", book.first_pattern.is_some().into()),
+            ("RECORDS", book.cast() + self.spare_records),
             ("STATS", book.stats.len()),
             ("WIDTH", self.width),
             ("ARCHETYPES", book.archetypes.len()),
             ("ITEMS", book.items.len()),
             ("SLOTS", book.slots.len()),
             ("SKILLS", book.skills.len()),
+            ("SKILL_PLACES", book.skills.len().min(2 * book.most_skills_taught() + SPARE_SKILL_PLACES)),
             ("FIGHTER_BYTES", self.fighter_offsets().len()),
             ("HAS_LEARNINGS", has_learnings.into()),
             ("HAS_CLASS_GEAR", book.items.iter().any(|item| !item.archetypes.is_empty()).into()),

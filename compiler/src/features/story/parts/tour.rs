@@ -34,7 +34,7 @@ impl Tour {
         let has_been_played = |scene: &mut usize| {
             story.script.scenes[*scene].scenarios.iter().all(|scenario| self.played.contains(scenario))
         };
-        while self.scenes_left.pop_if(&has_been_played).is_some() {}
+        while self.scenes_left.pop_if(has_been_played).is_some() {}
     }
 
     pub fn start_game(&mut self) {

@@ -51,7 +51,7 @@ fn a_prompt_and_options_of_more_than_a_page_scroll_and_hidden_options_take_no_di
 
 #[test]
 fn a_choice_with_no_room_below_a_paragraph_gets_a_page_once_that_is_read() {
-    let ten = vec!["x"; 10].join("\\n");
+    let ten = ["x"; 10].join("\\n");
     for command in ["text", "notify"] {
         let built = story(&format!("{command} \"{ten}\"\n{}", offers(9, "")));
         assert_eq!(page(&built.after(" ")), ten.replace("\\n", "|"));
@@ -63,7 +63,7 @@ fn a_choice_with_no_room_below_a_paragraph_gets_a_page_once_that_is_read() {
 
 #[test]
 fn a_game_whose_choices_all_fit_has_nothing_that_scrolls() {
-    let ten = vec!["x"; 10].join("\\n");
+    let ten = ["x"; 10].join("\\n");
     let scrolls = |built: Built| built.image.address("choice_scrolls").is_some();
     assert_eq!(
         [8, 9].map(|count| scrolls(story(&format!("text \"{ten}\"\n{}", offers(count, ""))))),

@@ -1,4 +1,4 @@
-; Finding and drawing the cells of the map. map.rules says what a cell holds.
+; Finding the cells of the map, and drawing all of it. map.rules says what a cell holds.
 
 DARK_GREY   = 11
 LIGHT_BLUE  = 14
@@ -8,7 +8,7 @@ drawn_for: .res 1
 
 .segment "RULES"
 
-; In: Y = a row.  Points at it on the screen, in the colours and in both layers of the map.  Keeps X, Y.
+; In: Y = a row.  Points at it on the screen, in the colours and in the layers of the map.  Keeps X, Y.
 .proc row_select
     lda screen_row_high,y
     sta screen_row+1
@@ -32,6 +32,15 @@ drawn_for: .res 1
     lda screen_row+1
     adc #>(COLOUR_RAM - SCREEN)
     sta colour_row+1
+.if ::HAS_WIDE_TILES
+    lda screen_row
+    clc
+    adc #<(map_low_bytes - SCREEN)
+    sta low_byte_row
+    lda screen_row+1
+    adc #>(map_low_bytes - SCREEN)
+    sta low_byte_row+1
+.endif
     rts
 .endproc
 
@@ -39,42 +48,6 @@ drawn_for: .res 1
 .proc cell_set
     sta (terrain_row),y
     jmp cell_draw
-.endproc
-
-; In: Y = a cell's offset.  Also notes whether its occupant is visible.  Keeps X, Y.
-.proc cell_draw
-    stx drawn_for
-    lda (occupant_row),y        ; a creature + 1
-    beq @terrain
-    tax
-    lda (terrain_row),y
-    and #VISIBLE
-    sta creatures_visibility-1,x
-    beq @terrain
-    lda creatures_person-1,x
-    clc
-    adc #VISIBLE | SEEN | FIRST_PERSON_TILE
-    bne @draw
-@terrain:
-    lda (terrain_row),y
-@draw:
-    cmp #SEEN
-    bcc @done
-    cmp #SEEN | FIRST_STAIRS_TILE   ; plain tiles out of sight are dim
-    and #TILE_BITS
-    tax
-    lda tile_glyph,x
-    sta (screen_row),y
-    lda #DARK_GREY
-    bcc @paint
-    lda tile_colour,x
-    bpl @paint
-    lda plan_colour
-@paint:
-    sta (colour_row),y
-@done:
-    ldx drawn_for
-    rts
 .endproc
 
 .proc map_draw

@@ -5,7 +5,7 @@
 ; outside in, and start with the ring that a step can have left behind. EOR #$ff mirrors an offset
 ; through the hero, which gives the other half.
 
-LETS_LIGHT_ON = VISIBLE | SEEN | FIRST_OPEN_TILE    ; or more
+LETS_LIGHT_ON = VISIBLE | SEEN | FIRST_OPEN_CELL    ; or more
 
 .segment "ZEROPAGE"
 mirror: .res 1
@@ -67,7 +67,7 @@ mirror: .res 1
     lda (terrain_row),y
     and #TILE_BITS
     eor #$ff
-    cmp #256 - FIRST_OPEN_TILE  ; carry is set for a solid tile
+    cmp #256 - FIRST_OPEN_CELL  ; carry is set for a solid tile
 @judge:
     lda sight_cell,x
     eor mirror

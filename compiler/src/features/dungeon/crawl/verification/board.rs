@@ -4,7 +4,7 @@ use rpg64_language::rules::State;
 
 use crate::features::dungeon::crawl::Crawl;
 use crate::features::dungeon::crawl::tables::LAST_MAP_ROW;
-use crate::features::dungeon::crawl::tiles::Tile;
+use crate::features::dungeon::crawl::tiles::{Tile, Tiles};
 use crate::features::menu::lines::COLUMNS;
 use crate::features::stats::book::{HEALTH, POINT};
 
@@ -40,6 +40,38 @@ pub fn beside([x, y]: Place, direction: usize) -> Place {
     [[x, y - 1], [x, y + 1], [x - 1, y], [x + 1, y]][direction]
 }
 
+/// Where the tiles of the map lie.
+pub struct Terrain<'a> {
+    tiles: &'a Tiles,
+    pub address: u16,
+    /// Only wide tiles have these.
+    low_bytes: Option<u16>,
+}
+
+impl<'a> Terrain<'a> {
+    pub fn of(tiles: &'a Tiles, state: State) -> Self {
+        let layer = |name: &str| state.variable("map").field(name).address();
+        Self { tiles, address: layer("terrain"), low_bytes: tiles.are_wide().then(|| layer("low_bytes")) }
+    }
+
+    /// `None` if the cell at this offset has a number that is no tile's.
+    pub fn tile(&self, memory: &[u8], offset: usize) -> Option<Tile> {
+        let byte = |layer: u16| memory[usize::from(layer) + offset];
+        let bits = usize::from(byte(self.address) & TILE_BITS);
+        self.tiles.with_number(self.low_bytes.map_or(bits, |low| bits << 8 | usize::from(byte(low))))
+    }
+
+    /// What makes the cell at this offset such a tile: each byte with its address.
+    pub fn bytes_of(&self, offset: usize, tile: Tile, sight: u8) -> Vec<(u16, u8)> {
+        let [low, high] = (self.tiles.number(tile) as u16).to_le_bytes();
+        let cell = self.address + offset as u16;
+        match self.low_bytes {
+            Some(layer) => vec![(cell, high | sight), (layer + offset as u16, low)],
+            None => vec![(cell, low | sight)],
+        }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub struct Cell {
     pub tile: Tile,
@@ -67,7 +99,7 @@ pub struct Board {
     /// From 1.
     pub depth: usize,
     pub cells: Vec<Cell>,
-    /// The people, and then the floor's monsters, dead or alive.
+    /// The cast, and then the floor's monsters, dead or alive.
     pub creatures: Vec<Creature>,
     pub hero: Place,
 }
@@ -83,22 +115,23 @@ impl std::ops::Index<Place> for Board {
 impl Board {
     /// `state` is that of `ram`. It fails with the law that the state breaks, if it is no board at all.
     pub fn of(crawl: &Crawl, state: State, ram: &[u8]) -> Result<Self, String> {
-        let tiles = Vec::from_iter(crawl.tiles.looks.keys().copied());
-        let layer = |name: &str| &ram[state.variable("map").field(name).address().into()..][..MAP_CELLS];
-        let cell = |(terrain, occupant): (&u8, &u8)| Cell {
-            tile: tiles[usize::from(terrain & TILE_BITS)],
-            is_seen: terrain & SEEN != 0,
-            is_visible: terrain & VISIBLE != 0,
-            occupant: usize::from(*occupant).checked_sub(1),
+        let terrain = Terrain::of(&crawl.tiles, state);
+        let occupants = &ram[state.variable("map").field("occupants").address().into()..][..MAP_CELLS];
+        let cell = |(offset, occupant): (usize, &u8)| {
+            let sight = ram[usize::from(terrain.address) + offset];
+            Some(Cell {
+                tile: terrain.tile(ram, offset)?,
+                is_seen: sight & SEEN != 0,
+                is_visible: sight & VISIBLE != 0,
+                occupant: usize::from(*occupant).checked_sub(1),
+            })
         };
-        if layer("terrain").iter().any(|terrain| usize::from(terrain & TILE_BITS) >= tiles.len()) {
-            return Err("each cell is a tile".to_owned());
-        }
-        let count = crawl.minds.len() + state.variable("creatures").field("monsters").get() as usize;
+        let cells = occupants.iter().enumerate().map(cell).collect::<Option<_>>();
+        let count = crawl.cast() + state.variable("creatures").field("monsters").get() as usize;
         let creatures = Vec::from_iter((0..count).map(|who| Creature::of(crawl, state, who)));
         Ok(Self {
             depth: state.get("depth") as usize,
-            cells: layer("terrain").iter().zip(layer("occupants")).map(cell).collect(),
+            cells: cells.ok_or("each cell is a tile")?,
             hero: creatures[HERO].place.ok_or("the hero is on the map")?,
             creatures,
         })
@@ -122,7 +155,7 @@ impl Creature {
         let creatures = state.variable("creatures");
         let own = |name: &str| creatures.field(name).entry(who as i64).get() as usize;
         let sheet = crawl.story.engine.sheet(state, who);
-        let is_monster = who >= crawl.minds.len();
+        let is_monster = who >= crawl.cast();
         Self {
             is_monster,
             is_in_party: sheet.is_in_party(),

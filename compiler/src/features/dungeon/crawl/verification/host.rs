@@ -2,7 +2,7 @@
 
 use rpg64_language::rules::{Interpreter, Memory};
 
-use super::board::{HERO, MAP_CELLS, Place, SEEN, TILE_BITS, VISIBLE, offset_of};
+use super::board::{HERO, MAP_CELLS, Place, SEEN, Terrain, VISIBLE, offset_of};
 use super::sight;
 use crate::assets::font::Look;
 use crate::features::bench::{Driven, DriverCall, screen};
@@ -18,7 +18,7 @@ impl Crawl {
     /// `None` if the driver is not the crawl's.
     pub(in super::super) fn do_drivers_work(&self, call: &mut DriverCall) -> Option<Driven> {
         let done = match call.name {
-            "row_select" => select_row(call),
+            "row_select" => self.select_row(call),
             "cell_draw" => self.draw_cell(call),
             "map_draw" => self.draw_map(call),
             "sight_update" => self.update_sight(call),
@@ -40,9 +40,20 @@ impl Crawl {
         self.story.engine.formula_between(call, &rule.expr, &rule.routine, &known)
     }
 
+    fn select_row(&self, call: &mut DriverCall) -> Driven<()> {
+        let wide_layer = self.tiles.are_wide().then_some(("low_byte_row", "low_bytes"));
+        for (pointer, layer) in
+            [("terrain_row", "terrain"), ("occupant_row", "occupants")].into_iter().chain(wide_layer)
+        {
+            let row = call.rules.state().variable("map").field(layer).entry(call.arguments[0]).address();
+            call.rules.set(pointer, row.into());
+        }
+        Ok(())
+    }
+
     fn draw_cell(&self, call: &mut DriverCall) -> Driven<()> {
         let map = Map::of(self, call.rules);
-        let row_start = call.rules.state().get("terrain_row") - i64::from(map.terrain);
+        let row_start = call.rules.state().get("terrain_row") - i64::from(map.terrain.address);
         map.draw(&mut call.rules.memory, (row_start + call.arguments[0]) as usize);
         Ok(())
     }
@@ -64,27 +75,19 @@ impl Crawl {
         let creatures = call.rules.state().variable("creatures");
         let hero = ["x", "y"].map(|axis| creatures.field(axis).entry(HERO as i64).get() as usize);
         let memory = &mut call.rules.memory;
-        let terrain = memory.bytes()[map.terrain.into()..][..MAP_CELLS].to_vec();
-        let is_open = |place: Place| map.tile(terrain[offset_of(place)]).is_open();
-        for (cell, is_visible) in sight::seen_from(hero, self.sight as usize, is_open).into_iter().enumerate()
-        {
-            let old = terrain[cell];
+        let is_open = |place: Place| map.tile(memory, offset_of(place)).is_open();
+        let in_sight = sight::seen_from(hero, self.sight as usize, is_open);
+        for (cell, is_visible) in in_sight.into_iter().enumerate() {
+            let address = map.terrain.address + cell as u16;
+            let old = memory.bytes()[usize::from(address)];
             let new = if is_visible { old | VISIBLE | SEEN } else { old & !VISIBLE };
             if new != old {
-                memory.write_byte(map.terrain + cell as u16, new);
+                memory.write_byte(address, new);
                 map.draw(memory, cell);
             }
         }
         Ok(())
     }
-}
-
-fn select_row(call: &mut DriverCall) -> Driven<()> {
-    for (pointer, layer) in [("terrain_row", "terrain"), ("occupant_row", "occupants")] {
-        let row = call.rules.state().variable("map").field(layer).entry(call.arguments[0]).address();
-        call.rules.set(pointer, row.into());
-    }
-    Ok(())
 }
 
 fn paint_text(call: &mut DriverCall) -> Driven<()> {
@@ -98,10 +101,8 @@ fn paint_text(call: &mut DriverCall) -> Driven<()> {
 /// Where the map lies in the interpreter's memory, and how its tiles look.
 struct Map<'a> {
     crawl: &'a Crawl,
-    /// In the order of their numbers.
-    tiles: Vec<Tile>,
     floor_colour: u8,
-    terrain: u16,
+    terrain: Terrain<'a>,
     occupants: u16,
     /// These two have a byte for each creature.
     persons: u16,
@@ -115,9 +116,8 @@ impl<'a> Map<'a> {
         let creatures = state.variable("creatures");
         Self {
             crawl,
-            tiles: crawl.tiles.looks.keys().copied().collect(),
             floor_colour: crawl.floors[state.get("depth") as usize - 1].colour,
-            terrain: map.field("terrain").address(),
+            terrain: Terrain::of(&crawl.tiles, state),
             occupants: map.field("occupants").address(),
             persons: creatures.field("person").address(),
             visibilities: creatures.field("visibility").address(),
@@ -125,16 +125,16 @@ impl<'a> Map<'a> {
     }
 
     /// A number that is no tile's counts as the wall here, and breaks a law.
-    fn tile(&self, terrain: u8) -> Tile {
-        self.tiles.get(usize::from(terrain & TILE_BITS)).copied().unwrap_or(Tile::Wall)
+    fn tile(&self, memory: &Memory, cell: usize) -> Tile {
+        self.terrain.tile(memory.bytes(), cell).unwrap_or(Tile::Wall)
     }
 
     /// Also notes whether the cell's occupant is visible. `cell` counts row by row.
     fn draw(&self, memory: &mut Memory, cell: usize) {
-        let terrain = memory.bytes()[usize::from(self.terrain) + cell];
+        let terrain = memory.bytes()[usize::from(self.terrain.address) + cell];
         let occupant = memory.bytes()[usize::from(self.occupants) + cell].checked_sub(1);
         let is_visible = terrain & VISIBLE != 0;
-        let mut shown = self.tile(terrain);
+        let mut shown = self.tile(memory, cell);
         if let Some(who) = occupant.map(u16::from) {
             memory.write_byte(self.visibilities + who, terrain & VISIBLE);
             if is_visible {

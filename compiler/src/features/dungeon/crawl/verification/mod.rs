@@ -2,6 +2,7 @@
 
 pub mod board;
 mod bot;
+mod descent;
 mod host;
 mod laws;
 pub mod player;

@@ -3,7 +3,8 @@
 use rpg64_language::rules::Interpreter;
 
 use super::board::{Board, HERO};
-use super::bot::{self, BAG, Choice};
+use super::bot::{self, BAG, Choice, WAIT};
+use super::descent;
 use super::laws::{self, Move};
 use super::record::{Ending, Played};
 use crate::features::bench::{Prompt, Tally};
@@ -56,6 +57,10 @@ pub struct Player<'a> {
     manner: Manner,
     /// Its second game is led to the ending that its first did not have.
     seeks_both_endings: bool,
+    /// Most of its short games start further down.
+    may_descend: bool,
+    is_to_descend: bool,
+    failure: Laws,
     fortune: Fortune,
     /// While the hero is to act.
     board: Option<Board>,
@@ -76,6 +81,9 @@ impl<'a> Player<'a> {
             manner: manner_of(0),
             manner_of: Box::new(manner_of),
             seeks_both_endings: false,
+            may_descend: false,
+            is_to_descend: false,
+            failure: Ok(()),
             fortune: Fortune::Fair,
             board: None,
             last_move: None,
@@ -85,7 +93,9 @@ impl<'a> Player<'a> {
     }
 
     pub fn verifying(crawl: &'a Crawl) -> Self {
-        Self { seeks_both_endings: true, ..Self::new(crawl, Manner::of_verification) }
+        // Flags that no game leads to must not be what sends a sound story round in circles.
+        let may_descend = crawl.floors.len() > 1 && !crawl.story.script.could_loop_silently();
+        Self { seeks_both_endings: true, may_descend, ..Self::new(crawl, Manner::of_verification) }
     }
 
     fn apply_fortune(&self, board: &mut Board, prompt: &mut Prompt) {
@@ -115,6 +125,11 @@ impl<'a> Player<'a> {
             return STOP;
         }
         self.manner.keys -= 1;
+        if std::mem::take(&mut self.is_to_descend) {
+            let prepared = descent::prepare(self.crawl, &board, prompt);
+            self.failure = prepared.map_err(|fault| format!("a party can be changed ({})", fault.message));
+            return key_of(WAIT, prompt);
+        }
         self.apply_fortune(&mut board, prompt);
         let actions = 0..self.crawl.shell.keys.len();
         let Choice { action, item } = bot::choose(self.crawl, &board, prompt.state());
@@ -141,6 +156,7 @@ impl Witness for Player<'_> {
             _ => Fortune::Fair,
         };
         self.games.push(Played::default());
+        self.is_to_descend = self.may_descend && number > 1 && number % 4 != 2;
         // Only a whole game gets to an ending.
         self.manner = (self.manner_of)(if self.fortune == Fortune::Fair { number } else { 0 });
         self.last_move = None;
@@ -159,6 +175,7 @@ impl Witness for Player<'_> {
     }
 
     fn laws(&mut self, prompt: &Prompt) -> Laws {
+        self.failure.clone()?;
         if prompt.is_in("game_play") {
             self.keep_record(prompt);
         }
