@@ -11,7 +11,11 @@ pub const NAME_BYTES: usize = 3;
 
 /// What a save holds in place of a name. Ids ignore case.
 pub fn hashed(name: &str) -> u32 {
-    crc32fast::hash(name.to_lowercase().as_bytes()) & ((1 << (8 * NAME_BYTES)) - 1)
+    hashed_bytes(name.to_lowercase().as_bytes())
+}
+
+pub fn hashed_bytes(bytes: &[u8]) -> u32 {
+    crc32fast::hash(bytes) & ((1 << (8 * NAME_BYTES)) - 1)
 }
 
 pub fn name_bytes(hash: u32) -> impl Iterator<Item = u8> {

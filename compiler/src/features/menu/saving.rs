@@ -61,6 +61,8 @@ impl Context<'_> {
             self.saving_line("continue", CONTINUE_ROW, Align::Menu)?,
             self.picked_line("menu_save", MENU_ROW, COLUMNS - DIGIT_COLUMNS, 0)?,
             self.picked_line("menu_back", MENU_ROW + 1, COLUMNS - DIGIT_COLUMNS, 0)?,
+            self.saving_line("other_game", MENU_ROW - 2, Align::Left)?,
+            self.picked_line("menu_replace", MENU_ROW, COLUMNS - DIGIT_COLUMNS, 0)?,
         ];
         if self.slots > 1 {
             texts.push(self.saving_line("which_slot", CONTINUE_ROW, Align::Left)?);

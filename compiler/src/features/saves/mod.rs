@@ -24,7 +24,7 @@ use super::dungeon::crawl::Crawl;
 use super::menu::kinds::SaveSettings;
 use super::menu::lines::Text;
 use super::menu::{Shell, saving};
-use super::naming::{Naming, name_bytes};
+use super::naming::{Naming, hashed_bytes, name_bytes};
 use super::stats::engine::{Engine, Scale};
 use super::storage::Storage;
 use super::story::{Shortcut, Story};
@@ -58,7 +58,7 @@ pub fn read(
         return Ok(Vec::new());
     }
     let name = SaveSettings::name(catalogue).map_or(Ok(DEFAULT_NAME), |name| name.text())?;
-    let mut storage = Storage::read(catalogue, name, shell.slots)?;
+    let mut storage = Storage::of(catalogue.layout, name, shell.slots);
     storage.save_bytes = likely_bytes(story, crawl.is_some());
     if story.limits_saving()
         && !story.scenarios_allow_saving()?.contains(&true)
@@ -98,6 +98,7 @@ impl Saves {
         let constants = constants([
             ("HAS_SAVES", 1),
             ("SAVE_SLOTS", shell.slots),
+            ("TITLE_NAME", hashed_bytes(shell.texts[0].codes().trim_ascii()) as usize),
             ("HAS_STICK", crawl.is_some().into()),
             ("MENU_ROW", saving::MENU_ROW),
             ("FIRST_SLOT_ROW", saving::FIRST_SLOT_ROW),

@@ -7,6 +7,7 @@ use fastrand::Rng;
 use rpg64_emu::{C64, Key, Stop};
 use rpg64_language::rules::Interpreter;
 use rpg64_runtime::memory::SCREEN;
+use rpg64_runtime::{DICE_BYTES, DICE_STATE};
 
 use super::Saves;
 use crate::features::bench::screen::{COLUMNS, ROWS};
@@ -24,7 +25,6 @@ const DELAYS: [usize; 3] = [4, 40, 15];
 const KEYS_AFTER_CONTINUING: usize = 12;
 /// The last row tells that the game is saved.
 const COMPARED_CELLS: usize = (ROWS - 1) * COLUMNS;
-const DICE_BYTES: usize = 4;
 
 pub struct Saver<'a> {
     saves: &'a Saves,
@@ -155,9 +155,7 @@ fn require_the_same(played_on: &C64, continued: &C64, prompt: &Prompt, law: &str
         let colour = |(glyph, colour): (&u8, &u8)| (*glyph, if *glyph == b' ' { 0 } else { colour & 0x0F });
         Vec::from_iter(glyphs.iter().zip(c64.colours()).map(colour))
     };
-    let dice = |c64: &C64| {
-        addresses.of(rpg64_runtime::DICE_STATE).map(|at| c64.ram()[at.into()..][..DICE_BYTES].to_vec())
-    };
+    let dice = |c64: &C64| addresses.of(DICE_STATE).map(|at| c64.ram()[at.into()..][..DICE_BYTES].to_vec());
     if seen(played_on) != seen(continued) {
         let shown = String::from_iter(continued.screen_text().iter().map(|row| format!("\n|{row}|")));
         return Err(format!("{law}, but the screen differs:{shown}"));

@@ -4,12 +4,11 @@
 mod tests;
 
 use rpg64_assembler::Source;
-use rpg64_language::diagnostics::Checked;
 use rpg64_language::rules::File;
 
 use super::{Feature, rule_files};
 use crate::layout::shipping::SaveFile;
-use crate::pack::{Catalogue, Layout};
+use crate::pack::Layout;
 
 /// Of the game's id, in a file's name.
 const MOST_LETTERS: usize = 8;
@@ -27,11 +26,7 @@ pub struct Storage {
 
 impl Storage {
     /// `game` tells this game's saves from another's, and stays the same from build to build.
-    pub fn read(catalogue: &Catalogue, game: &str, slots: usize) -> Checked<Self> {
-        Ok(Self::of(catalogue.layout, game, slots))
-    }
-
-    fn of(layout: Layout, game: &str, slots: usize) -> Self {
+    pub fn of(layout: Layout, game: &str, slots: usize) -> Self {
         let is_in_flash = layout == Layout::Cartridge;
         Self { is_in_flash, game: game.to_owned(), slots, save_bytes: USUAL_SAVE_BYTES }
     }

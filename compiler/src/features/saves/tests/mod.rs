@@ -10,6 +10,7 @@ mod updates;
 
 use rpg64_emu::{C64, Disk, Format, Key, Ram, Video};
 use rpg64_language::rules::State;
+use rpg64_runtime::{DICE_BYTES, DICE_STATE};
 
 use super::witness::switch_off_and_on;
 use crate::tests::support::{Built, checked};
@@ -218,6 +219,6 @@ impl<'a> Session<'a> {
     }
 
     fn dice(&self) -> &[u8] {
-        &self.c64.ram()[self.built.image.value("dice_state").unwrap().into()..][..4]
+        &self.c64.ram()[self.built.image.value(DICE_STATE).unwrap().into()..][..DICE_BYTES]
     }
 }

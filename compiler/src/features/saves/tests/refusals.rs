@@ -38,7 +38,7 @@ fn a_damaged_save_is_refused_and_can_be_replaced() {
     for round in 0..40 {
         let mut damaged = file.clone();
         // The first bytes say whether it is a save at all.
-        let place = rng.usize(8..file.len());
+        let place = rng.usize(11..file.len());
         match round % 3 {
             0 => damaged[place] ^= 1 << rng.u8(..8),
             1 => rng.fill(&mut damaged[place..]),
@@ -77,6 +77,19 @@ fn a_save_of_another_version_or_another_game_is_refused() {
 
     let named = built(&edited(inn(), &[("manifest.json", "\"saves\"", "\"save_name\": \"inn\", \"saves\"")]));
     assert!(!Session::with_disk(&named, Some(disk)).shows("Continue"));
+}
+
+#[test]
+fn another_games_save_is_replaced_only_if_the_player_agrees() {
+    let [story, crawl] = [inn(), cellars()].map(|files| built(&files));
+    let disk = Session::new(&story).press(" ").press(SAVE).disk();
+    let asked = Session::with_disk(&crawl, Some(disk.clone())).after("  2").after(SAVE);
+    asked.expect("This may be another game's save.").expect("1 Replace it").expect("Ada Level 1 The inn");
+    for keys in ["2", " "] {
+        assert_eq!(asked.after(keys).expect("Floor 1").disk().image(), disk.image());
+    }
+    let replaced = asked.after("1");
+    assert_eq!([replaced.notice(), replaced.after(SAVE).notice()], ["The game is saved."; 2]);
 }
 
 #[test]

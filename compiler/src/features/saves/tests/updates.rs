@@ -52,6 +52,7 @@ fn a_save_of_version_1_loads() {
     session.expect("She looks up.");
     assert_eq!(shown(&session, "luck"), "6 (+1)");
     assert_holds_all(&session);
+    assert_eq!(session.after(SAVE).notice(), "The game is saved.");
 }
 
 #[test]
