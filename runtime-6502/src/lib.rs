@@ -34,6 +34,8 @@ pub enum Part {
     DiskLoader,
     /// A program of its own, which unpacks a game and starts it.
     Crunched,
+    /// `restore`, which is packed with a game, and undoes what made it pack better.
+    Restorer,
     /// The steps of a sheet, rounding, and the copies that formulas read.
     Stats,
     /// The drivers of dialogue and the character sheet. It needs `Stats`.
@@ -56,6 +58,7 @@ impl Part {
             Self::Crunched => {
                 [sources!("shell": "c64.s"), sources!("loading": "crunched.s", "unpack.s")].concat()
             }
+            Self::Restorer => sources!("loading": "restore.s", "unpack.s"),
             Self::Stats => {
                 sources!("stats": "sheet.s", "amounts.s", "fighters.s")
             }

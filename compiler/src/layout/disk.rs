@@ -63,9 +63,9 @@ struct Files {
 
 impl Files {
     fn of(image: &Image, effort: Effort) -> Checked<Self> {
-        let (prg, parts) = (image.prg(), image.parts());
+        let parts = image.parts();
         let (first, parts) = rayon::join(
-            || crunch(&prg, effort),
+            || crunch(image, effort),
             || parts.par_iter().map(|part| file_of_part(part, effort)).collect(),
         );
         Ok(Self { first: first?, parts })

@@ -84,11 +84,8 @@ impl Shipping {
             Layout::Disk => disk::ship(image, self, saves, owners),
             Layout::Cartridge => cartridge::ship(image, self, owners),
             Layout::Bank | Layout::Extended if self.crunch => {
-                let prg = image.prg();
-                crunch::crunch(
-                    &prg,
-                    if prg.len() <= MAX_THOROUGH_BYTES { Effort::Thorough } else { Effort::Quick },
-                )
+                let is_small = image.prg().len() <= MAX_THOROUGH_BYTES;
+                crunch::crunch(image, if is_small { Effort::Thorough } else { Effort::Quick })
             }
             Layout::Bank | Layout::Extended => Ok(image.prg()),
         }

@@ -28,10 +28,10 @@ pub(super) fn motley(bytes: usize, rng: &mut Rng) -> Vec<u8> {
 }
 
 #[test]
-fn the_sample_crunches_to_77_percent_and_plays() {
+fn the_sample_crunches_to_three_quarters_and_plays() {
     let built = Built::upon("crawl", &[]);
     let (plain, crunched) = (built.image.prg(), crunched(&built));
-    assert!(100 * crunched.len() <= 77 * plain.len(), "{} of {}", crunched.len(), plain.len());
+    assert!(4 * crunched.len() <= 3 * plain.len(), "{} of {}", crunched.len(), plain.len());
     checked(built.verify(&crunched));
 }
 

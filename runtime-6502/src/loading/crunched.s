@@ -47,25 +47,12 @@ sys_line:
     sta unpack_from
     lda #>PACKED
     sta unpack_from+1
-    lda #<sys_line
+    lda #<UNPACKED
     sta unpack_to
-    lda #>sys_line
+    lda #>UNPACKED
     sta unpack_to+1
     jsr unpack
-    ldx #MIRRORED_PAGES     ; the reversed glyphs were packed as their differences from the plain ones
-@plain:
-    lda FONT,y
-@difference:
-    eor REVERSED_GLYPHS,y
-@reversed:
-    sta REVERSED_GLYPHS,y
-    iny
-    bne @plain
-    inc @plain+2
-    inc @difference+2
-    inc @reversed+2
-    dex
-    bne @plain
+    jsr RESTORE
 .if ::REACHES_ROMS
     lda #WITH_ROMS
     sta PROCESSOR_PORT

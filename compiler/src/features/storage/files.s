@@ -74,6 +74,7 @@ storage_for_writing:
     iny
     bne @mode
 @is_named:
+    sty storage_room        ; not 0, as no block has ended
     jsr draft_block_begin
     bne @done
     inc storage_count
@@ -128,6 +129,8 @@ storage_for_writing:
     lda storage_fault
     beq @is_whole
     cmp #STORAGE_FAULT_FULL
+    bne @close
+    ldx storage_room
     bne @close
     lda #SERIAL_DATA + FILE_DRAFT   ; the warning came at the end of a block
     jsr drive_listen

@@ -1,10 +1,13 @@
 //! Makes a game into a PRG that unpacks itself.
 
+mod rearranged;
+
 use rpg64_assembler::{Image, Region, Source};
 use rpg64_language::diagnostics::{Checked, Diagnostic};
 use rpg64_runtime::Part as Runtime;
 use rpg64_runtime::memory::{self, BASIC_ROM, CHIPS, FONT, PROGRAM};
 
+use self::rearranged::Rearranged;
 use super::link::link_error;
 use super::packing::{Effort, Packed, pack};
 
@@ -12,9 +15,6 @@ const PAGE: usize = 256;
 const LOAD_ADDRESS_BYTES: usize = 2;
 /// The tape's buffer, with the free bytes on both sides of it.
 const UNPACKER: std::ops::Range<u16> = 0x0334..0x0400;
-const REVERSED_GLYPHS: u16 = FONT + 0x400;
-/// The glyphs of text lie in these pages of each half of the font.
-const MIRRORED_PAGES: usize = 3;
 /// In `start`: `sta UNPACKER-1,x`, `dex`, `bne` and `ldx #`.
 const TAKES_UNPACKER: &[u8] = b"\x9d\x33\x03\xca\xd0\xf7\xa2";
 /// Those lie within this many bytes of the file's start.
@@ -26,20 +26,16 @@ pub fn is_crunched(prg: &[u8]) -> bool {
         && head.windows(TAKES_UNPACKER.len()).any(|code| code == TAKES_UNPACKER)
 }
 
-/// `prg` is a whole game.
-pub(super) fn crunch(prg: &[u8], effort: Effort) -> Checked<Vec<u8>> {
-    let mut bytes = prg[LOAD_ADDRESS_BYTES..].to_vec();
-    let (plain, reversed) = (usize::from(FONT - PROGRAM), usize::from(REVERSED_GLYPHS - PROGRAM));
-    for offset in 0..MIRRORED_PAGES * PAGE {
-        bytes[reversed + offset] ^= bytes[plain + offset];
-    }
-    let packed = pack(&bytes, effort);
-    let unpacked_end = usize::from(PROGRAM) + bytes.len();
+pub(super) fn crunch(image: &Image, effort: Effort) -> Checked<Vec<u8>> {
+    let game = Rearranged::of(image)?;
+    let packed = pack(&game.bytes, effort);
+    let unpacked_end = game.start + game.bytes.len();
     // The unpacker's size depends on where the packed bytes go, and the other way round, so a guess comes first.
-    let head_bytes = |reaches_roms| Ok(head(&Move::of(0, &packed, unpacked_end), reaches_roms)?.len());
+    let guess = Move::of(0, &packed, unpacked_end);
+    let head_bytes = |reaches_roms| Ok(head(&game, &guess, reaches_roms)?.len());
     let planned = |reaches_roms| head_bytes(reaches_roms).map(|bytes| Move::of(bytes, &packed, unpacked_end));
     let reaches_roms = planned(false)?.end > BASIC_ROM.into();
-    let file = [head(&planned(reaches_roms)?, reaches_roms)?, packed.bytes].concat();
+    let file = [head(&game, &planned(reaches_roms)?, reaches_roms)?, packed.bytes].concat();
     if file.len() > (PROGRAM..CHIPS).len() {
         return Err(Diagnostic::error(
             "this game does not pack, and is too large to carry an unpacker as well",
@@ -64,7 +60,7 @@ impl Move {
 }
 
 /// All of the file before the packed bytes, without its load address.
-fn head(moved: &Move, reaches_roms: bool) -> Checked<Vec<u8>> {
+fn head(game: &Rearranged, moved: &Move, reaches_roms: bool) -> Checked<Vec<u8>> {
     let in_last_page = (moved.bytes - 1) % PAGE + 1;
     let mut constants = Source::named("the places of the packed game");
     constants.constants([
@@ -75,9 +71,8 @@ fn head(moved: &Move, reaches_roms: bool) -> Checked<Vec<u8>> {
         ("MOVE_PAGES", moved.bytes.div_ceil(PAGE)),
         ("PACKED", moved.end - moved.bytes),
         ("UNPACKER", UNPACKER.start.into()),
-        ("FONT", FONT.into()),
-        ("REVERSED_GLYPHS", REVERSED_GLYPHS.into()),
-        ("MIRRORED_PAGES", MIRRORED_PAGES),
+        ("UNPACKED", game.start),
+        ("RESTORE", game.restore),
     ]);
     let regions = [
         Region::loaded("MAIN", memory::wide(PROGRAM..FONT), &["STARTUP"]),
