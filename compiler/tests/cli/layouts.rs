@@ -51,3 +51,10 @@ fn a_crunched_game_is_smaller_shows_the_same_and_can_be_replaced() {
     assert!(2 * crunched.0 < plain.0, "{}", crunched.0);
     assert_eq!(crunched.1, plain.1);
 }
+
+#[test]
+fn run_waits_until_a_crunched_game_has_unpacked() {
+    let workspace = Workspace::new();
+    workspace.succeed("build crawl --crunch");
+    assert!(workspace.succeed("run game.prg").stdout.contains("exit to BASIC"));
+}

@@ -8,12 +8,13 @@ use crate::harness::media::Medium;
 use crate::harness::patience::Patience;
 use crate::harness::program::Program;
 use crate::harness::setup::Setup;
+use crate::layout::crunch::is_crunched;
 
 /// With no limit given: how long a key may wait to be taken, and how long the run goes on after the last.
 const FRAMES_PER_KEY: u64 = 500;
 const FINAL_FRAMES: u64 = 100;
-/// A game on a disk or a cartridge often unpacks itself for seconds before it shows anything.
-const FINAL_FRAMES_OF_AN_IMAGE: u64 = 500;
+/// A crunched game, and many on a disk or a cartridge, unpack themselves for seconds before they show anything.
+const FINAL_FRAMES_IF_PACKED: u64 = 500;
 
 pub struct Course<'a> {
     pub c64: &'a mut C64,
@@ -33,8 +34,8 @@ impl Course<'_> {
                 return stop;
             }
         }
-        let is_prg = matches!(self.program.medium, Medium::Prg(_));
-        self.patience(if is_prg { FINAL_FRAMES } else { FINAL_FRAMES_OF_AN_IMAGE }).run(self.c64)
+        let is_plain = matches!(&self.program.medium, Medium::Prg(prg) if !is_crunched(prg));
+        self.patience(if is_plain { FINAL_FRAMES } else { FINAL_FRAMES_IF_PACKED }).run(self.c64)
     }
 
     fn frames(&self, frames: u64) -> u64 {

@@ -35,7 +35,7 @@ pub struct Run {
     /// Hold a joystick from the start, such as `2:fire` or `1:up+left`
     #[arg(long, value_name = "PORT:POSITION", value_parser = inputs::held_joystick)]
     joystick: Option<(ControlPort, Joystick)>,
-    /// Stop after this many frames in all [default: 100 after the last key; for a disk or cartridge, 500 after any loading]
+    /// Stop after this many frames in all [default: 100 after the last key; for a disk, cartridge or crunched game, 500 after any loading]
     #[arg(long, value_name = "N", conflicts_with = "cycles")]
     frames: Option<u64>,
     /// Stop after this many cycles in all

@@ -135,7 +135,7 @@ impl Dos {
             // A 1541 searches on past its last track.
             return Err(error_at(SEARCHED_TOO_FAR, Block { track: SIDE_TRACKS + 1, sector: 1 }));
         }
-        bam.take_first().inspect(|block| self.warn_if_nearly_full(*block))
+        bam.take_first()
     }
 
     pub(super) fn take_next(&mut self, previous: Block) -> Outcome<Block> {
@@ -143,7 +143,7 @@ impl Dos {
         bam.take_after(previous, bam.format.interleave()).inspect(|block| self.warn_if_nearly_full(*block))
     }
 
-    /// The writing goes on all the same.
+    /// The writing goes on all the same. A 1541 gives no such warning as it opens a file.
     fn warn_if_nearly_full(&mut self, Block { track, sector }: Block) {
         if self.bam.as_ref().is_some_and(|bam| bam.free_blocks() < FEW_BLOCKS) {
             self.set_status(DriveStatus { code: FULL, track, sector });
