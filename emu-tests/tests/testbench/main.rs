@@ -9,8 +9,13 @@ use std::path::{Path, PathBuf};
 use list::{Expectation, Group, Test};
 use rpg64_emu::{C64, Cartridge, Crash, Disk, Labels, Ram, Roms, Stop};
 
-/// How many tests of each group must pass, with Commodore's ROMs and without them.
-const FLOORS: [(Group, usize, usize); 1] = [(Group::ExitCode, 441, 441)];
+/// How many tests of each group must pass, with Commodore's ROMs and the 1541's, and with none.
+const FLOORS: [(Group, usize, usize); 4] = [
+    (Group::ExitCode, 693, 683),
+    (Group::Screenshot, 194, 55),
+    (Group::Disk, 46, 3),
+    (Group::Cartridge, 15, 9),
+];
 
 fn folder(variable: &str) -> Option<PathBuf> {
     std::env::var_os(variable).map(PathBuf::from)

@@ -15,9 +15,9 @@ drive_code:     .res 1
 .segment "RODATA"
 
 ; The two digits of a drive's status. Any other means that the disk is damaged.
-DRIVE_CODES = 9
+DRIVE_CODES = 10
 drive_codes:
-    .byte $00, $60, $62, $72, $67, $26, $63, $73, $74
+    .byte $00, $60, $62, $72, $67, $26, $63, $73, $74, $21
 drive_faults:
     .byte STORAGE_FAULT_NONE
     .byte STORAGE_FAULT_EMPTY       ; the file was never closed
@@ -28,6 +28,7 @@ drive_faults:
     .byte STORAGE_FAULT_PROTECTED   ; the file is still there, so it is locked
     .byte STORAGE_FAULT_PROTECTED   ; the disk is marked as another DOS's
     .byte STORAGE_FAULT_NO_DRIVE    ; no disk
+    .byte STORAGE_FAULT_NO_DRIVE    ; the same, once the drive has tried to read
 
 .segment "CODE"
 

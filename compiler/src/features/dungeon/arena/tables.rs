@@ -21,7 +21,7 @@ impl Game {
             ("TOTAL_WEIGHT", floor.total_weight()),
             ("MAX_MONSTERS", floor.max_monsters),
             ("RANDOM_MONSTERS", floor.max_monsters - floor.drawn_monsters),
-            ("CAST", self.cast.len()),
+            ("FIGHTER_KINDS", self.cast.len()),
             ("HAS_SHEETS", self.engine.is_some().into()),
         ])
     }

@@ -9,6 +9,9 @@ const BLOCK_BYTES: usize = 254;
 const CYCLES_BETWEEN_CUTS: u64 = 500;
 /// Twelve blocks. A file that just filled its last would lose one more.
 const INTRUDER_BYTES: usize = 12 * BLOCK_BYTES - 1;
+/// The head takes less to write one.
+const SECTOR_CYCLES: u64 = 11_000;
+const SAVE_BLOCKS: u16 = 3;
 const LAST_DEVICE: u16 = 0xBA;
 
 fn blank() -> Disk {
@@ -79,14 +82,17 @@ fn two_games_share_a_disk_but_no_file() {
     assert_eq!(with_disk(&games[1], first.c64.disk().unwrap()).load(0, 5), Err(Fault::Empty));
 }
 
-/// Each state that the disk goes through.
+/// Each state that the disk goes through, but for those with a sector half written, which no program can guard against.
 fn disks_during_a_save(player: &mut Player, new: &[u8]) -> Vec<Disk> {
-    let (mut disks, mut next_cut) = (Vec::<Disk>::new(), 0);
+    let (mut disks, mut next_cut, mut last_change) = (Vec::<Disk>::new(), 0, None);
     let mut cut = |c64: &C64| {
         if c64.cycles() >= next_cut {
             next_cut = c64.cycles() + CYCLES_BETWEEN_CUTS;
             let disk = c64.disk().unwrap();
             if disks.last().is_none_or(|last| last.image() != disk.image()) {
+                if last_change.replace(c64.cycles()).is_some_and(|last| c64.cycles() - last < SECTOR_CYCLES) {
+                    disks.pop();
+                }
                 disks.push(disk);
             }
         }
@@ -97,7 +103,7 @@ fn disks_during_a_save(player: &mut Player, new: &[u8]) -> Vec<Disk> {
 }
 
 /// `fresh` has just been switched on, and reads what a cut has left. Gives how many cuts left the old and the new.
-fn expect_power_cuts_to_lose_nothing(mut player: Player, fresh: &Player) -> [usize; 2] {
+fn expect_power_cuts_to_lose_nothing(mut player: Player, fresh: &Player, most_left_marked: u16) -> [usize; 2] {
     let [old, new, neighbour, letter, later] = [1, 2, 3, 4, 5].map(|seed| bytes(seed, 700));
     let mut disk = blank();
     disk.add_file("letter", FileKind::Sequential, &letter).unwrap();
@@ -117,9 +123,9 @@ fn expect_power_cuts_to_lose_nothing(mut player: Player, fresh: &Player) -> [usi
         assert_eq!([after.save(2, &later), after.save(0, &later)], [Ok(()); 2], "cut {cut}");
         let mut disk = after.c64.disk().unwrap();
         assert!(disk.files().unwrap().iter().all(|file| file.is_closed), "cut {cut}");
-        // Blocks that a cut leaves marked are those of one save at most.
-        assert!((637..=640).contains(&disk.free_blocks()), "cut {cut}: {}", disk.free_blocks());
-        disk.add_file("filler", FileKind::Sequential, &[2; 600 * BLOCK_BYTES]).unwrap();
+        let left_marked = 640 - disk.free_blocks();
+        assert!(left_marked <= most_left_marked, "cut {cut}: {left_marked}");
+        disk.add_file("filler", FileKind::Sequential, &[2; 590 * BLOCK_BYTES]).unwrap();
         assert_eq!(disk.file("letter").unwrap().as_ref(), Some(&letter), "cut {cut}");
         assert_eq!(disk.file("intruder").unwrap(), Some(vec![1; INTRUDER_BYTES]), "cut {cut}");
         after.c64.insert_disk(disk);
@@ -132,7 +138,7 @@ fn expect_power_cuts_to_lose_nothing(mut player: Player, fresh: &Player) -> [usi
 #[test]
 fn a_power_cut_at_any_time_leaves_the_old_game_or_the_new_and_harms_no_file() {
     let game = Game::of(Layout::Bank, "well");
-    let [old, new] = expect_power_cuts_to_lose_nothing(game.player(), &game.player());
+    let [old, new] = expect_power_cuts_to_lose_nothing(game.player(), &game.player(), SAVE_BLOCKS);
     // Before any write, and after the entry, three blocks, the map and the closing; then the renaming and the scratch.
     assert!(old >= 7 && new >= 3, "{old} and {new}");
 }
@@ -245,5 +251,7 @@ fn a_real_1541_does_the_same() {
     assert_eq!(player.save(0, &bytes(0, 1000)), Ok(()));
     println!("1,000 bytes are saved in {} cycles", player.c64.cycles() - start);
     expect_faults_to_be_told_and_mended(real.clone());
-    println!("old and new: {:?}", expect_power_cuts_to_lose_nothing(real, &game.player()));
+    // For a moment a 1541 writes its map with up to two tracks marked as full.
+    let outcomes = expect_power_cuts_to_lose_nothing(real, &game.player(), SAVE_BLOCKS + 2 * 21);
+    println!("old and new: {outcomes:?}");
 }
