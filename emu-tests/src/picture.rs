@@ -42,12 +42,20 @@ impl Picture {
 
     /// The picture as a PNG file.
     pub fn to_png(&self) -> Vec<u8> {
+        Self::png_of(Self::WIDTH, &self.pixels)
+    }
+
+    /// Whole rows of the C64's colour numbers as a PNG file.
+    ///
+    /// # Panics
+    /// If there are none, or if the last row is not whole.
+    pub fn png_of(width: usize, pixels: &[u8]) -> Vec<u8> {
         let mut file = Vec::new();
-        let mut encoder = png::Encoder::new(&mut file, Self::WIDTH as u32, Self::HEIGHT as u32);
+        let mut encoder = png::Encoder::new(&mut file, width as u32, (pixels.len() / width) as u32);
         encoder.set_color(png::ColorType::Indexed);
         encoder.set_palette(palette());
-        let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(&self.pixels));
-        written.expect("a picture of fixed size can be written to memory");
+        let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(pixels));
+        written.expect("whole rows can be written to memory");
         file
     }
 

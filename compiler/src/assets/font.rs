@@ -9,6 +9,7 @@ use rpg64_language::diagnostics::{Checked, Location};
 use super::charset::{Charset, FontFile};
 use super::cyrillic;
 use super::kinds::GlyphData;
+use super::shapes::stock_shape;
 use crate::pack::Catalogue;
 use crate::pack::looks::{SIDE, drawn_glyph};
 
@@ -145,6 +146,7 @@ impl Font {
                 None => None,
             }
             .or_else(|| stock_glyph(character)),
+            (None, Err(_)) if stock_shape(name).is_some() => stock_shape(name),
             _ => Some(self.glyph_of(&catalogue.find::<GlyphData>(name, at)?, catalogue)?),
         };
         let mut candidates = role

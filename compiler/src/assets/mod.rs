@@ -6,3 +6,4 @@ pub mod cyrillic;
 pub mod font;
 pub mod kinds;
 mod picture;
+mod shapes;

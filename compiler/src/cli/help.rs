@@ -9,6 +9,7 @@ use super::{Answer, Arguments};
 /// Each goes with the command that it starts with.
 const EXAMPLES: &[(&str, &str)] = &[
     ("new mine", "Start a game in the folder `mine`"),
+    ("new mine --template world", "Start one with a village, a shop, a quest and a dungeon"),
     ("build", "Build the pack in this folder, or else the sample game, as game.prg"),
     ("build mine -o mine.prg", "Build your own"),
     ("build mine -o mine.d64", "Put it on a disk, whose other files stay"),
@@ -27,6 +28,7 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("test game.prg --junit results.xml", "Run the tests beside any PRG"),
     ("play", "The pack in this folder, or else the sample game. Ctrl-C quits, and Esc is RUN/STOP"),
     ("play mine --record mine/tests/first.c64test", "Keep the play as a test"),
+    ("play mine --set start.map=cave --set start.level=5", "Start a world on any map"),
     ("play game.prg --joystick 2", "Any PRG, with the arrows and Tab as a joystick"),
     ("vice mine", "Build, and play in VICE"),
     ("vice mine --watch", "Start it afresh on every save"),
@@ -38,6 +40,8 @@ const EXAMPLES: &[(&str, &str)] = &[
     ),
     ("simulate mine --games 300 --chart balance.svg", "Who wins, and where the others die"),
     ("simulate crawl --duel golem --level 4", "Each class against one monster"),
+    ("map mine -o world.png", "All maps, with the ways between them"),
+    ("map mine --map cave -o cave.png", "One of them"),
     ("schema > mine/rpg64.schema.json", "Renew a pack's schema"),
     ("completions bash > ~/.local/share/bash-completion/completions/rpg64", "For bash"),
     ("completions fish > ~/.config/fish/completions/rpg64.fish", "For fish"),

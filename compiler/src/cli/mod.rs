@@ -11,6 +11,7 @@ mod export;
 mod formula;
 mod help;
 mod machine;
+mod map;
 mod new;
 mod output;
 mod play;
@@ -64,6 +65,8 @@ enum Command {
     Export(export::Export),
     /// Let a bot play many games, and show how they went and how stats grow
     Simulate(simulate::Simulate),
+    /// Draw a world's maps as a picture
+    Map(map::Map),
     /// Print the JSON Schema of a pack's files, for editors
     Schema,
     /// Print a script that completes these commands in a shell
@@ -84,6 +87,7 @@ impl Command {
             Self::Vice(command) => command.run(diagnostics),
             Self::Export(command) => command.run(diagnostics),
             Self::Simulate(command) => command.run(diagnostics),
+            Self::Map(command) => command.run(diagnostics),
             Self::Schema => Ok(new::schema()),
             Self::Completions(command) => Ok(command.run()),
         }

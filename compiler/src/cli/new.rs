@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 use rpg64_language::diagnostics::{Checked, Diagnostic};
 use serde_json::{Value, json};
 
@@ -13,39 +13,60 @@ use crate::pack;
 
 const SCHEMA_FILE: &str = "rpg64.schema.json";
 const MAX_TITLE: usize = 30;
-/// The sources of hidden files have plain names, since `cargo package` leaves hidden ones out.
-const STARTER: [(&str, &str); 14] = [
-    ("manifest.json", include_str!("../../starter/manifest.json")),
-    ("game.json", include_str!("../../starter/game.json")),
-    ("stats.json", include_str!("../../starter/stats.json")),
-    ("classes.json", include_str!("../../starter/classes.json")),
-    ("combat.json", include_str!("../../starter/combat.json")),
-    ("characters.json", include_str!("../../starter/characters.json")),
-    ("items.json", include_str!("../../starter/items.json")),
-    ("floors.json", include_str!("../../starter/floors.json")),
-    ("tiles.json", include_str!("../../starter/tiles.json")),
-    ("glyphs.json", include_str!("../../starter/glyphs.json")),
-    ("scenarios/prologue.scenario", include_str!("../../starter/scenarios/prologue.scenario")),
-    ("scenarios/victory.scenario", include_str!("../../starter/scenarios/victory.scenario")),
-    ("tests/start.c64test", include_str!("../../starter/tests/start.c64test")),
-    (".github/workflows/game.yml", include_str!("../../starter/workflow.yml")),
-];
+macro_rules! files_of {
+    ($folder:literal: $($path:literal),*) => {
+        &[$(($path, include_str!(concat!("../../starter/", $folder, "/", $path)))),*]
+    };
+}
+
+const CRAWL: &[(&str, &str)] = files_of!("crawl":
+    "manifest.json", "game.json", "stats.json", "classes.json", "combat.json", "characters.json", "items.json",
+    "floors.json", "tiles.json", "glyphs.json", "scenarios/prologue.scenario", "scenarios/victory.scenario",
+    "tests/start.c64test");
+const WORLD: &[(&str, &str)] = files_of!("world":
+    "manifest.json", "game.json", "combat.json", "stats.json", "classes.json", "skills.json", "statuses.json",
+    "characters.json", "items.json", "slots.json", "shops.json", "recipes.json", "stations.json",
+    "quests.json", "tiles.json", "floors.json", "maps.json", "scenarios/arrival.scenario",
+    "scenarios/elder.scenario", "scenarios/key_found.scenario", "scenarios/king.scenario",
+    "scenarios/king_beaten.scenario", "tests/village.c64test", "tests/quest.c64test",
+    "tests/kettle.c64test");
+/// Its source has a plain name, since `cargo package` leaves hidden files out.
+const WORKFLOW: (&str, &str) = (".github/workflows/game.yml", include_str!("../../starter/workflow.yml"));
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum Template {
+    /// A dungeon of two floors
+    #[default]
+    Crawl,
+    /// A village with a shop and a quest, hills with battles, and a mine
+    World,
+}
 
 #[derive(Args)]
 pub struct New {
     /// The folder to make; one that is there may hold nothing but hidden files
     #[arg(value_name = "DIR")]
     folder: PathBuf,
+    /// What to start from
+    #[arg(long, value_enum, default_value_t)]
+    template: Template,
 }
 
 impl New {
     pub(super) fn run(&self) -> Checked<Answer> {
         let shown = self.folder.display().to_string();
         let title = Value::from(title(&self.folder)).to_string();
-        let texts = STARTER.map(|(path, text)| (path, text.replace("\"MY GAME\"", &title)));
+        let template = match self.template {
+            Template::Crawl => CRAWL,
+            Template::World => WORLD,
+        };
+        let texts = template
+            .iter()
+            .chain([&WORKFLOW])
+            .map(|&(path, text)| (path, text.replace("\"MY GAME\"", &title)));
         let further = [(SCHEMA_FILE, schema().text), (".gitignore", IGNORED.to_owned())];
         let mut files = Vec::from_iter(
-            texts.into_iter().chain(further).map(|(path, text)| (self.folder.join(path), text.into_bytes())),
+            texts.chain(further).map(|(path, text)| (self.folder.join(path), text.into_bytes())),
         );
         let mut entries = self.folder.read_dir().into_iter().flatten().flatten();
         if self.folder.is_file()

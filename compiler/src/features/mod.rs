@@ -1,17 +1,28 @@
 //! The parts that games are made of. Each folder is one feature: its kinds of data, its tables, its rules, the
 //! host's work for its drivers, its laws and its bot. `docs/architecture.md` shows how to add one.
 
+pub mod annexes;
 mod assemble;
+pub mod battle;
 pub mod bench;
 pub mod dice;
 pub mod dungeon;
+pub mod forms;
+pub mod joystick;
+mod likeness;
 pub mod menu;
 pub mod naming;
+pub mod novel;
 pub mod parts;
+pub mod party;
+pub mod quests;
 pub mod saves;
 pub mod stats;
+pub mod statuses;
 pub mod storage;
 pub mod story;
+pub mod trade;
+pub mod world;
 
 use fastrand::Rng;
 use rpg64_assembler::{Region, Source};
@@ -38,6 +49,10 @@ macro_rules! extras {
             menu::kinds::KINDS,
             stats::kinds::KINDS,
             story::kinds::KINDS,
+            statuses::KINDS,
+            trade::kinds::KINDS,
+            quests::KINDS,
+            world::kinds::KINDS,
             dungeon::kinds::KINDS,
             $($(#[$condition])* $name::KINDS,)*
         ];
@@ -53,6 +68,10 @@ cfg_if! {
         #[cfg(test)] pub mod springs;
     }
 }
+
+/// What features add to the language of scenarios.
+pub const VOCABULARIES: &[story::scenario::Vocabulary] =
+    &[party::VOCABULARY, trade::VOCABULARY, quests::VOCABULARY, battle::VOCABULARY, world::VOCABULARY];
 
 /// Gives `None` if the packs have no use for the feature.
 type ReadExtra = fn(&Catalogue, &mut Vec<Diagnostic>) -> Checked<Option<Box<dyn Feature>>>;

@@ -27,5 +27,5 @@ fn read_scenarios(catalogue: &Catalogue) -> Checked<()> {
     let player = player_of_the_game(catalogue);
     let player = player.unwrap_or_else(|| scenario::player(&files, catalogue));
     book.person(player.text()?, &player.at, source)?;
-    Script::read(&files, &mut book, source).map(drop)
+    Script::read(&files, &[], &mut book, source).map(drop)
 }

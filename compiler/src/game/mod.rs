@@ -2,6 +2,7 @@
 
 mod advice;
 pub mod faults;
+pub mod hints;
 pub mod kinds;
 pub mod options;
 pub mod packs;

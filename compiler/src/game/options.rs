@@ -8,6 +8,7 @@ use rpg64_backend::optimise::Goal;
 use rpg64_language::diagnostics::{Checked, Diagnostic};
 
 use super::advice;
+use super::hints::Hints;
 use super::packs::PackOptions;
 use super::product::Product;
 use crate::layout::shipping::Shipping;
@@ -32,6 +33,7 @@ pub struct Game {
     pub file: Vec<u8>,
     pub files_read: Vec<PathBuf>,
     pub seed: Option<u32>,
+    pub hints: Hints,
 }
 
 impl GameOptions {
@@ -69,7 +71,14 @@ impl GameOptions {
             if fits_alone { failure } else { advised(failure) }
         })?;
         self.packs.judge(warnings)?;
-        Ok(Game { product, image, file, files_read: catalogue.files_read(), seed })
+        Ok(Game {
+            product,
+            image,
+            file,
+            files_read: catalogue.files_read(),
+            seed,
+            hints: Hints::of(catalogue),
+        })
     }
 
     pub fn starting_at(mut self, scene: Option<&String>) -> Self {

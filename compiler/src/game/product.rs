@@ -5,16 +5,20 @@ use rpg64_language::diagnostics::{Checked, Diagnostic};
 use rpg64_runtime::{kernal_calls, memory};
 
 use super::faults;
+use crate::features::annexes::Annexes;
 use crate::features::bench::{Build, Program};
 use crate::features::dice::DiceFeature;
 use crate::features::dungeon::arena::Game;
 use crate::features::dungeon::crawl::Crawl;
 use crate::features::dungeon::kinds::{DungeonGame, FloorData};
+use crate::features::joystick::Joystick;
 use crate::features::menu::kinds::SaveSettings;
 use crate::features::menu::{Shell, seed_settings};
+use crate::features::novel::Novel;
 use crate::features::parts::{Parts, Summary};
 use crate::features::stats::engine::Engine;
-use crate::features::story::Novel;
+use crate::features::story::Story;
+use crate::features::world::World;
 use crate::features::{Assembled, Feature, read_extras, saves};
 use crate::layout::link::{Layout, Owners, Unlinked, Usage};
 use crate::layout::shipping::{SaveFile, Shipping};
@@ -47,8 +51,22 @@ impl Mode {
         warnings: &mut Vec<Diagnostic>,
     ) -> Checked<Vec<Box<dyn Feature>>> {
         match self {
-            Self::Crawl(crawl) => saves::read(&crawl.shell, &crawl.story, Some(crawl), catalogue, warnings),
-            Self::Story(novel) => saves::read(&novel.shell, &novel.story, None, catalogue, warnings),
+            Self::Crawl(crawl) => saves::read(
+                &crawl.shell,
+                &crawl.story,
+                Some(crawl),
+                crawl.annexes.world.as_ref(),
+                catalogue,
+                warnings,
+            ),
+            Self::Story(novel) => saves::read(
+                &novel.shell,
+                &novel.story,
+                None,
+                novel.annexes.world.as_ref(),
+                catalogue,
+                warnings,
+            ),
             Self::Dungeon(game) => match SaveSettings::slots(catalogue).filter(|_| game.shell.slots > 0) {
                 Some(slots) => {
                     Err(slots.at.error("a game with one `Floor` cannot be saved; a story or a crawl can"))
@@ -89,10 +107,21 @@ impl Mode {
                 None => vec![&DiceFeature, &game.shell, &**game],
             },
             Self::Crawl(crawl) => {
-                vec![&DiceFeature, &crawl.shell, &crawl.story.engine, &crawl.story, &**crawl]
+                let base: [&dyn Feature; 5] = [
+                    &DiceFeature,
+                    &crawl.shell,
+                    &crawl.story.engine,
+                    &crawl.story,
+                    &Joystick { has_floors: true },
+                ];
+                base.into_iter().chain(crawl.annexes.features()).chain([&**crawl as _]).collect()
             }
             Self::Story(novel) => {
-                vec![&DiceFeature, &novel.shell, &novel.story.engine, &novel.story, &**novel]
+                let own: &dyn Feature =
+                    if novel.annexes.world.is_some() { &Joystick { has_floors: false } } else { &**novel };
+                let base: [&dyn Feature; 5] =
+                    [&DiceFeature, &novel.shell, &novel.story.engine, &novel.story, own];
+                base.into_iter().chain(novel.annexes.features()).collect()
             }
         }
     }
@@ -141,6 +170,23 @@ impl Product {
             Mode::Crawl(crawl) => Some(&crawl.story.engine),
             Mode::Story(novel) => Some(&novel.story.engine),
         }
+    }
+
+    /// `None` for a game with one floor.
+    pub fn story(&self) -> Option<(&Story, &Annexes)> {
+        match &self.mode {
+            Mode::Dungeon(_) => None,
+            Mode::Crawl(crawl) => Some((&crawl.story, &crawl.annexes)),
+            Mode::Story(novel) => Some((&novel.story, &novel.annexes)),
+        }
+    }
+
+    pub fn world(&self) -> Option<&World> {
+        self.story()?.1.world.as_ref()
+    }
+
+    pub fn rules(&self) -> &rpg64_language::rules::program::Program {
+        &self.assembled.rules
     }
 
     /// With no `seed`, the game's timers seed its dice.

@@ -40,14 +40,19 @@ pub struct View<'a> {
 impl Condition {
     /// Whether it is quick enough to be tried before every instruction.
     pub fn is_quick(&self) -> bool {
-        let is_slow =
-            |it: &Quantity| matches!(it, Quantity::Stat(_) | Quantity::FileSize(_) | Quantity::Gauge(..));
+        let is_slow = |it: &Quantity| {
+            matches!(
+                it,
+                Quantity::Stat(_) | Quantity::OfTheGame(_) | Quantity::FileSize(_) | Quantity::Gauge(..)
+            )
+        };
         !matches!(self, Self::Text { .. } | Self::File(..)) && !self.reads(is_slow)
     }
 
     /// Whether it may come true when the program has drawn only a part of a screen, or of a sheet.
     pub fn may_hold_early(&self) -> bool {
-        matches!(self, Self::Text { .. }) || self.reads(|quantity| matches!(quantity, Quantity::Stat(_)))
+        matches!(self, Self::Text { .. })
+            || self.reads(|quantity| matches!(quantity, Quantity::Stat(_) | Quantity::OfTheGame(_)))
     }
 
     fn reads(&self, is_meant: impl Fn(&Quantity) -> bool) -> bool {
@@ -68,6 +73,7 @@ impl Quantity {
             (_, Some(Scale::Colour)) => COLOURS[number as usize].to_owned(),
             (_, Some(Scale::Waveform)) => gauges::waveform_of(number).to_string(),
             (_, Some(Scale::Position)) => format!("at {} {}", number >> 8, number & LAST_Y),
+            (Self::OfTheGame(reading), _) => reading.name_of(number).unwrap_or(number.to_string()),
             (Self::Gauge(..), Some(Scale::Flag)) => if number == 0 { "not so" } else { "so" }.to_owned(),
             (Self::Memory { .. } | Self::A | Self::X | Self::Y | Self::Sp | Self::Pc, _) if number >= 10 => {
                 format!("{number} (${number:02X})")
@@ -97,6 +103,11 @@ impl View<'_> {
             // A `wait` goes on until the file is there.
             Condition::Number(Operand { quantity: Quantity::FileSize(name), .. }, ..)
                 if disks::contents(self.c64, name).is_err() =>
+            {
+                false
+            }
+            Condition::Number(operand @ Operand { quantity: Quantity::OfTheGame(_), .. }, ..)
+                if self.number(operand).is_err() =>
             {
                 false
             }
@@ -199,6 +210,7 @@ impl View<'_> {
                 self.cycles.ok_or("there was no `call` or `wait` to count the cycles of")?.cast_signed()
             }
             Quantity::Stat(stat) => stat.read(self.c64)?,
+            Quantity::OfTheGame(reading) => reading.number(self.c64)?,
             Quantity::FileSize(name) => disks::contents(self.c64, name)?.len() as i64,
             Quantity::Gauge(gauge, number) => (gauge.read)(self.c64, *number)?,
         })

@@ -6,9 +6,10 @@ use rpg64_emu::{Labels, Waveform};
 use rpg64_language::diagnostics::Checked;
 
 use super::disks::{self, FileCheck};
+use super::game::Subject;
 use super::gauges::{self, LAST_X, LAST_Y, Scale};
 use super::quantities::{self, cell, values};
-use super::script::{Comparison, Condition, Expected, Operand};
+use super::script::{Comparison, Condition, Expected, Operand, Quantity};
 use super::steps::Scope;
 use super::words::Words;
 use crate::pack::looks::COLOURS;
@@ -50,7 +51,10 @@ pub fn read(words: &mut Words, scope: &Scope, others: &[&'static str]) -> Checke
         }
         _ => {}
     }
-    let comparison = words.choice(&COMPARISONS)?;
+    let is_a_map =
+        matches!(&operand.quantity, Quantity::OfTheGame(reading) if reading.subject == Subject::Map);
+    let has_no_sign = is_a_map && words.clone().choice(&COMPARISONS).is_err();
+    let comparison = if has_no_sign { &[Equal] } else { words.choice(&COMPARISONS)? };
     let expected = expected(words, scope, &operand, comparison)?;
     operand.is_signed |= matches!(expected, Expected::Number(..0));
     Ok(Condition::Number(operand, comparison, expected))
@@ -105,6 +109,9 @@ fn expected(
 fn constant(words: &mut Words, scope: &Scope, operand: &Operand, comparison: Comparison) -> Checked<i64> {
     let Some(mask) = operand.mask else {
         let range = operand.quantity.range();
+        if let Quantity::OfTheGame(reading) = &operand.quantity {
+            return reading.value(words);
+        }
         return match operand.quantity.scale() {
             Some(Scale::Colour) => colour(words),
             Some(Scale::Waveform) => waveform(words),

@@ -9,9 +9,11 @@ use rpg64_language::Range;
 use rpg64_language::diagnostics::{Checked, Diagnostic};
 use rpg64_runtime::memory::PROGRAM;
 
+use super::game::Playable;
 use super::media::{GameFile, Medium};
 use super::program::{Program, SeedByte, code_id};
 use super::words::Words;
+
 use crate::features::stats::book::{ATTACK, DEFENCE, HEALTH, POINT};
 use crate::features::stats::{Engine, Field};
 use crate::game::options::Game;
@@ -59,7 +61,7 @@ pub struct Stat {
 }
 
 /// `paths` are the game's packs.
-pub fn program(Game { product, files_read, .. }: Game, paths: &[PathBuf]) -> Checked<Program> {
+pub fn program(Game { product, files_read, hints, .. }: Game, paths: &[PathBuf]) -> Checked<Program> {
     let image = product.link(Some(0), product.layout)?;
     let (prg, label_file) = (image.prg(), image.vice_labels());
     let labels = Labels::parse(&label_file).map_err(|error| Diagnostic::error(error.to_string()))?;
@@ -75,10 +77,12 @@ pub fn program(Game { product, files_read, .. }: Game, paths: &[PathBuf]) -> Che
         medium: Medium::Game(Box::new(GameFile {
             file: product.ship(&image, &Shipping::default())?,
             saves_to_disk: product.layout != Layout::Cartridge && !product.save_files().is_empty(),
-            image,
+            image: image.clone(),
         })),
         labels: labels.into(),
         files_read,
+        hints,
+        game: Some(Playable { product, image }.into()),
     })
 }
 

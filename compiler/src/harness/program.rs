@@ -7,8 +7,10 @@ use std::sync::Arc;
 use rpg64_emu::{C64, Key, Labels, LoadError, Ram, Video};
 use rpg64_language::diagnostics::{Checked, Diagnostic, Location};
 
+use super::game::Playable;
 use super::media::Medium;
 use super::packs::Stats;
+use crate::game::hints::Hints;
 use crate::pack::read_limited;
 
 const BASIC_START: u16 = 0x0801;
@@ -21,6 +23,8 @@ pub struct Program {
     pub labels: Arc<Labels>,
     /// Only a pack has these.
     pub stats: Option<Stats>,
+    pub game: Option<Arc<Playable>>,
+    pub hints: Hints,
     /// Where a pack's game takes the seed of its dice.
     pub seed_bytes: Vec<SeedByte>,
     /// How a pack's font draws the characters that the C64 does not have.
@@ -71,6 +75,8 @@ impl Program {
             medium,
             labels: labels.into(),
             stats: None,
+            game: None,
+            hints: Hints::default(),
             seed_bytes: Vec::new(),
             letters: Vec::new(),
             files_read,

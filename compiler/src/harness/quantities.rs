@@ -6,6 +6,7 @@ use rpg64_emu::Labels;
 use rpg64_language::diagnostics::Checked;
 
 use super::disks::{self, MAX_FILE_BYTES};
+use super::game::{self, Reading, Subject};
 use super::gauges::{self, Scale};
 use super::script::{Operand, Quantity};
 use super::steps::Scope;
@@ -39,6 +40,7 @@ pub fn names() -> impl Iterator<Item = &'static str> + Clone {
         .map(|(name, _)| name)
         .into_iter()
         .chain(OTHERS)
+        .chain(game::NAMES)
         .chain(gauges::NAMES)
         .chain(FLAGS.map(|(name, _)| name))
 }
@@ -89,6 +91,9 @@ fn quantity(words: &mut Words, scope: &Scope, others: &[&'static str]) -> Checke
             words.choice(&[("size", ())])?;
             Quantity::FileSize(name)
         }
+        name if game::NAMES.contains(&name) => {
+            Quantity::OfTheGame(Reading::read(&word, words, scope.program)?)
+        }
         "stat" => Quantity::Stat(super::packs::read_stat(words, scope.program)?),
         _ => return Err(word.unknown(others.iter().copied().chain(names()))),
     })
@@ -116,6 +121,7 @@ impl Quantity {
         match self {
             Self::Colour(_) | Self::ColourRegister(_) => Some(Scale::Colour),
             Self::Flag(_) => Some(Scale::Flag),
+            Self::OfTheGame(reading) if reading.subject == Subject::Place => Some(Scale::Position),
             Self::Gauge(gauge, _) => Some(gauge.scale),
             _ => None,
         }
@@ -131,6 +137,7 @@ impl Quantity {
             Self::Flag(_) => 0..=1,
             Self::Colour(_) | Self::ColourRegister(_) => 0..=15,
             Self::Cycles => 0..=i64::MAX,
+            Self::OfTheGame(_) => i16::MIN.into()..=u16::MAX.into(),
             Self::Stat(_) => i64::MIN..=i64::MAX,
             Self::FileSize(_) => 0..=MAX_FILE_BYTES,
             Self::Gauge(gauge, _) => 0..=gauge.scale.highest(),

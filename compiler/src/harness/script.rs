@@ -8,6 +8,7 @@ use std::sync::Arc;
 use rpg64_emu::{ControlPort, Joystick, Key, Labels};
 
 use super::disks::{DriveStep, FileCheck};
+use super::game::{Playable, Reading};
 use super::gauges::Gauge;
 use super::packs::Stat;
 use super::printing::Subject;
@@ -112,6 +113,14 @@ pub enum Action {
     Load(Arc<Program>, Arc<Labels>),
     Drive(DriveStep),
     PowerCycle,
+    Skip,
+    Choose(String),
+    Fight(Arc<Playable>),
+    Walk {
+        game: Arc<Playable>,
+        goal: [usize; 2],
+        acts: bool,
+    },
     Repeat(u64, Vec<Step>),
 }
 
@@ -161,6 +170,7 @@ pub enum Quantity {
     ColourRegister(u16),
     Cycles,
     Stat(Stat),
+    OfTheGame(Reading),
     FileSize(String),
     /// With the number of its sprite or voice.
     Gauge(&'static Gauge, usize),

@@ -9,6 +9,7 @@ use super::conditions::{self, byte};
 use super::discover::TestFile;
 use super::disks;
 use super::drafts::{self, Item};
+use super::game;
 use super::printing;
 use super::program::Program;
 use super::programs::Programs;
@@ -18,10 +19,11 @@ use super::settings::{self, MAX_FRAMES};
 use super::source::NamedPath;
 use super::stored::{Format, Stored};
 use super::words::{self, Words};
+use crate::features::world::kinds::LONGEST_SIDE;
 
-const ACTIONS: [&str; 15] = [
+const ACTIONS: [&str; 20] = [
     "run", "press", "type", "hold", "release", "joystick", "poke", "load", "call", "protect", "budget",
-    "wait", "expect", "power", "print",
+    "wait", "expect", "power", "print", "skip", "choose", "walk", "use", "fight",
 ];
 const EVENTS: [&str; 6] = ["frames", "label", "idle", "basic", "exit", "crash"];
 /// About as long as the most frames.
@@ -108,6 +110,24 @@ fn read(words: &mut Words, scope: &mut Scope, file: &TestFile) -> Checked<Action
         "expect" if words.take("screenshot") => Action::Compare(Stored::read(words, Format::Picture, file)?),
         "expect" => Action::Expect(conditions::read(words, scope, &["screen", "screenshot"])?),
         "print" => Action::Print(printing::read(words, scope)?),
+        "skip" => Action::Skip,
+        "choose" => {
+            let text = words.next("a text in quotes")?;
+            if text.text.trim().is_empty() {
+                return Err(text.at.error("write a part of the line's text"));
+            }
+            Action::Choose(text.text)
+        }
+        "fight" => Action::Fight(game::of_the_program(scope.program, &word, "battles", |product| {
+            product.story().is_some_and(|(_, annexes)| annexes.battles.is_some())
+        })?),
+        name @ ("walk" | "use") => {
+            let game =
+                game::of_the_program(scope.program, &word, "maps", |product| product.world().is_some())?;
+            let mut coordinate =
+                || words.number(&Labels::default(), 0..=LONGEST_SIDE - 1).map(|number| number as usize);
+            Action::Walk { game, goal: [coordinate()?, coordinate()?], acts: name == "use" }
+        }
         "power" => words.choice(&[("cycle", ())]).map(|()| Action::PowerCycle)?,
         name if disks::STEPS.contains(&name) => Action::Drive(disks::step(name, words, scope, file)?),
         name if !word.is_quoted && (drafts::KEYWORDS.contains(&name) || settings::NAMES.contains(&name)) => {

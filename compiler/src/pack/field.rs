@@ -49,6 +49,11 @@ impl<'a, Target> Field<'a, Target> {
         self.object.peek(self.name)
     }
 
+    /// Counts as a use of the key only if its value is one that `is_known`.
+    pub fn peek_if(&self, is_known: impl Fn(&Json) -> bool) -> Option<&'a Json> {
+        self.object.peek(self.name).filter(|value| is_known(value)).and_then(|_| self.get())
+    }
+
     /// As `get`, but a blank text also counts as left out.
     pub fn filled(&self) -> Option<&'a Json> {
         self.get().filter(|value| !value.is_blank())
@@ -105,6 +110,11 @@ impl<'a, Target> Field<'a, Target> {
 }
 
 impl<Target: View> Field<'_, Target> {
+    /// The object that it holds.
+    pub fn part(&self) -> Checked<Option<Target>> {
+        self.get().map(|value| value.object().map(|_| Target::of(value))).transpose()
+    }
+
     /// The objects in its list.
     pub fn entries(&self, most: usize) -> Checked<Vec<Target>> {
         Ok(self.list(most)?.iter().map(Target::of).collect())

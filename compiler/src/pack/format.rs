@@ -34,8 +34,15 @@ kind! {
         name "name": Text, "The title, unless the game has its own";
         entry "entry": Object(Start::KEYS), "Where to start";
         settings "settings": Settings, "What `--set` can change too";
-        [unused "id", "kind", "version", "author", "description", "cover", "tags", "locale", "mechanics",
-            "provides", "requires", "source_urls"]
+        mechanics "mechanics": Entries<Mechanic>, "Its mods, which lie in `../../mods`";
+        [unused "id", "kind", "version", "author", "description", "cover", "tags", "locale", "provides", "requires",
+            "source_urls"]
+    }
+
+    pub struct Mechanic {
+        mods "mods": List(&Text), "The ids of packs";
+        optional "optional": Flag, "These are left out";
+        [unused "id", "name", "role", "description", "locale"]
     }
 
     /// It is read as a group of settings.

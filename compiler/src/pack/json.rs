@@ -114,6 +114,18 @@ impl Json {
         self.as_object().ok_or_else(|| self.at.error("expected an object in `{ }`"))
     }
 
+    /// Its text as a place to read lines from. That of a string with escapes is a copy, named for where it stands.
+    pub fn as_lines(&self) -> Checked<Location> {
+        let text = self.text()?;
+        let inside = self.place_of(&(0..text.len()));
+        if inside.text() == text {
+            return Ok(inside);
+        }
+        let lines_above = self.at.file.text[..self.at.bytes.start].matches('\n').count();
+        let copy = Location::whole(&self.at.file.name, "\n".repeat(lines_above) + text);
+        Ok(copy.at(lines_above..lines_above + text.len()))
+    }
+
     /// For an object whose keys are the author's own, such as ids.
     pub fn members(&self) -> Checked<&[Member]> {
         Ok(self.object()?.members())

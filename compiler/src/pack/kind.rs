@@ -67,7 +67,7 @@ impl Declaration {
 /// }
 /// ```
 ///
-/// The shapes `Id`, `Ids`, `Weights` and `Entries` take another view. The rest are those of `Shape`.
+/// The shapes `Id`, `Ids`, `Weights`, `Entries` and `Part` take another view. The rest are those of `Shape`.
 macro_rules! kind {
     ($(
         $(#[$remark:meta])*
@@ -186,6 +186,9 @@ macro_rules! shape {
     (Weights<$kind:ty>) => { $crate::pack::Shape::Weights(<$kind as $crate::pack::Kind>::NAME) };
     (Entries<$view:ty>) => {
         $crate::pack::Shape::List(&$crate::pack::Shape::Object(<$view as $crate::pack::View>::KEYS))
+    };
+    (Part<$view:ty>) => {
+        $crate::pack::Shape::Object(<$view as $crate::pack::View>::KEYS)
     };
     ($plain:ident $(($($detail:expr),+))?) => {{
         use $crate::pack::Shape::*;

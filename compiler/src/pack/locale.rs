@@ -11,7 +11,7 @@ use super::{Catalogue, DEFAULT_LANGUAGE, paths};
 const INTERFACE: [(&str, &str); 2] =
     [("en", include_str!("interface_en.properties")), ("ru", include_str!("interface_ru.properties"))];
 /// The keys of the game's own words lie directly in these. Stats Engine has others deeper in `ui/`.
-const INTERFACE_FOLDERS: [&str; 3] = ["ui", "ui/crawl", "ui/saves"];
+const INTERFACE_FOLDERS: [&str; 4] = ["ui", "ui/crawl", "ui/saves", "ui/world"];
 /// Stats Engine's key for one of the game's own lines, and ours.
 const CHECK_LINE: (&str, &str) = ("checks/line", "ui/check");
 

@@ -4,6 +4,7 @@
 
 mod amendment;
 mod assets;
+mod collection;
 mod field;
 mod files;
 mod format;
@@ -56,6 +57,7 @@ use patches::Patches;
 pub use schema::schema;
 use settings::Settings;
 pub use text::{decode, read_limited};
+pub use unknown::warn_of_keys;
 
 pub const DEFAULT_LANGUAGE: &str = "en";
 /// Enough for every warning and every error that is shown, with room for repeats.
@@ -75,6 +77,8 @@ pub struct Catalogue {
     pub scenarios: Vec<(String, Location)>,
     /// Stats Engine's files under `scenes/`, in load order.
     scenes: Vec<Scene>,
+    /// The files under `map_events/`, in load order, each with the rest of its path.
+    pub map_events: Vec<(String, Json)>,
     /// In load order.
     folders: Vec<Folder>,
     /// By `Location::file_id`: the pack's place in `folders`, and the file's path in the pack.
@@ -110,6 +114,7 @@ impl Catalogue {
             settings: Settings::new(&model.settings),
             scenarios: scenes::scenarios(&folders),
             scenes: Vec::new(),
+            map_events: Vec::new(),
             folders: Vec::new(),
             homes: HashMap::new(),
             hints_given: Cell::new(0),
@@ -164,6 +169,10 @@ impl Catalogue {
             [.., "collection.json"] => self.settings.add_collection(&Collection::of(&contents), warnings),
             ["patches", name] => patches.add_file(paths::stem_and_extension(name).0, &contents, warnings),
             ["patches", kind, ..] => patches.add_file(kind, &contents, warnings),
+            ["map_events", ref rest @ ..] if !FileOfItems::of(&contents).kind().is_given() => {
+                self.map_events.push((rest.join("/"), contents.clone()));
+                Ok(())
+            }
             ["scenes", ..] if is_scene => {
                 self.add_scene(Scene::of(&contents), warnings);
                 Ok(())

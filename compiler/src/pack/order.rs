@@ -5,14 +5,15 @@ use std::path::PathBuf;
 
 use rpg64_language::diagnostics::{Checked, Diagnostic};
 
-use super::View;
 use super::files::Folder;
 use super::format::Manifest;
 use super::json::{self, Json};
+use super::{View, collection};
 
 pub const MANIFEST: &str = "manifest.json";
 /// Mods of Stats Engine that are code, not data. So is every `*_base`.
-const ENGINE_PARTS: [&str; 5] = ["stat_checks", "equipment", "battle_formulas", "rpg", "trading"];
+const ENGINE_PARTS: [&str; 8] =
+    ["stat_checks", "equipment", "battle_formulas", "rpg", "trading", "crafting", "ff_battle", "card_battle"];
 
 struct Pack {
     folder: Folder,
@@ -32,9 +33,19 @@ fn read_manifest(folder: Folder) -> Checked<(String, Pack)> {
 
 /// Packs that do not depend on each other go by id, so the order given never matters.
 pub fn in_dependency_order(paths: &[PathBuf], warnings: &mut Vec<Diagnostic>) -> Checked<Vec<Folder>> {
-    let mut order = Order { waiting: BTreeMap::new(), entered: Vec::new(), placed: Vec::new(), warnings };
+    let mut order = Order {
+        waiting: BTreeMap::new(),
+        entered: Vec::new(),
+        placed: Vec::new(),
+        mod_folders: Vec::new(),
+        warnings,
+    };
     for path in paths {
-        let (id, pack) = read_manifest(Folder::open(path)?)?;
+        let (id, mut pack) = read_manifest(Folder::open(path)?)?;
+        if let Some(mods) = collection::mods_of(&pack.folder, path)? {
+            pack.depends.extend(mods.needed);
+            order.mod_folders.push(mods.folder);
+        }
         if order.waiting.insert(id.clone(), pack).is_some() {
             return Err(Diagnostic::error(format!(
                 "two packs have the id `{id}`; give each its own in {MANIFEST}"
@@ -52,6 +63,8 @@ struct Order<'a> {
     /// The chain of packs whose dependencies are being placed.
     entered: Vec<String>,
     placed: Vec<(String, Folder)>,
+    /// Those of the collections among the packs.
+    mod_folders: Vec<PathBuf>,
     warnings: &'a mut Vec<Diagnostic>,
 }
 
@@ -71,6 +84,8 @@ impl Order<'_> {
                 continue;
             } else if let Some(given) = self.waiting.remove(&needed) {
                 self.place(needed, given)?;
+            } else if let Some(path) = collection::find(&self.mod_folders, &needed) {
+                self.place(needed, read_manifest(Folder::open(&path)?)?.1)?;
             } else if let Some(built_in) = Folder::built_in(&needed) {
                 self.place(needed, read_manifest(built_in)?.1)?;
             } else if !(written.ends_with('?')

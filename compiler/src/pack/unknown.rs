@@ -31,6 +31,8 @@ pub fn warn_of_keys_beside_settings(
                     warn_of_keys(entry, inner, warnings);
                 }
             }
+            // The settings check the objects beside them.
+            Some(Shape::Object(inner)) if settings.is_empty() => warn_of_keys(&member.value, inner, warnings),
             Some(_) => {}
             None if key_named(settings, name).is_some() => {
                 warnings.push(member.key_at.warning(format!("unknown key `{name}`; put it in `settings`")));

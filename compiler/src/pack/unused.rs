@@ -121,6 +121,8 @@ impl Survey {
                 self.read.insert(identity(&member.key_at));
                 if let Shape::List(Shape::Object(inner)) = key.shape {
                     member.value.list().unwrap_or_default().iter().for_each(|entry| self.add(entry, inner));
+                } else if let Shape::Object(inner) = key.shape {
+                    self.add(&member.value, inner);
                 }
             } else if let Some(why) = why_unread(key, Some(item), self.purpose) {
                 self.unread.push((member.key_at.clone(), format!("`{}` has no effect{why}", key.name)));

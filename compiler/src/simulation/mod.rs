@@ -1,5 +1,6 @@
 //! Answers questions of balance from many games of the compiled code.
 
+pub mod battles;
 pub mod chart;
 pub mod growth;
 pub mod play;

@@ -3,6 +3,7 @@
 use rpg64_language::diagnostics::{Checked, Location};
 
 use crate::features::dungeon::kinds::{DungeonGame, DungeonTile, FloorData};
+use crate::features::stats::book::Book;
 use crate::features::stats::kinds::{CharacterData, GameWithHero};
 use crate::features::story::kinds::TileData;
 use crate::pack::{Amendment, Catalogue, View};
@@ -18,6 +19,12 @@ pub fn start_at_level(catalogue: &mut Catalogue, game: &DungeonGame, level: u8) 
     game.player().find(catalogue)?;
     let player = game.player().require()?;
     catalogue.amend(Amendment::of(player.text()?).with(CharacterData::level, level))
+}
+
+/// For all whom scenarios name, since any of those may join the party.
+pub fn raise_the_cast(catalogue: &mut Catalogue, book: &Book, level: u8) -> Checked<()> {
+    let mut cast = book.people[..book.cast()].iter().filter(|person| person.item.is_some());
+    cast.try_for_each(|person| catalogue.amend(Amendment::of(&person.id).with(CharacterData::level, level)))
 }
 
 /// One floor in place of all: a passage whose stairs lie behind the monster.

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::battles::Record;
 use super::growth::Growth;
 use super::{Class, Fights, shown};
 
@@ -60,6 +61,27 @@ pub fn of_games(classes: &[Class]) -> String {
     let has_several = classes.iter().any(|class| class.floors.len() > 1);
     aligned(&games, &[0, 9])
         + &if has_several { format!("\n{}", aligned(&floors, &[0, 7])) } else { String::new() }
+}
+
+pub fn of_battles(records: &[Record]) -> String {
+    let mut rows = vec![
+        ["enemies", "class", "battles", "won", "95% within", "unfinished", "orders", "health left"]
+            .map(str::to_owned)
+            .to_vec(),
+    ];
+    rows.extend(records.iter().map(|record| {
+        vec![
+            shown(Some(&record.troop)),
+            shown(record.class.as_ref()),
+            record.battles.to_string(),
+            percent(record.win_rate),
+            record.win_rate_interval.map(percent).join("-"),
+            (record.battles - record.won - record.lost).to_string(),
+            format!("{:.1}", record.mean_orders),
+            record.health_left.map_or("-".to_owned(), percent),
+        ]
+    }));
+    aligned(&rows, &[0, 1])
 }
 
 pub fn of_growth(growth: &Growth) -> String {

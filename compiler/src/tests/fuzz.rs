@@ -119,7 +119,7 @@ fn damaged_scenarios_never_panic() {
         let outcome = scenario::File::read_all(source).and_then(|files| {
             let (mut book, player) = (Book::read(source)?, scenario::player(&files, &catalogue));
             book.person(player.text()?, &player.at, source)?;
-            scenario::Script::read(&files, &mut book, source)
+            scenario::Script::read(&files, &[], &mut book, source)
         });
         shown(outcome, warnings)
     });

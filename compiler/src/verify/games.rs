@@ -30,6 +30,8 @@ const LONGEST_HESITATION: u64 = 200_000;
 #[derive(Clone, Copy)]
 pub enum Step {
     Redefine,
+    /// A key that does nothing there.
+    Stray,
     /// With a fixed seed, only this makes one game differ from the next.
     Reseed,
     Play,
@@ -211,6 +213,7 @@ impl<'a, 'w> Games<'a, 'w> {
         while let Some(step) = self.script.pop_front() {
             match step {
                 Step::Redefine => return b'R',
+                Step::Stray => return b'Z',
                 Step::Reseed => {
                     let dice = Dice(self.rng.u32(..));
                     set_model_dice(rules, dice);

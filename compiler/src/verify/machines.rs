@@ -18,7 +18,7 @@ use crate::features::menu::Shell;
 /// A machine starts and leaves the game twice. The second run keeps the default keys.
 const RUNS: [&[Step]; 2] = [
     &[Step::Redefine, Step::Redefine, Step::Play, Step::Reseed, Step::Play],
-    &[Step::Play, Step::Reseed, Step::Play],
+    &[Step::Stray, Step::Play, Step::Reseed, Step::Play],
 ];
 const GAMES_IN_THOSE_RUNS: usize = 4;
 /// On each machine, for as long as a branch has not been taken.

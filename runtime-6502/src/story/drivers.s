@@ -18,6 +18,8 @@ saved_screen:   .res 256 * SCREEN_PAGES + SCREEN_BYTES  ; with its colours
 .endproc
 
 check_dice_roll = condition_holds
+formula_reckon = condition_holds
+numbered_condition_holds = condition_holds
 
 .proc screen_keep ; cold
     clc

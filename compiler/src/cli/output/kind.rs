@@ -10,6 +10,7 @@ use crate::harness::discover::has_extension;
 
 /// The signature, the size and the palette.
 const PNG_HEAD_BYTES: usize = 93;
+const PNG_PALETTE: std::ops::Range<usize> = 33..PNG_HEAD_BYTES;
 const GIF_HEAD_BYTES: usize = 61;
 /// A WAV names the software that wrote it before its samples.
 const WAV_HEAD_BYTES: usize = 100;
@@ -41,6 +42,7 @@ pub enum Kind {
     Listing,
     ExportedSource,
     Screenshot,
+    PictureOfMaps,
     Animation,
     Sound,
     Dump,
@@ -80,6 +82,9 @@ impl Kind {
             Self::Listing => line(0).starts_with(LISTING_HEADING),
             Self::ExportedSource => line(0).contains(NOTICE),
             Self::Screenshot => starts_alike(PNG_HEAD_BYTES),
+            Self::PictureOfMaps => {
+                earlier.get(PNG_PALETTE).is_some_and(|palette| new.get(PNG_PALETTE) == Some(palette))
+            }
             Self::Animation => starts_alike(GIF_HEAD_BYTES),
             Self::Sound => earlier.starts_with(b"RIFF") && names_us_in_its_head(earlier),
             Self::Dump => {
@@ -101,6 +106,7 @@ impl Kind {
             Self::Listing => "a listing",
             Self::ExportedSource => "an exported source",
             Self::Screenshot => "a screenshot",
+            Self::PictureOfMaps => "a picture",
             Self::Animation => "an animation",
             Self::Sound => "a recording",
             Self::Dump => "a dump",
@@ -115,7 +121,7 @@ impl Kind {
     pub(super) fn check_name(self, path: &Path) -> Result<(), String> {
         let (formats, own) = match self {
             Self::Program => (CONTAINERS, "prg"),
-            Self::Screenshot => (PICTURES, "png"),
+            Self::Screenshot | Self::PictureOfMaps => (PICTURES, "png"),
             Self::Animation => (PICTURES, "gif"),
             Self::Sound => (SOUNDS, "wav"),
             _ => return Ok(()),

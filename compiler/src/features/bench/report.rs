@@ -66,6 +66,8 @@ impl Report {
         self.checks.extend(tally.branches.map(|all| Check::coverage("branches", tally.taken.len(), all)));
         self.checks
             .extend(tally.parts.map(|all| Check::coverage("parts_played", tally.parts_played.len(), all)));
+        self.checks
+            .extend(tally.covered.iter().map(|(name, (all, met))| Check::coverage(name, met.len(), *all)));
         tally.turns.sort_unstable();
         self.usual_turn_cycles = tally.turns.get(tally.turns.len() / 2).copied().unwrap_or(0);
         self.longest_turn_cycles = tally.turns.last().copied().unwrap_or(0);
@@ -93,19 +95,30 @@ pub struct Tally {
     pub parts: Option<usize>,
     pub parts_played: BTreeSet<u8>,
     pub scenarios_played: BTreeSet<usize>,
+    /// The maps, events and troops that a world's witness has taken games to.
+    pub visits: BTreeSet<usize>,
     /// How many the story has, if there is one.
     pub branches: Option<usize>,
     /// How often each has been taken.
     pub taken: BTreeMap<Branch, usize>,
     /// The games that were saved and continued, if the game has saves.
     pub saves: Option<usize>,
+    /// By its name: how many there are of something that games should meet, and those that they have met.
+    pub covered: BTreeMap<&'static str, (usize, BTreeSet<usize>)>,
 }
 
 impl Tally {
+    /// Those that have been met, of `all`.
+    pub fn cover(&mut self, name: &'static str, all: usize) -> &mut BTreeSet<usize> {
+        &mut self.covered.entry(name).or_insert((all, BTreeSet::new())).1
+    }
+
     pub fn merged(mut self, other: Self) -> Self {
         self.parts = self.parts.or(other.parts);
         self.parts_played.extend(other.parts_played);
         self.scenarios_played.extend(other.scenarios_played);
+        self.visits.extend(other.visits);
+        other.covered.into_iter().for_each(|(name, (all, met))| self.cover(name, all).extend(met));
         self.runs += other.runs;
         self.games += other.games;
         self.keys += other.keys;

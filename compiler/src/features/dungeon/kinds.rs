@@ -31,6 +31,8 @@ kind! {
         wall "Wall": Id<TileData>, "What lies round and between rooms" .only_in(&[Crawl]);
         ground "Ground": Id<TileData>, "What doors are, and what things are strewn on" .only_in(&[Crawl]);
         stairs "Stairs": Id<TileData>, "For floors that have none drawn" .only_in(&[Crawl]) .on_demand();
+        stairs_up "StairsUp": Id<TileData>, "Where the hero arrives on a floor, in a game with maps"
+            .only_in(&[Crawl]);
         sight "Sight": Whole(2, MAX_RADIUS), "How many cells the hero sees" .only_in(&[Crawl]);
         prologue "Prologue": Text, "The scene or scenario before the first floor" .only_in(&[Crawl]);
         victory "Victory": Text, "The scene or scenario after the last floor" .only_in(&[Crawl]);
@@ -40,19 +42,8 @@ kind! {
     pub struct DungeonCharacter: CharacterData {
         numbers "Numbers": Map(&Number), "What combat reads, in a game with one `Floor`"
             .only_in(&[Dungeon]) .after("Point");
-        loot "Loot": Entries<LootData>, "What a monster may leave"
-            .only_in(&[Crawl]) .keyed_by("ItemId") .after("Traits");
-        behaviour "Behaviour": Choice(&["chase", "guard", "wander", "flee", "shoot", "base"]), "How it moves"
-            .only_in(&[Crawl]);
-        range "Range": Whole(1, 100), "From how many steps away it attacks" .only_in(&[Crawl]);
-    }
-
-    pub struct LootData {
-        item_id "ItemId": Id<ItemData>, "What is left";
-        probability "Probability": Whole(i32::MIN as i64, i32::MAX as i64),
-            "In percent; without it nothing drops";
-        min_count "MinCount": Whole(i32::MIN as i64, 255), "The fewest";
-        max_count "MaxCount": Whole(i32::MIN as i64, 255), "The most";
+        range "Range": Whole(1, 100), "From how many steps away it attacks" .only_in(&[Crawl])
+            .after("Behaviour");
     }
 
     pub struct DungeonMetatile: MetatileData {
@@ -61,10 +52,8 @@ kind! {
     }
 
     pub struct DungeonTile: TileData {
-        solid "Solid": Flag, "Nobody can enter it"
-            .only_in(&[Dungeon, Crawl]) .unless(&["Occupant", "Item", "Scene", "Stairs"]) .after("Colour");
         stairs "Stairs": Flag, "Waiting on it leads to the next floor"
-            .only_in(&[Crawl]) .unless(&["Occupant", "Item", "Scene"]);
+            .only_in(&[Crawl]) .unless(&["Occupant", "Item", "Scene"]) .after("Solid");
         scene "Scene": Text,
             "The scene or scenario that stepping on it starts, once; on a solid tile, each bump does"
             .only_in(&[Crawl]) .unless(&["Occupant", "Item"]);
@@ -95,6 +84,7 @@ kind! {
         colour "Colour": Colour, "Of the tiles whose colour is `floor`" .only_in(&[Crawl]);
         scene "Scene": Text, "The scene or scenario on arrival" .only_in(&[Crawl]);
         stairs "Stairs": Id<TileData>, "In place of the game's" .only_in(&[Crawl]);
+        top "Top": Flag, "In a game with maps: it starts a dungeon of its own" .only_in(&[Crawl]);
         spawns "Spawns": Entries<SpawnData>, "What is strewn over it" .only_in(&[Crawl]);
     }
 

@@ -11,7 +11,7 @@ use crate::features::{Laws, Witness, require};
 pub const STOP: u8 = 0x03;
 pub const RETURN: u8 = 0x0D;
 /// SHIFT and F1, which has no name and so cannot be bound.
-const F2: u8 = 0x89;
+pub const NO_ACTION_KEY: u8 = 0x89;
 /// To "Keep these keys?", in turn: cancels, starts over, and keeps. RETURN is no answer.
 const ANSWERS: [u8; 6] = [RETURN, STOP, RETURN, b'N', RETURN, b'Y'];
 /// The share of redefinitions, out of 8, that are broken off at their last key.
@@ -23,7 +23,7 @@ pub fn any_key(rng: &mut Rng) -> u8 {
         0 => rng.u8(b' '..=b'_'),
         1 => rng.u8(0xC1..=0xDA),
         2 => NAMED_KEYS[rng.usize(..NAMED_KEYS.len())].1,
-        _ => F2,
+        _ => NO_ACTION_KEY,
     }
 }
 

@@ -29,6 +29,8 @@ kind! {
         next_skill "NextSkill": Text, "Chooses another skill" .only_in(&[Crawl]);
         sheet "Sheet": Text, "Opens the sheet" .only_in(&[Crawl]);
         bag "Bag": Text, "Opens the bag" .only_in(&[Crawl]);
+        journal "Journal": Text, "Opens the journal, in a world with no floors";
+        party "Party": Text, "Opens the party's menu, in a world with no floors";
         menu "Menu": Text, "Opens the menu of a game with `saves`" .on_demand();
     }
 }

@@ -3,7 +3,7 @@
 use rpg64_language::diagnostics::{Checked, Location};
 
 use super::Context;
-use super::keys::{CRAWL_ACTIONS, NAMED_KEYS, action_names};
+use super::keys::{Actions, NAMED_KEYS, action_names};
 use super::saving::CONTINUE_ROW;
 use crate::pack::Json;
 
@@ -114,7 +114,7 @@ impl Context<'_> {
             codes.truncate(COLUMNS);
         }
         // A crawl has more keys to list, and its parade.
-        let extra = usize::from(self.actions == CRAWL_ACTIONS);
+        let extra = usize::from(self.actions != Actions::Steps);
         // Saved games add a key, and take the lowest rows.
         let (first_key_row, prompt_row, spacing) = match self.slots {
             0 => (FIRST_KEY_ROW - extra, PROMPT_ROW + extra, 2),

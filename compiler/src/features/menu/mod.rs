@@ -86,6 +86,7 @@ impl Feature for Shell {
         constants.extend(super::constants([
             ("ACTIONS", self.keys.len()),
             ("LINES", self.texts.len()),
+            ("HAS_STICK", self.has_joystick().into()),
             ("HAS_MANY_NAMES", self.has_many_names().into()),
             ("INK_COLOUR", self.ink.into()),
         ]));
@@ -119,7 +120,7 @@ pub struct Context<'a> {
     pub warnings: &'a mut Vec<Diagnostic>,
     pub font: Font,
     /// Without that of the game's menu.
-    pub actions: usize,
+    pub actions: keys::Actions,
     /// For saved games.
     pub slots: usize,
     pub names: Vec<Vec<u8>>,
@@ -132,7 +133,7 @@ impl<'a> Context<'a> {
             catalogue,
             warnings,
             font: Font::new(catalogue)?,
-            actions: keys::STEPS.len(),
+            actions: keys::Actions::Steps,
             slots: saving::slots(catalogue)?,
             names: Vec::new(),
             parade: Vec::new(),

@@ -57,6 +57,10 @@ impl Shell {
         self.names.len() > MOST_FEW_NAMES
     }
 
+    pub fn has_joystick(&self) -> bool {
+        self.keys.len() >= CRAWL_ACTIONS
+    }
+
     fn first_key_name(&self) -> usize {
         if self.has_many_names() { 0 } else { self.names.len() }
     }
@@ -73,12 +77,11 @@ impl Shell {
     }
 
     pub(super) fn drivers_and_tables(&self) -> Vec<Source> {
-        let is_crawl = self.keys.len() >= CRAWL_ACTIONS;
         let shared_words = self.shared_words();
         let mut declarations = Source::named("the shell's constants");
         declarations.constants([
-            ("HAS_JOYSTICK", is_crawl.into()),
-            ("HAS_MESSAGES", is_crawl.into()),
+            ("HAS_JOYSTICK", self.has_joystick().into()),
+            ("HAS_MESSAGES", (!self.parade.is_empty()).into()),
             ("HAS_SHARED_WORDS", shared_words.is_some().into()),
             ("PARADE", self.parade.len()),
             ("PARADE_START", self.parade_start()),

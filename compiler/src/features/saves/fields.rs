@@ -66,6 +66,7 @@ struct Way {
     path: String,
     offset: usize,
     axes: Vec<Axis>,
+    path_of_last_axis: String,
 }
 
 struct Walker<'a> {
@@ -89,7 +90,10 @@ impl<'a> Walker<'a> {
                 )
             }),
             Type::Array(array) => {
-                let axis = self.axis(array, treatment.index, &way.path)?;
+                // Of an array of arrays, only the outer index is said to have a type.
+                let is_inner = way.path_of_last_axis == way.path;
+                let axis = self.axis(array, treatment.index.filter(|_| !is_inner), &way.path)?;
+                way.path_of_last_axis.clone_from(&way.path);
                 match way.axes.last_mut() {
                     Some(outer) if lie_in_one_row(outer, &axis) => {
                         *outer = Axis { count: outer.count * axis.count, ..axis };
@@ -143,7 +147,7 @@ impl<'a> Walker<'a> {
         said: &Treatment,
         way: Way,
     ) -> Result<(), String> {
-        let Way { path, offset, axes } = way;
+        let Way { path, offset, axes, .. } = way;
         let (rows, columns) = match &axes[..] {
             _ if axes.iter().any(|axis| axis.count == 0) => return Ok(()),
             [] => (Axis::SINGLE, Axis::SINGLE),

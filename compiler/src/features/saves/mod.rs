@@ -28,6 +28,7 @@ use super::naming::{Naming, hashed_bytes, name_bytes};
 use super::stats::engine::{Engine, Scale};
 use super::storage::Storage;
 use super::story::{Shortcut, Story};
+use super::world::World;
 use super::{Constant, Feature, Witness, constants, rule_files};
 use crate::layout::link::Owners;
 use crate::pack::Catalogue;
@@ -39,6 +40,7 @@ const DEFAULT_NAME: &str = "save";
 pub struct Saves {
     slots: usize,
     is_crawl: bool,
+    is_world: bool,
     /// The shell's.
     lines: Vec<Text>,
     naming: Naming,
@@ -51,6 +53,7 @@ pub fn read(
     shell: &Shell,
     story: &Story,
     crawl: Option<&Crawl>,
+    world: Option<&World>,
     catalogue: &Catalogue,
     warnings: &mut Vec<Diagnostic>,
 ) -> Checked<Vec<Box<dyn Feature>>> {
@@ -68,7 +71,10 @@ pub fn read(
             "the game can be saved nowhere: scenarios have `save_allowed`, and none that plays says `true`";
         warnings.push(setting.at.warning(message));
     }
-    Ok(vec![Box::new(storage), Box::new(Saves::read(shell, story, crawl, catalogue)?)])
+    Ok(vec![
+        Box::new(storage),
+        Box::new(Saves { is_world: world.is_some(), ..Saves::read(shell, story, crawl, catalogue)? }),
+    ])
 }
 
 impl Saves {
@@ -99,7 +105,6 @@ impl Saves {
             ("HAS_SAVES", 1),
             ("SAVE_SLOTS", shell.slots),
             ("TITLE_NAME", hashed_bytes(shell.texts[0].codes().trim_ascii()) as usize),
-            ("HAS_STICK", crawl.is_some().into()),
             ("MENU_ROW", saving::MENU_ROW),
             ("FIRST_SLOT_ROW", saving::FIRST_SLOT_ROW),
             ("SUMMARY_COLUMN", saving::summary_column(&shell.texts)),
@@ -112,7 +117,15 @@ impl Saves {
             ("PLACE_FORKS", story.most_conditional_options()),
         ]);
         let lines = shell.texts.clone();
-        Ok(Self { slots: shell.slots, is_crawl: crawl.is_some(), lines, naming, constants, tables })
+        Ok(Self {
+            slots: shell.slots,
+            is_crawl: crawl.is_some(),
+            is_world: false,
+            lines,
+            naming,
+            constants,
+            tables,
+        })
     }
 }
 
@@ -160,9 +173,11 @@ impl Feature for Saves {
             "rules/places.rules",
             "rules/party.rules"
         ];
-        let own = match self.is_crawl {
-            true => rule_files!["rules/of_a_crawl.rules"],
-            false => rule_files!["rules/of_a_novel.rules"],
+        let own = match (self.is_crawl, self.is_world) {
+            (true, true) => rule_files!["rules/of_a_crawl.rules", "rules/of_a_world.rules"],
+            (true, false) => rule_files!["rules/of_a_crawl.rules", "rules/of_a_descent.rules"],
+            (false, true) => rule_files!["rules/of_a_world.rules"],
+            (false, false) => rule_files!["rules/of_a_novel.rules"],
         };
         [common, own].concat()
     }

@@ -42,7 +42,9 @@ pub fn of_the_characters(engine: &Engine, catalogue: &Catalogue, naming: &mut Na
     naming.count("Occupant", 1, &creatures);
     naming.fixed.insert("Bind");
     naming.count("Archetype", 1, catalogue.ids::<ArchetypeData>());
-    naming.count("Item", 1, catalogue.ids::<ItemData>());
+    naming.count("Item", 1, book.items.iter().map(|item| &item.id));
+    naming.count("Person", 0, book.people.iter().map(|person| &person.id));
+    naming.path("records.person").values = Some("Person");
     naming.count("Slot", 0, book.slots.iter().map(|(id, _)| id));
     naming.count("Skill", 0, book.skills.iter().map(|skill| &skill.id));
     let by_width = Values::Counted { first: 0, step: engine.width as i64 };
@@ -61,10 +63,21 @@ pub fn of_a_crawl(crawl: &Crawl, catalogue: &Catalogue, naming: &mut Naming) -> 
     naming.count("Floor", 1, floors.iter().map(|id| id.text()).collect::<Checked<Vec<_>>>()?);
     naming.path("depth").values = Some("Floor");
     naming.fixed.extend(["Axis", "Direction"]);
-    naming.count("Person", 0, crawl.story.engine.book.people.iter().map(|person| &person.id));
-    for path in ["creatures.person", "records.person"] {
-        naming.path(path).values = Some("Person");
+    if crawl.stairs_up.is_some() {
+        naming.path("floor_due").values = Some("Floor");
+        for path in [
+            "floor_is_known",
+            "floor_dice",
+            "floor_seen",
+            "floor_untaken",
+            "floor_monster_x",
+            "floor_monster_y",
+            "floor_monster_health",
+        ] {
+            naming.path(path).index = Some("Floor");
+        }
     }
+    naming.path("creatures.person").values = Some("Person");
     naming.path("map.occupants").values = Some("Occupant");
     naming.path("plan.scene").is_left_out = true;
 

@@ -176,7 +176,7 @@ fn is_at_rest(prompt: &Prompt) -> bool {
     let key = key_of(menu_action(prompt), prompt);
     let is_needed = matches!(key, b' ' | RETURN | b'1'..=b'9');
     let mut callers = prompt.rules.callers();
-    callers.next() == Some("floor_explore") || prompt.is_in("place_key") && !is_needed
+    matches!(callers.next(), Some("floor_explore" | "land_walk")) || prompt.is_in("place_key") && !is_needed
 }
 
 impl Witness for Saver<'_> {

@@ -7,11 +7,13 @@ use crate::pack::{Catalogue, Declaration, Field, Json, Kind, kind, settings};
 pub const KINDS: &[Declaration] = &[
     GameWithHero::DECLARATION,
     CharacterData::DECLARATION,
+    FoeData::DECLARATION,
     StatData::DECLARATION,
     ArchetypeData::DECLARATION,
     ItemData::DECLARATION,
     SlotData::DECLARATION,
     ActionData::DECLARATION,
+    AnyStatus::DECLARATION,
     StatsSettings::DECLARATION,
 ];
 
@@ -41,6 +43,20 @@ kind! {
         stats "Stats": Map(&Formula), "Formulas in place of the stats' own";
         traits "Traits": Entries<TraitData>, "Changes to stats";
         [unused "Image", "RecruitmentChance"]
+    }
+
+    pub struct FoeData: CharacterData {
+        loot "Loot": Entries<LootData>, "What a monster may leave" .keyed_by("ItemId");
+        behaviour "Behaviour": Choice(&["chase", "guard", "wander", "flee", "shoot", "base"]), "How it moves"
+            .only_in(&[Crawl]);
+        death_scene "DeathScene": Text, "The scene or scenario that its death starts";
+    }
+
+    pub struct LootData {
+        item_id "ItemId": Id<ItemData>, "What is left";
+        probability "Probability": Whole(LOWEST, HIGHEST), "In percent; without it nothing drops";
+        min_count "MinCount": Whole(LOWEST, 255), "The fewest";
+        max_count "MaxCount": Whole(LOWEST, 255), "The most";
     }
 
     pub struct TraitData {
@@ -92,6 +108,7 @@ kind! {
         traits "Traits": Entries<TraitData>, "Changes to stats";
         stat_up "StatUp": Map(&Number), "The permanent bonuses that using it gives";
         heal "Heal": Whole(0, HIGHEST), "The health that using it gives";
+        revives "Revives": Flag, "Its `Heal` is for the fallen too";
         [unused "Description", "Cost", "Sprite", "ItemType", "ItemAction", "Verb"]
     }
 
@@ -107,6 +124,9 @@ kind! {
         values "Values": List(&Text), "Each is `Key=value`, such as `Formula=a.attack * 2` or `Cost=mp:4`";
         [unused "Description", "Image"]
     }
+
+    /// A skill's `State` may name one. The feature `statuses` gives it its keys.
+    pub struct AnyStatus = "status_effect" {}
 }
 
 /// The keys of an action's `Values`, each spelt as its name is here.
@@ -124,12 +144,18 @@ pub enum ValueKey {
     Turn,
     StateTurns,
     StateChance,
+    Targets,
+    Element,
+    Cures,
 }
 
 impl ValueKey {
     /// Each with the reason why a skill may have no use for it, if there can be one.
-    pub const ALL: [(Self, Option<&str>); 12] = [
+    pub const ALL: [(Self, Option<&str>); 15] = [
         (Self::Formula, None),
+        (Self::Targets, None),
+        (Self::Cures, None),
+        (Self::Element, Some("this skill does no damage")),
         (Self::Cost, None),
         (Self::RequiredPoint, None),
         (Self::Range, None),
@@ -139,8 +165,8 @@ impl ValueKey {
         (Self::Attack, Some("`Formula` or `Defence` gives the amount")),
         (Self::Defence, Some("`Formula` gives the amount")),
         (Self::Turn, Some("a skill with a `Formula` or a `State` stuns by `State=stun` and `StateTurns`")),
-        (Self::StateTurns, Some("it needs `State=stun`")),
-        (Self::StateChance, Some("it needs `State=stun`")),
+        (Self::StateTurns, Some("it needs a `State`")),
+        (Self::StateChance, Some("it needs a `State`")),
     ];
     /// Stats Engine's own actions have this key, which changes none of their results.
     pub const UNUSED: &str = "AttackType";

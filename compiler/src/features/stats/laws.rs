@@ -66,7 +66,12 @@ fn of_binds(engine: &Engine, who: usize, sheet: Sheet) -> Laws {
     let person = &book.people[who];
     let has_sheet = sheet.archetype().is_some()
         || (0..book.stats.len()).any(|stat| sheet.bonus(stat) != fraction(0))
-        || sheet.gear().into_iter().flatten().any(|item| !book.items[item].traits.is_empty());
+        || sheet
+            .gear()
+            .into_iter()
+            .flatten()
+            .map(|item| &book.items[item])
+            .any(|item| !item.traits.is_empty() && !item.is_hidden);
     for bind in 0..BINDS {
         let bound = book.binds[bind].filter(|_| has_sheet || person.from_sheet[bind]);
         let from_sheet = bound.map(|stat| rounded(&sheet.value(stat)).clamp(0, MAX_BOUND));
@@ -111,7 +116,12 @@ impl Deed<'_> {
         let [old, new] = self.sheets(self.who);
         of_person(self.engine, self.who, new)?;
         let was_dead = old.current(HEALTH) == 0 && old.maximum(HEALTH) > 0;
-        require(!was_dead || new.current(HEALTH) == 0, "the dead stay dead")?;
+        let may_revive = match *self.act {
+            Act::UseItem(item) => self.engine.book.items[item].revives,
+            Act::UseSkill { skill, .. } => self.engine.book.skills[skill].extras.revives,
+            _ => false,
+        };
+        require(!was_dead || may_revive || new.current(HEALTH) == 0, "the dead stay dead")?;
         require(new.skills().starts_with(&old.skills()), "a skill is never lost")?;
         self.goods_add_up()?;
         self.has_its_effect()

@@ -18,6 +18,9 @@ const KEEP_LINES: usize = 10;
 /// What a check's number or the name of its stat is taken to be as wide as.
 const SAMPLE_VALUE: &[u8] = b"0123456789";
 
+/// The same for a number or a name in a variable.
+const SAMPLE_NAME: &[u8] = b"01234567890123456789";
+
 /// What the rules know of the page.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Page {
@@ -48,7 +51,7 @@ impl<'a> Ruler<'a> {
     fn new(story: &'a Story) -> Self {
         let mut longest_values = BTreeMap::<usize, Vec<u8>>::new();
         for (step, texts) in &story.step_texts {
-            if let Command::SetVariable(variable, _) = story.script.steps[*step].command {
+            if let Command::SetVariable { variable, .. } = story.script.steps[*step].command {
                 let value = story.codes(texts[0]);
                 let longest = longest_values.entry(variable).or_default();
                 if value.len() > longest.len() {
@@ -59,13 +62,18 @@ impl<'a> Ruler<'a> {
         Self { story, longest_values }
     }
 
+    /// That of a variable which no line gives a text.
+    fn unset_value(&self) -> &'static [u8] {
+        if self.story.shown.lasting.is_empty() { b"?" } else { SAMPLE_NAME }
+    }
+
     fn lines(&self, start: &[u8], text: TextId) -> usize {
         let mut codes = start.to_vec();
         for atom in self.story.texts.atoms(text) {
             match atom {
                 Atom::Glyph(code) => codes.push(*code),
                 Atom::Variable(number) => {
-                    codes.extend(self.longest_values.get(number).map_or(&b"?"[..], Vec::as_slice));
+                    codes.extend(self.longest_values.get(number).map_or(self.unset_value(), Vec::as_slice));
                 }
                 _ => codes.extend(SAMPLE_VALUE),
             }

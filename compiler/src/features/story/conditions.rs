@@ -7,7 +7,7 @@ use rpg64_language::formula::Operator::*;
 use rpg64_language::formula::{Expr, Kind, Pool};
 
 use super::Story;
-use super::scenario::{Probe, Roll};
+use super::scenario::{Probe, Roll, STORED_NUMBERS};
 use crate::features::parts::{PartNumber, RESIDENT, segment};
 use crate::features::stats::Field;
 use crate::features::stats::engine::Wanted;
@@ -16,6 +16,8 @@ use crate::features::stats::engine::fetch::Fetch;
 /// Where the inputs that a condition reads of sheets and the bag are gathered.
 pub(super) const ARGUMENTS: &str = "condition_arguments";
 const FLAG_BYTES: usize = 2;
+/// Of a variable's number.
+pub(super) const NUMBER_BYTES: usize = 4;
 
 /// Most checks roll the same dice, which are compiled only once.
 pub(super) struct DiceRoutine {
@@ -54,6 +56,36 @@ impl Story {
         number: usize,
         warnings: &mut Vec<Diagnostic>,
     ) -> Checked<String> {
+        let holds = |expr| Expr::of(Unequal, [expr, Expr::whole(0)]);
+        let (routine, formula) = self.routine_for(number, holds, ("condition", 1))?;
+        self.engine.warn_if_approximate(&formula, &self.script.conditions[number].at, warnings);
+        Ok(routine)
+    }
+
+    /// The label of a routine that sets `reckoned`.
+    pub(super) fn formula_routine(&mut self, number: usize) -> Checked<String> {
+        let (routine, formula) = self.routine_for(number, |expr| expr, ("reckoned", NUMBER_BYTES))?;
+        if self.engine.routine(&formula).is_some_and(|formula| formula.approximation.is_some()) {
+            let message = "this cannot be worked out exactly; put its parts into variables, or round them";
+            return Err(self.script.conditions[number].at.error(message));
+        }
+        Ok(routine)
+    }
+
+    /// Compiles a condition of another feature, and gives the number that `condition_test` takes.
+    pub fn number_condition(&mut self, number: usize, warnings: &mut Vec<Diagnostic>) -> Checked<usize> {
+        let routine = self.condition_routine(number, warnings)?;
+        self.numbered_conditions.push((number, routine));
+        Ok(self.numbered_conditions.len() - 1)
+    }
+
+    /// Gives the label to call, and that of the formula alone.
+    fn routine_for(
+        &mut self,
+        number: usize,
+        finished: impl Fn(Expr) -> Expr,
+        (result, result_bytes): (&str, usize),
+    ) -> Checked<(String, String)> {
         let condition = &self.script.conditions[number];
         let mut fetch = Fetch { storage: ARGUMENTS, ..Fetch::default() };
         let values: Vec<Expr> = condition.probes.iter().map(|probe| self.probe(*probe, &mut fetch)).collect();
@@ -65,23 +97,22 @@ impl Story {
             segment: "STORY",
             routine: format!("condition{number}"),
             inputs: fetch.cells,
-            result: "condition".to_owned(),
-            result_bytes: 1,
+            result: result.to_owned(),
+            result_bytes,
         };
-        let holds = Expr::of(Unequal, [expr, Expr::whole(0)]);
-        let formula = self.engine.add_routine(Wanted {
-            expr: holds,
-            inputs: fetch.inputs,
-            labels,
-            at: condition.at.clone(),
-        })?;
-        self.engine.warn_if_approximate(&formula, &condition.at, warnings);
+        let wanted = Wanted { expr: finished(expr), inputs: fetch.inputs, labels, at: condition.at.clone() };
+        let formula = self.engine.add_routine(wanted)?;
         if fetch.code.0.is_empty() {
-            return Ok(formula);
+            return Ok((formula.clone(), formula));
         }
-        let routine = format!("condition{number}_gather");
-        self.gatherers.push(Gatherer { label: routine.clone(), part: RESIDENT, code: fetch.code, formula });
-        Ok(routine)
+        let label = format!("condition{number}_gather");
+        self.gatherers.push(Gatherer {
+            label: label.clone(),
+            part: RESIDENT,
+            code: fetch.code,
+            formula: formula.clone(),
+        });
+        Ok((label, formula))
     }
 
     /// The label of a routine that sets `check_roll`.
@@ -117,6 +148,9 @@ impl Story {
             }
             Probe::Flag(flag) => {
                 fetch.direct(Address::new("flags", FLAG_BYTES * flag), self.flag_range(flag))
+            }
+            Probe::Variable(number) => {
+                fetch.direct(Address::new("script_numbers", NUMBER_BYTES * number), STORED_NUMBERS)
             }
             Probe::Count { item } => fetch.count(item),
             Probe::Stat { person, stat } => fetch.rounded_stat(engine, imm(person), stat),

@@ -44,14 +44,34 @@ impl Story {
         Some(self.script.steps[row.origin.step].at.error(SILENT_LOOP))
     }
 
-    pub(super) fn condition_holds(&self, call: &mut DriverCall) -> Driven {
-        let Some(number) = self.latest_row(call.rules).and_then(|(_, row)| row.origin.condition) else {
-            return call.fail("this step has no condition");
-        };
+    /// The value of the condition or the formula of the row that was read last.
+    fn value_of_the_row(&self, call: &mut DriverCall) -> Driven<BigRational> {
+        match self.latest_row(call.rules).and_then(|(_, row)| row.origin.condition) {
+            Some(number) => self.value_of(number, call),
+            None => call.fail("this step has no formula"),
+        }
+    }
+
+    fn value_of(&self, number: usize, call: &mut DriverCall) -> Driven<BigRational> {
         let condition = &self.script.conditions[number];
-        let probes = condition.probes.iter().map(|probe| self.probed(*probe, call.rules.state()));
-        let values = Vec::from_iter(probes);
-        Ok((!evaluate(&condition.expr, &values, call)?.is_zero()).into())
+        let values =
+            Vec::from_iter(condition.probes.iter().map(|probe| self.probed(*probe, call.rules.state())));
+        evaluate(&condition.expr, &values, call)
+    }
+
+    pub(super) fn condition_holds(&self, call: &mut DriverCall) -> Driven {
+        Ok((!self.value_of_the_row(call)?.is_zero()).into())
+    }
+
+    pub(super) fn numbered_condition_holds(&self, call: &mut DriverCall) -> Driven {
+        let (number, _) = self.numbered_conditions[call.rules.state().get("condition_number") as usize];
+        Ok((!self.value_of(number, call)?.is_zero()).into())
+    }
+
+    pub(super) fn reckon(&self, call: &mut DriverCall) -> Driven {
+        let value = rounded(&self.value_of_the_row(call)?);
+        call.rules.set("reckoned", value);
+        Ok(0)
     }
 
     pub(super) fn roll_check(&self, call: &mut DriverCall) -> Driven {
@@ -69,6 +89,7 @@ impl Story {
         let sheet = |person: usize| self.engine.sheet(state, person);
         match probe {
             Probe::Flag(flag) => state.variable("flags").entry(flag as i64).get(),
+            Probe::Variable(number) => state.variable("script_numbers").entry(number as i64).get(),
             Probe::Count { item } => bag_count(state, item),
             Probe::Stat { person, stat } => rounded(&sheet(person).value(stat)),
             Probe::Level { person } => sheet(person).level(),

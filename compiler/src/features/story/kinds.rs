@@ -15,6 +15,8 @@ kind! {
         glyph "Glyph": Text, "A glyph's id, or a single character" .unless(&["Occupant", "Item"]);
         colour "Colour": Colour, "A colour's name, 0 to 15, or `floor` for that of the floor"
             .unless(&["Occupant", "Item"]);
+        solid "Solid": Flag, "Nobody can enter it" .only_in(&[Dungeon, Crawl])
+            .unless(&["Occupant", "Item", "Scene", "Stairs"]);
         item "Item": Id<ItemData>, "What lies here" .only_in(&[Crawl]) .unless(&["Occupant"]);
         occupant "Occupant": Id<CharacterData>, "Who starts here" .only_in(&[Crawl]);
     }

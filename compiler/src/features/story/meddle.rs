@@ -6,7 +6,7 @@ use rpg64_language::reference::{Dice, evaluate};
 use rpg64_language::rules::View;
 
 use super::bot::{Reader, ways_out};
-use super::scenario::{Check, Command, Probe};
+use super::scenario::{Check, Command, FLAG_NUMBERS, Probe};
 use crate::features::bench::{Branch, Prompt};
 use crate::features::stats::book::MAX_COUNT;
 use crate::features::stats::engine::counted;
@@ -71,12 +71,18 @@ impl Reader<'_> {
         let engine = &self.story.engine;
         match probe {
             Probe::Flag(flag) => {
-                let value = prompt.rng.choice(&self.story.script.flags[flag].values).copied().unwrap_or(0);
+                let known = &self.story.script.flags[flag];
+                let value = match known.is_reckoned {
+                    true => goal.clamp(*FLAG_NUMBERS.start(), *FLAG_NUMBERS.end()),
+                    false => prompt.rng.choice(&known.values).copied().unwrap_or(0),
+                };
                 let spot = prompt.state().variable("flags").entry(flag as i64).spot();
                 prompt.set(spot, value);
                 self.route.flags.insert(flag, value);
                 Ok(())
             }
+            // Its text would no longer go with it.
+            Probe::Variable(_) => Ok(()),
             Probe::Count { item } => {
                 let spot = prompt.state().variable("bag").entry(counted(Some(item)) as i64).spot();
                 prompt.set(spot, goal.clamp(0, MAX_COUNT));

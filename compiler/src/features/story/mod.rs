@@ -1,11 +1,11 @@
 //! Scenes, dialogue, and the screens of the sheet and the bag.
 //!
 //! It takes the script that `scenario` has read, and gives the tables of steps and the packed texts that the files
-//! in `rules` play and show. A [`Novel`] is a game of nothing else.
+//! in `rules` play and show.
 //!
 //! | Modules | Job |
 //! |---|---|
-//! | `steps`, `table`, `conditions`, `picture` | Scenarios as tables, and their formulas |
+//! | `steps`, `numbers`, `table`, `conditions`, `picture` | Scenarios as tables, and their formulas |
 //! | `texts`, `packing`, `wrapping`, `view` | Texts, and what the sheet lists |
 //! | `parts` | Cutting all that into parts, for a disk or a cartridge |
 //! | `places`, `saved` | What saved games need |
@@ -23,7 +23,8 @@ pub mod kinds;
 mod laws;
 mod locator;
 mod meddle;
-mod novel;
+
+mod numbers;
 mod packing;
 pub mod parts;
 mod phrases;
@@ -35,7 +36,7 @@ mod saved;
 pub mod scenario;
 mod scrolling;
 mod steps;
-mod table;
+pub mod table;
 #[cfg(test)]
 mod tests;
 pub mod texts;
@@ -59,9 +60,10 @@ use super::{Constant, Feature, Witness, constants, rule_files};
 use crate::layout::link::Owners;
 use crate::pack::Json;
 use locator::{Locator, Piece};
-pub use novel::Novel;
+
 pub use saved::Shortcut;
 use scenario::Script;
+pub use steps::NO_SCENE;
 use table::{Kind, Table};
 use texts::{Atom, TextId, Texts};
 use view::View;
@@ -97,7 +99,7 @@ pub struct Story {
     pub parts: Option<Parts>,
     copies: parts::Copies,
     /// Verification may then play it for as long as it likes, and change what it must to reach a branch.
-    is_the_whole_game: bool,
+    pub is_the_whole_game: bool,
     /// In order, the scenarios that play once or that another waits for. With saves it is all of them, since a
     /// later build may wait for any.
     marked_scenarios: Vec<usize>,
@@ -113,18 +115,33 @@ pub struct Story {
     /// In screen codes, in the order of `NAMED_KEYS`.
     key_names: Vec<Vec<u8>>,
     has_long_choices: bool,
+    hero_name: Option<TextId>,
+    shown: numbers::Shown,
+    /// The verbs of the errands that can be reached.
+    errands: BTreeSet<&'static str>,
+    /// Those of other features, each as its place in the script and its routine.
+    numbered_conditions: Vec<(usize, String)>,
+}
+
+/// What other features add to a story.
+#[derive(Default)]
+pub struct Additions {
+    pub texts: Texts,
+    /// In place of the name in the hero's file.
+    pub hero_name: Option<TextId>,
 }
 
 impl Story {
     pub fn compile(
         engine: Engine,
         mut script: Script,
+        additions: Additions,
         entries: &[usize],
         title: &Json,
         context: &mut Context,
     ) -> Checked<Self> {
         context.warnings.append(&mut script.warnings);
-        let mut texts = Texts::default();
+        let Additions { mut texts, hero_name } = additions;
         let mut words = BTreeMap::from([("title", texts.translated(title, context)?)]);
         for (name, key) in WORDS {
             words.insert(name, texts.interface(key, context)?);
@@ -154,6 +171,10 @@ impl Story {
             dice_routines: Vec::new(),
             key_names: Vec::new(),
             has_long_choices: false,
+            hero_name,
+            shown: numbers::Shown::default(),
+            errands: BTreeSet::new(),
+            numbered_conditions: Vec::new(),
         };
         story.compile_script(context)?;
         story.has_long_choices = story.may_a_choice_outgrow_its_page()?;
@@ -186,6 +207,11 @@ impl Story {
         self.scenes.iter().flat_map(|scene| &self.script.scenes[*scene].scenarios).copied().collect()
     }
 
+    fn has_numbers(&self) -> bool {
+        let mut rows = self.tables.iter().flat_map(|table| &table.rows);
+        rows.any(|row| row.kind == Kind::KeepInVariable) || !self.script.variables_in_formulas().is_empty()
+    }
+
     fn data(&self) -> Source {
         let mut source = Source::named("the story");
         source.segment("BSS").variable(conditions::ARGUMENTS, self.argument_bytes);
@@ -194,7 +220,11 @@ impl Story {
         }
         self.add_copied_texts(&mut source);
         source.segment("STORY");
-        self.view.add_tables(&self.engine, &mut source);
+        let people = (0..self.engine.book.cast()).map(|person| self.name_of(person));
+        self.view.add_tables(&self.engine, people, &mut source);
+        self.shown.add_tables(&mut source);
+        source
+            .split_table("numbered_conditions", self.numbered_conditions.iter().map(|(_, routine)| routine));
         self.texts.add_tables(&mut source);
         source.constants(self.words.iter().map(|(name, text)| (format!("word_{name}"), text)));
         source
@@ -215,6 +245,7 @@ impl Feature for Story {
             "rules/dialogue.rules",
             "rules/step_kinds.rules",
             "rules/steps.rules",
+            "rules/numbers.rules",
             "rules/choice.rules",
             "rules/check.rules",
             "rules/picture.rules",
@@ -236,7 +267,15 @@ impl Feature for Story {
             ("HAS_LONG_CHOICES", self.has_long_choices.into()),
             ("HAS_LEVELS", self.view.has_levels.into()),
             ("SHEET_ROWS", self.view.rows.len()),
+            ("NUMBERS", if self.has_numbers() { self.script.variables.len() } else { 0 }),
+            ("FLAG_WORDS", self.shown.flag_word_count()),
+            ("NUMBERED_CONDITIONS", self.numbered_conditions.len()),
+            ("HAS_WORLD", 0),
         ]);
+        for (verb, number) in scenario::verbs().zip(0..) {
+            let name = scenario::errand_constant(verb.name);
+            given.extend([(format!("USES_{name}"), self.errands.contains(verb.name).into()), (name, number)]);
+        }
         let mut used =
             BTreeSet::from_iter(self.tables.iter().flat_map(|table| &table.rows).map(|row| row.kind));
         // Verification switches scenes from outside, to reach every part.
@@ -276,6 +315,8 @@ impl Feature for Story {
     fn drive(&self, call: &mut DriverCall) -> Option<Driven> {
         match call.name {
             "condition_holds" => Some(self.condition_holds(call)),
+            "numbered_condition_holds" => Some(self.numbered_condition_holds(call)),
+            "formula_reckon" => Some(self.reckon(call)),
             "check_dice_roll" => Some(self.roll_check(call)),
             _ => self.print(call).map(|printed| printed.map(|()| 0)),
         }

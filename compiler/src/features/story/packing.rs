@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 use rpg64_assembler::code::{Expr, Source, at};
 
 use super::coding::{ATOM_MARK, Coded};
+use super::conditions::NUMBER_BYTES;
 use super::phrases::END;
 use super::texts::Atom;
 
@@ -97,8 +98,11 @@ impl Packed {
     pub fn add_symbol_tables(&self, source: &mut Source) {
         let first_of = |is_later: fn(&Atom) -> bool| 1 + self.atoms.partition_point(|atom| !is_later(atom));
         source.constants([
-            ("FIRST_KEY_SYMBOL", first_of(|atom| !matches!(atom, Atom::Number(_)))),
-            ("FIRST_TEXT_SYMBOL", first_of(|atom| !matches!(atom, Atom::Number(_) | Atom::Key(_)))),
+            ("FIRST_KEY_SYMBOL", first_of(|atom| !matches!(atom, Atom::Number(_) | Atom::Amount(_)))),
+            (
+                "FIRST_TEXT_SYMBOL",
+                first_of(|atom| !matches!(atom, Atom::Number(_) | Atom::Amount(_) | Atom::Key(_))),
+            ),
             ("FIRST_GLYPH_SYMBOL", first_of(|atom| matches!(atom, Atom::Glyph(_)))),
             ("LAST_GLYPH_SYMBOL", self.atoms.len()),
         ]);
@@ -130,6 +134,7 @@ fn meaning(atom: Atom) -> Expr {
     match atom {
         Atom::Number(label) | Atom::Key(label) | Atom::Text(label) => label.into(),
         Atom::Variable(number) => at("script_variables") + 2 * number,
+        Atom::Amount(number) => at("script_numbers") + NUMBER_BYTES * number,
         Atom::Glyph(code) => code.into(),
     }
 }

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use rpg64_language::diagnostics::Checked;
 
-use super::scenario::{Command, Script, Step};
+use super::scenario::{Command, Manner, Script, Step};
 use crate::features::naming::{Repeats, hashed};
 
 /// Each name has this bit, so that none is a scenario's number.
@@ -46,10 +46,16 @@ impl Script {
             Command::Choose { .. } => "select".to_owned(),
             Command::When(condition, _) => format!("when {}", wording(self.conditions[*condition].at.text())),
             Command::Check(check, _) => format!("check {}", check.written_stat.text().unwrap_or_default()),
-            Command::SetFlag(flag, _) => format!("flag {}", self.flags[*flag].name),
-            Command::SetVariable(variable, _) => format!("set {}", self.variables[*variable]),
+            Command::SetFlag(flag, _) | Command::ReckonFlag(flag, _) => {
+                format!("flag {}", self.flags[*flag].name)
+            }
+            Command::SetVariable { variable, .. } | Command::ReckonVariable(variable, _) => {
+                format!("set {}", self.variables[*variable])
+            }
             Command::SwitchScene(_) => "switch_scene".to_owned(),
-            Command::Act(..) | Command::Give { .. } => wording(step.at.text()),
+            Command::Act(..) | Command::Give { .. } | Command::ReckonedAct { .. } | Command::Errand(_) => {
+                wording(step.at.text())
+            }
         })
     }
 
@@ -78,7 +84,10 @@ impl Script {
             }
             let deed = self.deed(step).map(|deed| repeats.numbered(&format!("{label} {deed}")));
             let after = pending.take().filter(|_| last_to_show >= Some(number));
-            let waits_itself = matches!(step.command, Command::Choose { .. } | Command::Check(..));
+            let waits_itself = match &step.command {
+                Command::Errand(errand) => matches!(errand.manner, Manner::TurnsThePage | Manner::Waits),
+                other => matches!(other, Command::Choose { .. } | Command::Check(..)),
+            };
             let own = deed.clone().filter(|_| waits_itself);
             for name in after.map(|deed| format!("{label} after {deed}")).into_iter().chain(own) {
                 let hash = hashed(&name) | IS_A_NAME;

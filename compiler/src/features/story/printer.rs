@@ -47,6 +47,11 @@ impl Story {
                 Atom::Glyph(LINE_BREAK) => line.end()?,
                 Atom::Glyph(code) => line.add(&[code])?,
                 Atom::Number(label) => line.add(line.call.read(label, NUMBERS)?.to_string().as_bytes())?,
+                Atom::Amount(number) => {
+                    let amount =
+                        line.call.rules.state().variable("script_numbers").entry(number as i64).get();
+                    line.add(amount.to_string().as_bytes())?;
+                }
                 Atom::Key(label) => {
                     let key = line.call.read(label, Range::BYTE)?;
                     line.add(&key_codes(key as u8, &self.key_names))?;

@@ -73,6 +73,7 @@ impl<'a> Route<'a> {
                 let (table, row) = self.story.row_at(rules, rules.state().get("script"))?;
                 self.reach(table, row, rules);
             }
+            "flag_set" => _ = self.flags.insert(arguments[0] as usize, arguments[1]),
             "fork" => return self.fork(arguments[0] != 0),
             _ => {
                 if let Some(call) = self.awaited_call.take_if(|call| call.routine == function) {

@@ -7,7 +7,7 @@ use rpg64_language::Range;
 use rpg64_language::diagnostics::Checked;
 
 use super::Story;
-use super::scenario::{Command, FLAG_NUMBERS};
+use super::scenario::{Command, FLAG_NUMBERS, STORED_NUMBERS};
 use super::steps::NO_SCENE;
 use super::table::Kind;
 use crate::features::naming::{Naming, Values};
@@ -41,7 +41,7 @@ impl Story {
     /// What conditions must be ready for. A save may bring a value that no line of this build sets.
     pub(super) fn flag_range(&self, flag: usize) -> Range {
         match self.has_saves {
-            true => Range::new(i16::MIN.into(), i16::MAX.into()),
+            true => STORED_NUMBERS,
             false => self.script.flags[flag].range(),
         }
     }
@@ -65,7 +65,9 @@ impl Story {
         naming.list("Step", self.scenes_that_may_follow());
         naming.path("next_scene").values = Some("Step");
         naming.path("check.dice").is_left_out = true;
-        naming.others.extend(["next_scene", "script_variables"]);
+        naming.path("script_numbers").index = Some("Variable");
+        naming.path("script_numbers").values = Some("FlagText");
+        naming.others.extend(["next_scene", "script_variables", "script_numbers"]);
     }
 
     fn texts_that_state_holds(&self) -> Vec<(String, Expr)> {
@@ -75,7 +77,7 @@ impl Story {
         for scenario in self.scenarios().into_iter().map(|number| &self.script.scenarios[number]) {
             for (step, written) in self.step_texts.range(scenario.steps.clone()) {
                 match &self.script.steps[*step].command {
-                    Command::SetVariable(variable, _) => {
+                    Command::SetVariable { variable, .. } => {
                         let name = format!("{} of {}", self.script.variables[*variable], scenario.name);
                         texts.push((name, written[0].into()));
                     }
@@ -88,14 +90,17 @@ impl Story {
             }
         }
         texts.extend(of_checks.into_iter().map(|((name, _), text)| (name, text.into())));
+        texts.extend(self.shown.lasting.iter().map(|(name, text)| (name.clone(), (*text).into())));
         texts
     }
 
     /// Each scene, and the rest of it after each of its scenarios.
     fn scenes_that_may_follow(&self) -> Vec<(String, Expr)> {
         let script = &self.script;
-        let scenes =
-            self.scenes.iter().map(|scene| (script.scenes[*scene].name.clone(), self.scene_label(*scene)));
+        let scenes = self
+            .scenes
+            .iter()
+            .map(|scene| (script.scenes[*scene].name.clone(), self.script.scene_label(*scene)));
         let rests = self.scene_rests.iter().map(|(scenario, rest)| {
             (format!("what follows {}", script.scenarios[*scenario].name), rest.clone())
         });

@@ -8,7 +8,7 @@ use rpg64_language::diagnostics::Checked;
 use super::Story;
 use super::picture::Picture;
 use super::places::Place;
-use super::scenario::{Check, Choice, Command, Step, Who, Words};
+use super::scenario::{Check, Choice, Command, Errand, Step, Who, Words, errand_constant};
 use super::table::{Kind, Origin, Table, Value};
 use super::texts::{NO_TEXT, TextId};
 use super::wrapping::{HEADING_LINES, wrap};
@@ -18,7 +18,7 @@ use crate::features::naming::name_bytes;
 use crate::features::stats::book::Act;
 use crate::features::stats::engine::{NONE, counted};
 
-pub(super) const NO_SCENE: usize = 0;
+pub const NO_SCENE: usize = 0;
 /// With no more flags, marks or variables than this, the number of one takes a byte.
 const MOST_SHORT_NUMBERS: usize = 256;
 
@@ -31,22 +31,9 @@ fn fork(targets: [usize; 2]) -> [Value; 2] {
 }
 
 impl Story {
-    /// The address of a scene's first step.
-    pub fn scene_label(&self, scene: usize) -> Expr {
-        let scene_itself = &self.script.scenes[scene];
-        match scene_itself.scenarios[..] {
-            [only] => self.scenario_label(only).into(),
-            _ => label_for("scene", scene, &scene_itself.name).into(),
-        }
-    }
-
     /// The address of a scenario's first step.
     pub(super) fn scenario_start(&self, scenario: usize) -> Expr {
-        self.scenario_label(scenario).into()
-    }
-
-    fn scenario_label(&self, scenario: usize) -> String {
-        label_for("scenario", scenario, &self.script.scenarios[scenario].name)
+        self.script.scenario_label(scenario).into()
     }
 
     pub(super) fn compile_script(&mut self, context: &mut Context) -> Checked<()> {
@@ -57,7 +44,7 @@ impl Story {
         // Steps are lent out, so that texts and formulas can be added while they are read.
         let steps = std::mem::take(&mut self.script.steps);
         for scenario in self.scenarios() {
-            let table = Table::new(self.scenario_label(scenario), Some(scenario));
+            let table = Table::new(self.script.scenario_label(scenario), Some(scenario));
             let table =
                 Writer { story: self, context, table }.scenario(scenario, &steps, places.get(&scenario))?;
             self.tables.push(table);
@@ -78,20 +65,20 @@ impl Story {
         for scenario in earlier {
             let rest = format!("@after{scenario}");
             table.add(Kind::SwitchScene, [Value::word(&rest)]);
-            table.add(Kind::Goto, [Value::word(self.scenario_label(*scenario))]);
+            table.add(Kind::Goto, [Value::word(self.script.scenario_label(*scenario))]);
             table.mark(&rest);
             self.scene_rests.push((*scenario, Expr::from(&table.label) + table.bytes));
         }
-        table.add(Kind::Goto, [Value::word(self.scenario_label(*last))]);
+        table.add(Kind::Goto, [Value::word(self.script.scenario_label(*last))]);
         Some(table)
     }
 }
 
 /// Writes one scenario's table.
-struct Writer<'w, 'c> {
-    story: &'w mut Story,
-    context: &'w mut Context<'c>,
-    table: Table,
+pub(super) struct Writer<'w, 'c> {
+    pub story: &'w mut Story,
+    pub context: &'w mut Context<'c>,
+    pub table: Table,
 }
 
 impl Writer<'_, '_> {
@@ -143,7 +130,7 @@ impl Writer<'_, '_> {
             self.when(condition, [Value::word("@is_due"), Value::word(&end)])?;
             self.table.mark("@is_due");
         }
-        if let Some(mark) = own_mark {
+        if let Some(mark) = own_mark.filter(|_| self.story.script.scenarios[number].is_written) {
             self.table.add(Kind::MarkPlayed, [self.number(mark)]);
         }
         Ok(())
@@ -154,13 +141,13 @@ impl Writer<'_, '_> {
     }
 
     /// That of a flag, a mark or a variable.
-    fn number(&self, number: usize) -> Value {
+    pub fn number(&self, number: usize) -> Value {
         let script = &self.story.script;
         let most = script.flags.len().max(script.variables.len()).max(self.story.marked_scenarios.len());
         if most > MOST_SHORT_NUMBERS { Value::word(number) } else { Value::byte(number) }
     }
 
-    fn item(&self, number: i64) -> Value {
+    pub fn item(&self, number: i64) -> Value {
         if self.story.engine.book.item_bytes() > 1 { Value::word(number) } else { Value::byte(number) }
     }
 
@@ -183,12 +170,22 @@ impl Writer<'_, '_> {
             Command::SetFlag(flag, value) => {
                 self.table.add(Kind::SetFlag, [self.number(*flag), Value::word(value & 0xFFFF)]);
             }
-            Command::SetVariable(variable, words) => {
+            Command::SetVariable { variable, words, number } => {
                 let text = self.text(words)?;
                 self.table.add(Kind::SetVariable, [self.number(*variable), Value::word(text)]);
+                if let Some(number) = number {
+                    self.table.add(Kind::SetNumber, [self.number(*variable), Value::word(number & 0xFFFF)]);
+                }
             }
+            Command::ReckonFlag(flag, formula) => {
+                self.reckon(*formula)?;
+                self.table.add(Kind::KeepInFlag, [self.number(*flag)]);
+            }
+            Command::ReckonVariable(variable, formula) => self.reckon_variable(*variable, *formula)?,
+            Command::ReckonedAct { who, act, formula } => self.reckoned_act(*who, act, *formula)?,
+            Command::Errand(errand) => self.errand(errand),
             Command::SwitchScene(scene) => {
-                let next = scene.map_or(NO_SCENE.into(), |scene| self.story.scene_label(scene));
+                let next = scene.map_or(NO_SCENE.into(), |scene| self.story.script.scene_label(scene));
                 self.table.add(Kind::SwitchScene, [Value::Word(next)]);
             }
             Command::Act(who, act) => self.act(*who, act),
@@ -204,12 +201,25 @@ impl Writer<'_, '_> {
         Ok(())
     }
 
+    fn errand(&mut self, errand: &Errand) {
+        let Some(plan) = &errand.plan else {
+            let message = format!("`{}` is skipped: it is for a game with maps", errand.verb);
+            self.context.warnings.push(errand.at.warning(message));
+            return self.table.add(Kind::Goto, [Value::word(step_label(self.table.origin.step + 1))]);
+        };
+        self.story.errands.insert(errand.verb);
+        let number = Value::byte(errand_constant(errand.verb));
+        self.table.add(Kind::Errand, [number].into_iter().chain(plan.values.iter().cloned()));
+    }
+
     fn noted(&mut self, text: TextId) -> TextId {
         self.story.step_texts.entry(self.table.origin.step).or_default().push(text);
         text
     }
 
+    /// Adds the rows that work out what it shows.
     fn text(&mut self, words: &Words) -> Checked<TextId> {
+        self.insert_all(words)?;
         let text = self.story.texts.words(words, &self.story.script.variables, self.context)?;
         Ok(self.noted(text))
     }
@@ -301,7 +311,7 @@ impl Writer<'_, '_> {
     }
 
     /// A row that is played with each character in turn selected.
-    fn for_each(&mut self, who: Who, kind: Kind, values: Vec<Value>) {
+    pub fn for_each(&mut self, who: Who, kind: Kind, values: Vec<Value>) {
         if let Who::Person(person) = who {
             self.table.add(Kind::Select, [Value::byte(person)]);
             return self.table.add(kind, values);

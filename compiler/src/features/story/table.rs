@@ -55,6 +55,15 @@ kinds! {
     RemoveItem "REMOVE_ITEM",
     Join "JOIN",
     Far "FAR",
+    SetNumber "SET_NUMBER",
+    Reckon "RECKON",
+    KeepInFlag "KEEP_IN_FLAG",
+    KeepInVariable "KEEP_IN_VARIABLE",
+    AddReckonedBonus "ADD_RECKONED_BONUS",
+    AddReckonedExp "ADD_RECKONED_EXP",
+    AddReckonedItems "ADD_RECKONED_ITEMS",
+    RemoveReckonedItems "REMOVE_RECKONED_ITEMS",
+    Errand "ERRAND",
 }
 
 #[derive(Clone)]
@@ -149,7 +158,7 @@ impl Row {
 
     /// A variable keeps the address of its text, so later steps may show that.
     pub fn has_lasting_texts(&self) -> bool {
-        matches!(self.kind, Kind::SetVariable | Kind::Check)
+        matches!(self.kind, Kind::SetVariable | Kind::Check | Kind::KeepInVariable)
     }
 
     fn data(&self) -> Code {

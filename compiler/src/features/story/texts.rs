@@ -27,6 +27,8 @@ const KEYS: [&str; 4] = ["left_key", "right_key", "sheet_key", "bag_key"];
 pub enum Atom {
     /// The runtime's variable with this label, as are `Key` and `Text`.
     Number(&'static str),
+    /// The number in one of the script's variables.
+    Amount(usize),
     Key(&'static str),
     Text(&'static str),
     /// One of the script's.
@@ -56,6 +58,10 @@ pub struct Texts {
     places: BTreeMap<Vec<Atom>, usize>,
     packed: Packed,
     locator: Locator,
+}
+
+pub fn is_set_by_checks(name: &str) -> bool {
+    CHECK_NUMBERS.contains(&name) || CHECK_TEXTS.contains(&name)
 }
 
 fn glyphs(text: &str, at: &Location, context: &mut Context) -> Checked<Vec<Atom>> {
@@ -101,7 +107,7 @@ impl Texts {
             context.catalogue.text(key).cloned().unwrap_or_else(|| Location::whole("rpg64's own texts", key));
         // A check's result is itself a variable, so it must not hold one.
         let lists_keys = key.ends_with("_keys");
-        let words = Words { text: at.text().to_owned(), at, has_variables: lists_keys || key == "ui/check" };
+        let words = Words { has_variables: lists_keys || key == "ui/check", ..Words::plain(at.text(), &at) };
         if lists_keys {
             self.with_variables(&words, &KEYS.map(|label| (label, Atom::Key(label))), context)
         } else {
@@ -109,11 +115,24 @@ impl Texts {
         }
     }
 
+    /// One of the game's own lines, whose key is `ui/` and `name`, in which these names may stand.
+    pub fn interface_with(
+        &mut self,
+        name: &str,
+        known: &[(&str, Atom)],
+        context: &mut Context,
+    ) -> Checked<TextId> {
+        let at = context.catalogue.interface_text(name);
+        self.with_variables(&Words { has_variables: true, ..Words::plain(at.text(), &at) }, known, context)
+    }
+
     pub fn words(&mut self, words: &Words, variables: &[String], context: &mut Context) -> Checked<TextId> {
         let own = variables.iter().enumerate().map(|(number, name)| (name.as_str(), Atom::Variable(number)));
         let numbers = CHECK_NUMBERS.map(|label| (label, Atom::Number(label)));
         let texts = CHECK_TEXTS.map(|label| (label, Atom::Text(label)));
-        self.with_variables(words, &Vec::from_iter(own.chain(numbers).chain(texts)), context)
+        let inserts =
+            words.inserts.iter().map(|(written, variable, _)| (written.as_str(), Atom::Variable(*variable)));
+        self.with_variables(words, &Vec::from_iter(own.chain(numbers).chain(texts).chain(inserts)), context)
     }
 
     fn with_variables(

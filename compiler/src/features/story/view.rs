@@ -5,7 +5,7 @@ use rpg64_language::diagnostics::{Checked, Location};
 
 use super::texts::{NO_TEXT, TextId};
 use crate::features::menu::Context;
-use crate::features::stats::book::{Book, HEALTH};
+use crate::features::stats::book::{Book, HEALTH, Person};
 use crate::features::stats::engine::Engine;
 use crate::features::stats::kinds::{ArchetypeData, ItemData};
 use crate::pack::{Field, Json};
@@ -47,6 +47,15 @@ impl Context<'_> {
         match key.filled() {
             Some(name) => self.translated(name),
             None => key.item_id().and_then(|id| Ok((id.text()?.to_owned(), id.at.clone()))),
+        }
+    }
+
+    pub fn name_of_person(&mut self, person: &Person) -> Checked<Name> {
+        let you = self.catalogue.interface_text("player");
+        match &person.item {
+            Some(item) => self.name_of(item.name()),
+            None if person.id == "player" => Ok((you.text().to_owned(), you)),
+            None => Ok((person.id.clone(), Location::whole("a character's id", &person.id))),
         }
     }
 
@@ -95,12 +104,9 @@ impl View<Name> {
         let archetypes = Vec::from_iter(context.catalogue.all::<ArchetypeData>().map(|entry| entry.item));
         let items = Vec::from_iter(context.catalogue.all::<ItemData>().map(|entry| entry.item));
         let you = context.catalogue.interface_text("player");
-        let person = |person: &crate::features::stats::book::Person| match &person.item {
-            Some(item) => context.name_of(item.name()),
-            None if person.id == "player" => Ok((you.text().to_owned(), you.clone())),
-            None => Ok((person.id.clone(), Location::whole("a character's id", &person.id))),
-        };
-        let people = book.people.iter().map(person).collect::<Checked<_>>()?;
+        let people =
+            book.people.iter().map(|person| context.name_of_person(person)).collect::<Checked<_>>()?;
+        let nothing = ("-".to_owned(), you.clone());
         let descriptions = archetypes
             .iter()
             .map(|item| item.description().filled().map(|text| context.translated(text)).transpose());
@@ -111,8 +117,12 @@ impl View<Name> {
             archetypes: context.names_of(archetypes.iter().map(ArchetypeData::name))?,
             rows: context.rows(book)?,
             slots: context.names_of(book.slots.iter().map(|(_, item)| item.name()))?,
-            items: [vec![("-".to_owned(), you)], context.names_of(items.iter().map(ItemData::name))?]
-                .concat(),
+            items: [
+                vec![nothing.clone()],
+                context.names_of(items.iter().map(ItemData::name))?,
+                vec![nothing; book.hidden_slots],
+            ]
+            .concat(),
             skills: context.names_of(book.skills.iter().map(|skill| skill.item.name()))?,
         })
     }
@@ -144,13 +154,18 @@ impl View<Name> {
 
 impl View {
     /// As `sheet_screen.rules` declares them.
-    pub(super) fn add_tables(&self, engine: &Engine, source: &mut Source) {
+    pub(super) fn add_tables(
+        &self,
+        engine: &Engine,
+        people: impl Iterator<Item = TextId>,
+        source: &mut Source,
+    ) {
         let descriptions = self.descriptions.iter().map(|text| text.map_or(NO_TEXT.into(), Expr::from));
         source
             .split_table("sheet_row_name", self.rows.iter().map(|row| row.name))
             .byte_table("sheet_row_kind", self.rows.iter().map(|row| row.kind as u8))
             .byte_table("sheet_row_stat", self.rows.iter().map(|row| engine.stat_id(row.stat)))
-            .split_table("person_name", &self.people[..engine.book.cast()])
+            .split_table("person_name", people)
             .split_table("archetype_name", &self.archetypes)
             .split_table("archetype_description", descriptions)
             .split_table("slot_name", &self.slots)

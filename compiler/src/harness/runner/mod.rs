@@ -18,6 +18,7 @@ mod drive;
 mod input;
 mod outcome;
 mod performing;
+mod playing;
 mod waiting;
 
 use drive::Shelf;

@@ -78,6 +78,10 @@ impl<'a> Runner<'a> {
                 self.labels = labels.clone();
             }
             Action::Drive(step) => self.handle_drive(step)?,
+            Action::Skip => self.skip()?,
+            Action::Choose(text) => self.choose(text)?,
+            Action::Fight(game) => self.fight(game)?,
+            Action::Walk { game, goal, acts } => self.walk(game, *goal, *acts)?,
             Action::PowerCycle => self.power_cycle()?,
             Action::Repeat(times, body) => self.repeat(*times, body),
         }

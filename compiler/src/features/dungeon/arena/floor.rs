@@ -5,7 +5,7 @@ use rpg64_language::diagnostics::{Checked, Location};
 use super::Reader;
 use super::cast::PLAYER;
 use crate::assets::font::{Look, Role};
-use crate::features::dungeon::kinds::{DungeonMetatile, DungeonTile, FloorData, RandomData};
+use crate::features::dungeon::kinds::{DungeonMetatile, FloorData, RandomData};
 use crate::features::story::kinds::{MetatileData, TileData};
 use crate::pack::{Field, Json, View};
 
@@ -168,7 +168,7 @@ impl Reader<'_> {
             return Err(at.error(format!("a floor may use {MAX_TILES} tiles at most")));
         }
         let item = self.context.catalogue.find::<TileData>(id, at)?;
-        let solid = DungeonTile::of(&item).solid().flag()?;
+        let solid = item.solid().flag()?;
         let look =
             self.context.look(item.glyph(), item.colour(), if solid { Role::Wall } else { Role::Floor })?;
         floor.tiles.push(Tile { id: id.to_owned(), look, solid });

@@ -15,7 +15,7 @@ const FLOOR_SAMPLES: usize = 8;
 
 impl Feature for Crawl {
     fn rule_files(&self) -> Vec<File<'static>> {
-        rule_files![
+        let mut files = rule_files![
             "rules/game.rules",
             "rules/map.rules",
             "rules/floors.rules",
@@ -24,7 +24,23 @@ impl Feature for Crawl {
             "rules/paths.rules",
             "rules/fights.rules",
             "rules/report.rules"
-        ]
+        ];
+        let wanted = [
+            self.stairs_up.is_none(),
+            self.stairs_up.is_some(),
+            self.annexes.has_statuses,
+            self.has_skilled_companions(),
+        ];
+        let optional = rule_files![
+            "rules/descent.rules",
+            "rules/below.rules",
+            "rules/ailments.rules",
+            "rules/companions.rules"
+        ];
+        files.extend(
+            optional.into_iter().zip(wanted).filter_map(|(file, is_wanted)| is_wanted.then_some(file)),
+        );
+        files
     }
 
     fn constants(&self) -> Vec<Constant> {
@@ -42,7 +58,6 @@ impl Feature for Crawl {
             cells,
             Source::new("sight.s", include_str!("drivers/sight.s")),
             Source::new("report.s", include_str!("drivers/report.s")),
-            Source::new("joystick.s", include_str!("drivers/joystick.s")),
         ]
     }
 

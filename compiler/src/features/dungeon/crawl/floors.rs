@@ -42,6 +42,8 @@ pub struct Floor {
     pub halls: u8,
     pub colour: u8,
     pub groups: Vec<Group>,
+    /// In a world: its stairs up lead to a map.
+    pub is_top: bool,
 }
 
 fn extent(grid: [usize; 2], room_size: [usize; 2]) -> [usize; 2] {
@@ -113,9 +115,29 @@ impl<'a, 'b> Reader<'a, 'b> {
             halls: odds(item.halls())?,
             colour: colour(item.colour().get(), "grey")?,
             groups: Vec::new(),
+            is_top: false,
         };
         self.strew(&mut floor, item, game)?;
         Ok(floor)
+    }
+
+    /// In a world: says which floors start a dungeon, and gives the stairs up.
+    pub(super) fn hang_off_the_maps(
+        &mut self,
+        floors: &mut [Floor],
+        items: &[FloorData],
+        game: &DungeonGame,
+    ) -> Checked<Tile> {
+        for (number, (floor, item)) in floors.iter_mut().zip(items).enumerate() {
+            floor.is_top = item.top().flag()? || number == 0;
+        }
+        let id = game.stairs_up().require()?;
+        let tile = self.tile(id.text()?, &id.at)?;
+        let is_its_own = floors.iter().flat_map(Floor::tiles).all(|other| other.remains() != tile);
+        let message = "this tile needs `\"Stairs\": true`, and nothing else; no floor may have it besides";
+        Some(tile)
+            .filter(|tile| matches!(tile, Tile::Stairs(_)) && is_its_own)
+            .ok_or_else(|| id.at.error(message))
     }
 
     /// The hero, then the stairs, unless they are drawn; then the floor's `Spawns`.

@@ -53,9 +53,12 @@ const MESSAGES: [Message; 12] = [
 /// The placeholders that show a name.
 const NAMES: [&str; 5] = ["a", "b", "skill", "item", "pool_name"];
 
-/// The last message is only for a game in which a skill heals.
-pub(super) fn messages(story: &Story) -> &'static [Message] {
-    &MESSAGES[..MESSAGES.len() - usize::from(!has_healing(story))]
+const AFFLICTED: Message = Message { name: "afflicted", colour: CYAN, wave: SAW | 6, pitch: 30 };
+
+/// The last of `MESSAGES` is only for a game in which a skill heals.
+pub(super) fn messages(story: &Story, has_statuses: bool) -> Vec<&'static Message> {
+    let usual = &MESSAGES[..MESSAGES.len() - usize::from(!has_healing(story))];
+    usual.iter().chain(has_statuses.then_some(&AFFLICTED)).collect()
 }
 
 pub(super) fn has_healing(story: &Story) -> bool {
@@ -73,6 +76,7 @@ pub struct Names {
     /// Those that can be found.
     items: Vec<Name>,
     pool: Option<Name>,
+    pub has_statuses: bool,
 }
 
 impl Names {
@@ -105,6 +109,7 @@ impl Names {
                 .map(|item| Name::new(story.codes(view.items[item + 1]), Some(items[item].item.name())))
                 .collect(),
             pool: pool.transpose()?,
+            has_statuses: false,
         })
     }
 
@@ -151,7 +156,11 @@ pub(super) fn read(
         let line = context.line(&plan.key, plan.row, plan.align, &plan.known)?;
         Ok(Text { name: plan.name.to_owned(), ..line })
     };
-    plans(story, names, combat, floors).into_iter().map(text).collect()
+    let mut texts = plans(story, names, combat, floors).into_iter().map(text).collect::<Checked<Vec<_>>>()?;
+    if names.has_statuses {
+        texts[1].parts.extend([Part::Spaces(1), Part::Name("shown_status")]);
+    }
+    Ok(texts)
 }
 
 fn plans(story: &Story, names: &Names, combat: &Combat, floors: usize) -> Vec<Plan> {
@@ -181,11 +190,12 @@ fn plans(story: &Story, names: &Names, combat: &Combat, floors: usize) -> Vec<Pl
     let fighters = [person("a", "actor_name"), person("b", "target_name"), number("damage", "damage", 6)];
     let rolls =
         [number("roll", "roll", 6), number("bonus", "bonus", 6), number("armour_class", "armour_class", 6)];
-    for &Message { name: message, .. } in messages(story) {
+    for &Message { name: message, .. } in messages(story, names.has_statuses) {
         let known = match message {
             "miss" if combat.rule("miss_damage").is_none() => [&fighters[..2], &rolls].concat(),
             "hit" | "critical" | "miss" => [&fighters[..], &rolls].concat(),
             "skill" | "help" => [&fighters[..], std::slice::from_ref(&skill)].concat(),
+            "afflicted" => vec![fighters[1].clone(), skill.clone()],
             "death" => fighters[..2].to_vec(),
             "found" => vec![("item", Part::Phrase, longest(&names.items))],
             _ => Vec::new(),

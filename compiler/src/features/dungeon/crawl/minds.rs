@@ -3,10 +3,10 @@
 use rpg64_language::diagnostics::Checked;
 
 use super::roles::Role;
-use crate::features::dungeon::kinds::{DungeonCharacter, LootData};
+use crate::features::dungeon::kinds::DungeonCharacter;
 use crate::features::stats::book::{Book, Person};
-use crate::features::stats::kinds::ItemData;
-use crate::pack::{Field, Source, View};
+use crate::features::stats::kinds::{FoeData, ItemData, LootData};
+use crate::pack::{Field, Json, Source, View};
 
 const MAX_MONSTER_EXP: i64 = 4000;
 /// The runtime finds one character's rows, and their end, with one index.
@@ -45,6 +45,9 @@ pub struct Mind {
     /// In steps.
     pub range: i64,
     pub loot: Vec<Loot>,
+    pub death_scene: Option<Json>,
+    /// A companion does if its file lists any `Actions`.
+    pub uses_skills: bool,
 }
 
 impl Mind {
@@ -56,12 +59,20 @@ impl Mind {
 
     /// Asks only for the keys that the role has a use for, so that the others are reported.
     fn read(person: &Person, role: Role, sight: i64, most_loot: usize, source: &mut Source) -> Checked<Self> {
-        let mut mind = Self { role, behaviour: Behaviour::Chase, range: 1, loot: Vec::new() };
+        let mut mind = Self {
+            role,
+            behaviour: Behaviour::Chase,
+            range: 1,
+            loot: Vec::new(),
+            death_scene: None,
+            uses_skills: role.is_companion
+                && person.item.as_ref().is_some_and(|item| item.actions().is_given()),
+        };
         let Some(item) = person.item.as_ref().filter(|_| role.is_monster || role.is_companion) else {
             return Ok(mind);
         };
-        let on_map = DungeonCharacter::of(item);
-        if let Some(written) = on_map.behaviour().filled() {
+        let (on_map, as_a_foe) = (DungeonCharacter::of(item), FoeData::of(item));
+        if let Some(written) = as_a_foe.behaviour().filled() {
             let (name, behaviour) =
                 BEHAVIOURS[written.one_of("behaviour", &BEHAVIOURS.map(|(name, _)| name))?];
             mind.behaviour = behaviour;
@@ -70,7 +81,8 @@ impl Mind {
         mind.range = on_map.range().number_or(mind.range)?;
         if role.is_monster {
             item.exp().number_within(0, 0..=MAX_MONSTER_EXP)?;
-            let rows = on_map.loot().entries(most_loot)?;
+            mind.death_scene = as_a_foe.death_scene().filled().cloned();
+            let rows = as_a_foe.loot().entries(most_loot)?;
             mind.loot = rows.iter().map(|row| loot(row, source)).collect::<Checked<_>>()?;
         }
         Ok(mind)

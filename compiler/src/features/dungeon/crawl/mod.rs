@@ -21,15 +21,17 @@ use std::collections::BTreeSet;
 use rpg64_language::diagnostics::{Checked, Diagnostic, gather};
 
 use super::kinds::DungeonGame;
-use crate::features::menu::keys::CRAWL_ACTIONS;
+use crate::features::annexes::{Annexes, Draft};
+use crate::features::menu::keys::Actions;
 use crate::features::menu::kinds::{GameData, SaveSettings};
 use crate::features::menu::{Context, Shell};
 use crate::features::parts::PartNumber;
 use crate::features::stats::book::Book;
-use crate::features::stats::engine::Engine;
+use crate::features::world::Underworld;
+
 use crate::features::stats::kinds::{CharacterData, GameWithHero};
 use crate::features::story::Story;
-use crate::features::story::scenario::{File, Script};
+use crate::features::story::scenario::File;
 use crate::pack::{Catalogue, Json, PackSettings, Source, View};
 use combat::Combat;
 use floors::Floor;
@@ -51,6 +53,7 @@ const DEFAULT_SIGHT: i64 = 4;
 pub struct Crawl {
     pub shell: Shell,
     pub story: Story,
+    pub annexes: Annexes,
     pub floors: Vec<Floor>,
     pub tiles: Tiles,
     pub combat: Combat,
@@ -67,6 +70,10 @@ pub struct Crawl {
     pub defeat: Option<usize>,
     /// The scene that each floor starts with.
     pub arrivals: Vec<Option<usize>>,
+    /// For each of the book's people.
+    death_scenes: Vec<Option<usize>>,
+    /// Only the floors of a world have them.
+    pub stairs_up: Option<Tile>,
     /// Empty in a layout that has no parts.
     floor_parts: Vec<PartNumber>,
 }
@@ -87,28 +94,31 @@ impl Crawl {
 
     pub fn read(game: &DungeonGame, catalogue: &Catalogue, warnings: &mut Vec<Diagnostic>) -> Checked<Self> {
         let mut context = Context::new(catalogue, warnings)?;
+        let (files, mut book) = (File::read_all(&mut context.source())?, Book::read(&mut context.source())?);
+        let first_scene = PackSettings::entry_scene(catalogue).or(game.prologue().filled());
+        let mut draft = Draft::read(files, game.floors().list(MAX_FLOORS)?, first_scene, &mut context)?;
         let mut source = context.source();
-        let (files, mut book) = (File::read_all(&mut source)?, Book::read(&mut source)?);
         let with_hero = GameWithHero::of(game);
         let player = with_hero.player().require()?;
         let sight = game.sight().number_or(DEFAULT_SIGHT)?;
         with_hero.player().find(catalogue)?;
         book.person(player.text()?, &player.at, &mut source)?;
         // Patterns must come last in the book, so the scenarios name their people before the floors do.
-        let has_saves = SaveSettings::slots(catalogue).is_some();
+        let needs_patterns = SaveSettings::slots(catalogue).is_some() || draft.needs_patterns(catalogue);
         let may_have_patterns =
-            has_saves || catalogue.ids::<CharacterData>().count() > MOST_PEOPLE_WITH_RECORDS;
-        let early_script =
-            may_have_patterns.then(|| Script::read(&files, &mut book, &mut source)).transpose()?;
+            needs_patterns || catalogue.ids::<CharacterData>().count() > MOST_PEOPLE_WITH_RECORDS;
+        let early_script = may_have_patterns.then(|| draft.script(&mut book, &mut source)).transpose()?;
         let cast = book.people.len();
         let palette = Palette::new(game, &mut source)?;
         let mut reader = Reader { source, book: &mut book, palette, sight };
         let items = game.floors().find_all(MAX_FLOORS, catalogue)?;
-        let floors = gather(items.iter().map(|item| reader.floor(item, game)))?;
+        let mut floors = gather(items.iter().map(|item| reader.floor(item, game)))?;
+        let stairs_up =
+            draft.has_maps().then(|| reader.hang_off_the_maps(&mut floors, &items, game)).transpose()?;
         let Reader { mut source, palette, .. } = reader;
-        let mut script = early_script.map_or_else(|| Script::read(&files, &mut book, &mut source), Ok)?;
+        let mut script = early_script.map_or_else(|| draft.script(&mut book, &mut source), Ok)?;
         // A save must mean the same once an update has added characters.
-        if may_have_patterns && (has_saves || book.people.len() > MOST_PEOPLE_WITH_RECORDS) {
+        if may_have_patterns && (needs_patterns || book.people.len() > MOST_PEOPLE_WITH_RECORDS) {
             book.first_pattern = Some(cast);
         }
         if book.cast() > MAX_CAST {
@@ -116,6 +126,8 @@ impl Crawl {
                 .at
                 .error(format!("the scenarios of a crawl may name {MAX_CAST} characters at most")));
         }
+        draft.read_errands(&mut script, &mut book, &mut context)?;
+        let mut source = context.source();
         let roles = Role::of_all(&book, &floors, &script);
         roles::provide_health(&mut book, &roles, &script, source.warnings);
         roles::limit_points(&mut book, source.warnings);
@@ -123,19 +135,22 @@ impl Crawl {
         roles::warn_of_idle_skills(&book, &minds, source.warnings);
 
         let mut scene = |name: Option<&Json>| name.map(|name| script.entry(name)).transpose();
-        let prologue = scene(PackSettings::entry_scene(catalogue).or(game.prologue().filled()))?;
+        let prologue = scene(first_scene)?;
+        let death_scenes =
+            minds.iter().map(|mind| scene(mind.death_scene.as_ref())).collect::<Checked<Vec<_>>>()?;
         let (victory, defeat) = (scene(game.victory().filled())?, scene(game.defeat().filled())?);
         let arrivals = items.iter().map(|item| scene(item.scene().filled())).collect::<Checked<Vec<_>>>()?;
         let tiles = palette.numbered(&book, &mut script, &mut context, &game.at)?;
 
-        let mut engine = Engine::compile(book, context.warnings)?;
-        engine.spare_records = MAX_MONSTERS;
+        let mut engine = draft.engine(book, context.warnings)?;
+        engine.spare_records += MAX_MONSTERS;
         let combat = Combat::read(&game.combat().find(catalogue)?, &mut engine, context.warnings)?;
         let titled = GameData::of(game);
         let title = titled.title_or_id()?;
         let entries = [prologue, victory, defeat]
             .iter()
             .chain(&arrivals)
+            .chain(&death_scenes)
             .flatten()
             .chain(tiles.scenes.values())
             .copied()
@@ -148,9 +163,14 @@ impl Crawl {
                  and `cartridge` take any number"
             )));
         }
-        let story = Story::compile(engine, script, &entries, title, &mut context)?;
+        let (story, annexes) = draft.story(engine, script, &entries, title, &mut context)?;
+        let looted = minds.iter().flat_map(|mind| &mind.loot).map(|loot| loot.item);
+        let items_below = tiles.looks.keys().filter_map(|tile| tile.item()).chain(looted).collect();
+        let scenes_below = entries.iter().copied().filter(|scene| Some(*scene) != prologue).collect();
+        annexes.survey(&story, Some(&Underworld { scenes: scenes_below, items: items_below }), &mut context);
         let pool = story.engine.book.stats.iter().position(|stat| stat.is_pool);
         let mut names = Names::read(&story, &minds, &tiles, pool, &mut context)?;
+        names.has_statuses = annexes.has_statuses;
         let lines = lines::read(&story, &mut names, &combat, floors.len(), &mut context)?;
         let mut frame = tiles.looks[&Tile::Wall];
         let first = floors.first().ok_or_else(|| game.at.error("`Floors` needs at least one floor"))?;
@@ -159,12 +179,16 @@ impl Crawl {
         context.names.extend(names.people.iter().map(|name| name.codes.clone()));
         context.names.push(story.codes(story.view.items[0]));
         context.names.extend(names.skills.iter().map(|name| name.codes.clone()));
-        context.actions = CRAWL_ACTIONS;
+        context.names.extend(annexes.has_statuses.then(Vec::new));
+        context.actions = Actions::OfACrawl;
         context.parade = tiles.parade();
         let shell = context.into_shell(title, frame, lines)?;
         let mut crawl = Self {
             shell,
             story,
+            annexes,
+            death_scenes,
+            stairs_up,
             floors,
             tiles,
             combat,

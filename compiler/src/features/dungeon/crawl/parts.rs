@@ -25,7 +25,7 @@ impl Crawl {
     pub(super) fn divide(&mut self, ids: &[String], layout: Layout) -> Checked<()> {
         let mut outline = self.story.outline();
         let units = self.add_floors_to(&mut outline, ids);
-        let mut parts = self.story.divide(&outline, layout)?;
+        let mut parts = self.annexes.divide(&mut self.story, outline, layout)?;
         self.floor_parts = units.into_iter().map(|unit| parts.home_of(unit)).collect();
         for part in &self.floor_parts {
             LOADERS.iter().for_each(|table| parts.add_loader(*part, table));

@@ -24,6 +24,14 @@ impl Crawl {
         constants([
             ("LAST_MAP_ROW", LAST_MAP_ROW),
             ("FLOORS", self.floors.len()),
+            ("LAST_MONSTER", self.cast() + MAX_MONSTERS - 1),
+            ("STAIRS_UP", self.stairs_up.map_or(0, |tile| self.tiles.number(tile))),
+            ("HAS_DEATH_SCENES", self.death_scenes.iter().any(Option::is_some).into()),
+            ("HAS_SKILLED_COMPANIONS", self.has_skilled_companions().into()),
+            (
+                "HAS_WIDE_SKILLS",
+                self.story.engine.book.skills.iter().any(|skill| skill.extras.for_all.is_some()).into(),
+            ),
             ("METATILES", if self.story.parts.is_some() { 1 } else { self.metatiles().len() }),
             ("HAS_WIDE_TILES", self.tiles.are_wide().into()),
             ("WALL", self.tiles.number(Tile::Wall)),
@@ -75,6 +83,10 @@ impl Crawl {
         scene.map_or(0, |scene| self.entries.range(..=scene).count())
     }
 
+    pub(super) fn has_skilled_companions(&self) -> bool {
+        !self.story.engine.book.skills.is_empty() && self.minds.iter().any(|mind| mind.uses_skills)
+    }
+
     /// Whether a monster that cannot shoot has a skill. One that has been in the party may have learnt it.
     fn has_close_skills(&self) -> bool {
         self.minds.iter().zip(&self.story.engine.book.people).any(|(mind, person)| {
@@ -102,7 +114,7 @@ impl Crawl {
         let scene = |tile: Tile| bytes(scene_of(tile), self.scene_bytes());
         let item = |tile: Tile| bytes(counted(tile.item()), self.story.engine.book.item_bytes());
         let number = |tile: Tile| bytes(self.tiles.number(tile), self.tile_bytes());
-        let scene_starts = self.entries.iter().map(|scene| self.story.scene_label(*scene));
+        let scene_starts = self.entries.iter().map(|scene| self.story.script.scene_label(*scene));
         source
             .byte_table("tile_glyph", self.tiles.looks.values().map(|look| look.glyph))
             .byte_table("tile_colour", self.tiles.looks.values().map(|look| look.colour))
@@ -187,6 +199,14 @@ impl Crawl {
             .byte_table("earlier_on_its_side", party.chain(monsters))
             .byte_table("person_behaviour", self.minds.iter().map(|mind| mind.behaviour as u8))
             .byte_table("person_range", self.minds.iter().map(|mind| mind.range))
+            .byte_table("person_uses_skills", self.minds[..cast].iter().map(|mind| mind.uses_skills))
+            .byte_table(
+                "person_death_scene",
+                self.death_scenes
+                    .iter()
+                    .flat_map(|scene| bytes(self.scene_number(*scene), self.scene_bytes())),
+            )
+            .byte_table("floor_is_top", self.floors.iter().map(|floor| floor.is_top).chain([true]))
             .byte_table("person_may_join", self.minds[..cast].iter().map(|mind| mind.role.is_companion))
             .byte_table("skill_range", self.story.engine.book.skills.iter().map(|skill| skill.range));
         let loot = self.minds.iter().map(|mind| loot_list(mind, self.story.engine.book.item_bytes()));
@@ -194,7 +214,7 @@ impl Crawl {
     }
 
     fn add_messages(&self, source: &mut Source) {
-        let messages = lines::messages(&self.story);
+        let messages = lines::messages(&self.story, self.annexes.has_statuses);
         source
             .byte_table("message_colour", messages.iter().map(|message| message.colour))
             .byte_table("message_wave", messages.iter().map(|message| message.wave))

@@ -209,8 +209,8 @@ impl Reader<'_, '_> {
             Event { has_stairs: true, .. } => Some("stairs are taken by standing on them"),
             Event { has_scene, .. } => no_barrier.filter(|_| has_scene),
         };
-        let is_solid = on_map.solid().flag()?;
-        if let Some((solid, reason)) = on_map.solid().get().filter(|_| is_solid).zip(must_be_open) {
+        let is_solid = written.solid().flag()?;
+        if let Some((solid, reason)) = written.solid().get().filter(|_| is_solid).zip(must_be_open) {
             self.source.warnings.push(solid.at.warning(format!("`Solid` has no effect: {reason}")));
         }
         let is_plain = item.is_none() && !event.has_scene && !event.has_stairs;
@@ -249,7 +249,7 @@ fn warn_of_idle_keys(
     let mut idle = vec![tile.occupant().untyped(), tile.item().untyped(), on_map.scene()];
     idle.retain(|key| key.filled().is_some());
     idle.extend(on_map.stairs().flag()?.then(|| on_map.stairs()));
-    idle.extend((on_map.solid().flag()? != is_solid).then(|| on_map.solid()));
+    idle.extend((tile.solid().flag()? != is_solid).then(|| tile.solid()));
     for key in idle {
         let message = format!("`{}` has no effect: this tile is the game's `{role}`", key.name);
         warnings.extend(key.get().map(|value| value.at.warning(message)));

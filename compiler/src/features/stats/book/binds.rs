@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{Book, Layer, Person};
 use crate::features::menu::kinds::AnyFloor;
 use crate::features::stats::kinds::{CharacterData, player_of_the_game};
-use crate::pack::Source;
+use crate::pack::{Json, Source};
 
 impl Book {
     /// In Stats Engine, any `Stats` or `Traits` hand every bound number to the sheet. A monster of a game with
@@ -27,7 +27,11 @@ impl Book {
                 None if person.from_sheet[bind] => "`Stats` or `Traits`",
                 None => continue,
             };
-            if let Some(given) = given {
+            // A patch that gives a character of another pack its stats means them to take over.
+            let is_patched = |given: &Json| {
+                item.stats().get().is_some_and(|stats| stats.at.file_id() != given.at.file_id())
+            };
+            if let Some(given) = given.filter(|given| !is_patched(given) || person.archetype.is_some()) {
                 let (who, stat, number) = (&person.id, &self.stats[stat].id, person.numbers[bind]);
                 let key = key.name;
                 let message = format!(

@@ -4,8 +4,8 @@ use rpg64_language::Range;
 use rpg64_language::diagnostics::Checked;
 
 use super::{Book, Item, MAX_BOUND, check_count};
-use crate::features::stats::kinds::{ArchetypeData, ItemData, SlotData};
-use crate::pack::Source;
+use crate::features::stats::kinds::{ArchetypeData, ItemData, SlotData, TraitData};
+use crate::pack::{Field, Json, Source, View};
 
 /// A digit takes each one off.
 const MAX_SLOTS: usize = 9;
@@ -32,7 +32,7 @@ impl Book {
         slots.sort_by_key(|(order, entry, _)| (*order, entry.id.to_lowercase()));
         self.slots = slots.iter().map(|(_, entry, _)| (entry.id.clone(), entry.item.clone())).collect();
         for entry in source.catalogue.all::<ItemData>() {
-            let mut item = self.read_item(&entry.item, source)?;
+            let mut item = self.read_item(&entry.id, &entry.item, source)?;
             if let Some(written) = entry.item.equip().filled() {
                 let kind = written.text()?.to_lowercase();
                 item.slots = (0..slots.len()).filter(|slot| slots[*slot].2.contains(&kind)).collect();
@@ -48,7 +48,7 @@ impl Book {
         Ok(())
     }
 
-    fn read_item(&mut self, item: &ItemData, source: &mut Source) -> Checked<Item> {
+    fn read_item(&mut self, id: &str, item: &ItemData, source: &mut Source) -> Checked<Item> {
         let mut bonuses = Vec::new();
         for member in item.stat_up().members()? {
             let amount = member.value.fraction()?;
@@ -67,7 +67,45 @@ impl Book {
             .iter()
             .map(|id| source.catalogue.position::<ArchetypeData>(id.text()?, &id.at));
         let heal = item.heal().number_or(0)?.min(MAX_BOUND);
-        Ok(Item { slots: Vec::new(), archetypes: archetypes.collect::<Checked<_>>()?, traits, bonuses, heal })
+        let (archetypes, revives) = (archetypes.collect::<Checked<_>>()?, heal > 0 && item.revives().flag()?);
+        Ok(Item {
+            id: id.to_owned(),
+            slots: Vec::new(),
+            archetypes,
+            traits,
+            bonuses,
+            heal,
+            revives,
+            cures: false,
+            is_hidden: false,
+        })
+    }
+
+    /// Adds a slot that the sheet does not show, and an item with these traits for it. Gives their places.
+    pub fn add_hidden_gear(
+        &mut self,
+        id: &str,
+        traits: Field<TraitData>,
+        at: &Json,
+        source: &mut Source,
+    ) -> Checked<(usize, usize)> {
+        let traits = self.read_traits(traits, source)?;
+        traits.iter().for_each(|worn| self.allow_step(worn.stat, &worn.add));
+        let (slot, item) = (self.slots.len(), self.items.len());
+        self.slots.push((format!("the status {id}"), SlotData::of(at)));
+        self.hidden_slots += 1;
+        self.items.push(Item {
+            id: format!("the status {id}"),
+            slots: vec![slot],
+            archetypes: Vec::new(),
+            traits,
+            bonuses: Vec::new(),
+            heal: 0,
+            revives: false,
+            cures: false,
+            is_hidden: true,
+        });
+        Ok((slot, item))
     }
 }
 

@@ -93,6 +93,7 @@ pub struct Person {
 }
 
 pub struct Item {
+    pub id: String,
     /// Those that it fits, in their order.
     pub slots: Vec<usize>,
     /// Who may put it on. Anyone may if this is empty.
@@ -100,11 +101,21 @@ pub struct Item {
     pub traits: Vec<Trait>,
     pub bonuses: Vec<(usize, BigRational)>,
     pub heal: i64,
+    pub revives: bool,
+    /// Using it ends some status.
+    pub cures: bool,
+    /// No pack's item, but the traits of a status, which is worn in a slot of its own while it lasts.
+    pub is_hidden: bool,
 }
 
 impl Item {
+    /// It may be used in a battle.
+    pub fn is_a_remedy(&self) -> bool {
+        self.is_used_up() && (self.heal > 0 || self.cures)
+    }
+
     pub fn is_used_up(&self) -> bool {
-        self.slots.is_empty() && (self.heal > 0 || !self.bonuses.is_empty())
+        self.slots.is_empty() && (self.heal > 0 || self.cures || !self.bonuses.is_empty())
     }
 }
 
@@ -131,6 +142,41 @@ pub struct Skill {
     pub cost: Option<(usize, i64)>,
     /// Its turns, and its chance in percent.
     pub stun: Option<(i64, i64)>,
+    /// What only other features make use of.
+    pub extras: SkillExtras,
+    /// No pack's action, but the formula of a status.
+    pub is_hidden: bool,
+}
+
+impl Skill {
+    /// Otherwise it only stuns, gives a status or cures one.
+    pub fn has_amount(&self) -> bool {
+        !self.formula.written.text().is_ok_and(str::is_empty)
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct SkillExtras {
+    /// Its `Type` is `ToAlias`, or is none and it helps.
+    pub is_for_an_ally: bool,
+    /// Where it says that it is for a whole side, if it does.
+    pub for_all: Option<Location>,
+    pub revives: bool,
+    pub element: Option<Json>,
+    pub status: Option<Affliction>,
+    /// Ids of statuses, with commas between them.
+    pub cures: Option<Json>,
+    /// Its stun is given by `StateTurns`, of which Stats Engine's battles lose the last.
+    pub has_a_long_stun: bool,
+}
+
+#[derive(Clone)]
+pub struct Affliction {
+    /// A place in the catalogue.
+    pub status: usize,
+    /// In place of the status's own.
+    pub turns: Option<i64>,
+    pub percent: i64,
 }
 
 /// A change to a character, or to the bag.
@@ -171,6 +217,8 @@ pub struct Book {
     pub first_pattern: Option<usize>,
     /// Their ids and items, in their order.
     pub slots: Vec<(String, SlotData)>,
+    /// The last ones, which hold the traits of statuses.
+    pub hidden_slots: usize,
     pub items: Vec<Item>,
     pub skills: Vec<Skill>,
     pub curve: Formula,
@@ -212,7 +260,7 @@ impl Source<'_> {
     }
 
     /// A broken formula gives 0.
-    fn formula_or_zero(&mut self, written: &Json) -> Checked<Formula> {
+    pub fn formula_or_zero(&mut self, written: &Json) -> Checked<Formula> {
         let zero = || Formula { expr: Expr::whole(0), written: written.clone() };
         Ok(self.formula(written, "it gives 0")?.unwrap_or_else(zero))
     }
@@ -233,6 +281,7 @@ impl Book {
             people: Vec::new(),
             first_pattern: None,
             slots: Vec::new(),
+            hidden_slots: 0,
             items: Vec::new(),
             skills: Vec::new(),
             curve: source

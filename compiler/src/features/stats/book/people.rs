@@ -68,6 +68,22 @@ impl Book {
         if let Some(known) = self.people.iter().position(|person| person.id == id) {
             return Ok(known);
         }
+        self.add_person(id, at, source)
+    }
+
+    /// As `person`, for one of whom the game makes copies. One of the cast gets a second place for that.
+    pub fn pattern(&mut self, id: &str, at: &Location, source: &mut Source) -> Checked<usize> {
+        let id =
+            source.catalogue.entry::<CharacterData>(id).map_or_else(|| id.to_lowercase(), |entry| entry.id);
+        let cast = *self.first_pattern.get_or_insert(self.people.len());
+        match self.people[cast..].iter().position(|person| person.id == id) {
+            Some(known) => Ok(cast + known),
+            None => self.add_person(id, at, source),
+        }
+    }
+
+    fn add_person(&mut self, id: String, at: &Location, source: &mut Source) -> Checked<usize> {
+        let entry = source.catalogue.entry::<CharacterData>(&id);
         check_count(self.people.len() + 1, MAX_PEOPLE, "characters with sheets", at)?;
         let mut person = Person {
             id,

@@ -6,9 +6,9 @@ use rpg64_language::diagnostics::Checked;
 use rpg64_language::formula::{Expr, Operator};
 
 use super::values::Values;
-use super::{Book, Effect, Formula, MAX_BOUND, Skill, check_count};
-use crate::features::stats::kinds::{ActionData, ValueKey};
-use crate::pack::{Json, Source};
+use super::{Affliction, Book, Effect, Formula, MAX_BOUND, Skill, SkillExtras, check_count};
+use crate::features::stats::kinds::{ActionData, AnyStatus, ValueKey};
+use crate::pack::{Json, Source, View};
 
 /// The number of each takes a byte.
 const MAX_SKILLS: usize = 250;
@@ -39,11 +39,44 @@ impl Book {
         Ok(Some(self.skills.len() - 1))
     }
 
+    /// Adds one that nobody knows, and that takes effect whenever another feature says. `item` has its `Name`.
+    pub fn add_hidden_skill(
+        &mut self,
+        id: String,
+        item: &Json,
+        formula: Formula,
+        effect: Effect,
+    ) -> Checked<usize> {
+        check_count(self.skills.len() + 1, MAX_SKILLS, "skills and statuses", &item.at)?;
+        self.skills.push(Skill {
+            id,
+            item: ActionData::of(item),
+            formula,
+            effect,
+            is_for_self: true,
+            points: 0,
+            range: 1,
+            range_at: None,
+            cost: None,
+            stun: None,
+            extras: SkillExtras::default(),
+            is_hidden: true,
+        });
+        Ok(self.skills.len() - 1)
+    }
+
     fn read_skill(&self, id: &str, item: &ActionData, source: &mut Source) -> Checked<Skill> {
         let mut values = Values::read(item, source)?;
-        if ![ValueKey::Formula, ValueKey::Attack, ValueKey::Defence, ValueKey::State, ValueKey::Turn]
-            .into_iter()
-            .any(|key| values.has(key))
+        if ![
+            ValueKey::Formula,
+            ValueKey::Attack,
+            ValueKey::Defence,
+            ValueKey::State,
+            ValueKey::Turn,
+            ValueKey::Cures,
+        ]
+        .into_iter()
+        .any(|key| values.has(key))
         {
             match PLAIN_ACTIONS.into_iter().find(|(plain, ..)| plain.eq_ignore_ascii_case(id)) {
                 Some((_, key, value)) => values.supply(key, value, &item.at),
@@ -53,20 +86,32 @@ impl Book {
                 ),
             }
         }
-        let stun = stun(&mut values, source)?;
-        let (formula, effect) = amount(&mut values, item, source)?;
+        let mut extras = SkillExtras { cures: values.take(ValueKey::Cures), ..SkillExtras::default() };
+        let stun = stun(&mut values, &mut extras, source)?;
+        let (formula, effect) = amount(&mut values, item, &mut extras, source)?;
+        let aim = aim_of(item, source);
+        let helps = matches!(effect, Effect::Heal | Effect::Shield) || extras.cures.is_some();
+        extras.is_for_an_ally = aim == "ToAlias" || aim == "Active" && helps;
+        if let Some(targets) = values.take(ValueKey::Targets) {
+            extras.for_all = (targets.one_of("word", &["one", "all"])? == 1).then_some(targets.at);
+        }
+        if matches!(effect, Effect::Damage | Effect::Pierce) {
+            extras.element = values.take(ValueKey::Element);
+        }
         let range = values.take(ValueKey::Range);
         let skill = Skill {
             id: id.to_owned(),
             item: item.clone(),
             formula,
             effect,
-            is_for_self: is_for_self(item, source),
+            is_for_self: aim == "ToSelf",
             range: range.as_ref().map_or(Ok(1), |range| range.whole_number(1..=100))?,
             range_at: range.map(|range| range.at),
             points: values.number_or(ValueKey::RequiredPoint, 0, 0..=255)?,
             cost: values.take(ValueKey::Cost).and_then(|cost| self.cost(&cost, source)),
             stun,
+            extras,
+            is_hidden: false,
         };
         values.warn_of_the_rest(source);
         Ok(skill)
@@ -92,22 +137,30 @@ impl Book {
     }
 }
 
-fn is_for_self(item: &ActionData, source: &mut Source) -> bool {
+/// Its `Type`. `Active` leaves it to what the skill does.
+fn aim_of(item: &ActionData, source: &mut Source) -> &'static str {
     const TYPES: [&str; 5] = ["ToSelf", "ToEnemy", "ToAlias", "Active", "Passive"];
-    let Some(written) = item.target().filled() else { return false };
+    let Some(written) = item.target().filled() else { return "Active" };
     match written.one_of("type", &TYPES).map(|known| TYPES[known]) {
         Ok("Passive") => source.warn(&written.at, "no skill is passive, so this one is used like any other"),
-        Ok(known) => return known == "ToSelf",
+        Ok(known) => return known,
         Err(unknown) => source.warnings.push(unknown.into_warning("this skill is `ToEnemy`")),
     }
-    false
+    "Active"
 }
 
 /// The formula of the amount, and what is done with that.
-fn amount(values: &mut Values, item: &ActionData, source: &mut Source) -> Checked<(Formula, Effect)> {
+fn amount(
+    values: &mut Values,
+    item: &ActionData,
+    extras: &mut SkillExtras,
+    source: &mut Source,
+) -> Checked<(Formula, Effect)> {
     let formula = if let Some(written) = values.take(ValueKey::Formula) {
         let formula = source.formula_or_zero(&written)?;
-        if values.take(ValueKey::Effect).is_some_and(|effect| heals(&effect, source)) {
+        let effect = values.take(ValueKey::Effect);
+        extras.revives = effect.as_ref().is_some_and(|effect| effect.one_of("effect", &["revive"]).is_ok());
+        if extras.revives || effect.is_some_and(|effect| heals(&effect, source)) {
             return Ok((formula, Effect::Heal));
         }
         formula
@@ -145,14 +198,22 @@ fn pierces(written: &Json, source: &mut Source) -> bool {
 }
 
 /// The turns that it costs its target, and its chance in percent.
-fn stun(values: &mut Values, source: &mut Source) -> Checked<Option<(i64, i64)>> {
+/// A `State` that the packs define goes to `extras` instead.
+fn stun(values: &mut Values, extras: &mut SkillExtras, source: &mut Source) -> Checked<Option<(i64, i64)>> {
     if let Some(state) = values.take(ValueKey::State) {
+        if let Ok(status) = source.catalogue.position::<AnyStatus>(state.text()?, &state.at) {
+            let turns = Some(values.number_or(ValueKey::StateTurns, 0, -1..=254)?).filter(|turns| *turns > 0);
+            let percent = values.number_or(ValueKey::StateChance, 100, 0..=100)?;
+            extras.status = Some(Affliction { status, turns, percent });
+            return Ok(None);
+        }
         if !state.text()?.to_lowercase().contains("stun") {
-            source.warn(&state.at, "the only state is a stun, so this one is skipped");
+            source.warn(&state.at, "no `status_effect` has this id, and it names no stun, so it is skipped");
             values.take(ValueKey::StateTurns);
             values.take(ValueKey::StateChance);
             return Ok(None);
         }
+        extras.has_a_long_stun = true;
         let turns = values.number_or(ValueKey::StateTurns, 1, -1..=255)?.max(1);
         return Ok(Some((turns, values.number_or(ValueKey::StateChance, 100, 0..=100)?)));
     }

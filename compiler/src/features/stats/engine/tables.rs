@@ -17,8 +17,17 @@ const BOUND_BYTES: usize = 2;
 const SPARE_SKILL_PLACES: usize = 8;
 
 /// The entry that each table of items has for `NO_ITEM`.
-static NO_ITEM: Item =
-    Item { slots: Vec::new(), archetypes: Vec::new(), traits: Vec::new(), bonuses: Vec::new(), heal: 0 };
+static NO_ITEM: Item = Item {
+    id: String::new(),
+    slots: Vec::new(),
+    archetypes: Vec::new(),
+    traits: Vec::new(),
+    bonuses: Vec::new(),
+    heal: 0,
+    revives: false,
+    cures: false,
+    is_hidden: false,
+};
 
 fn bytes(value: i64, count: usize) -> impl Iterator<Item = usize> {
     value.to_le_bytes().into_iter().take(count).map(usize::from)
@@ -73,6 +82,12 @@ impl Engine {
             ("ARCHETYPES", book.archetypes.len()),
             ("ITEMS", book.items.len()),
             ("SLOTS", book.slots.len()),
+            ("SHOWN_SLOTS", book.slots.len() - book.hidden_slots),
+            ("HAS_REVIVING_ITEMS", book.items.iter().any(|item| item.revives).into()),
+            ("HAS_CURES", book.items.iter().any(|item| item.cures).into()),
+            ("HAS_REVIVING_SKILLS", book.skills.iter().any(|skill| skill.extras.revives).into()),
+            ("HAS_STATUSES", 0),
+            ("HAS_ELEMENTS", 0),
             ("SKILLS", book.skills.len()),
             ("SKILL_PLACES", book.skills.len().min(2 * book.most_skills_taught() + SPARE_SKILL_PLACES)),
             ("FIGHTER_BYTES", self.fighter_offsets().len()),
@@ -146,11 +161,12 @@ impl Engine {
         let items = || std::iter::once(&NO_ITEM).chain(&self.book.items);
         let kind = |item: &Item| match item {
             _ if item.is_used_up() => "ITEM_KIND_USED_UP",
-            _ if item.traits.is_empty() => "ITEM_KIND_PLAIN",
+            _ if item.traits.is_empty() || item.is_hidden => "ITEM_KIND_PLAIN",
             _ => "ITEM_KIND_GEAR_WITH_TRAITS",
         };
         let wearers = |item: &Item| item.archetypes.iter().map(|index| counted(Some(*index))).collect();
         tables.source.byte_table("item_kind", items().map(kind));
+        tables.source.byte_table("item_revives", items().map(|item| item.revives));
         tables.lists("item_changes", items().map(|item| self.changes(item)));
         tables.lists("item_slots", items().map(|item| item.slots.clone()));
         tables.lists("item_archetypes", items().map(wearers));
@@ -194,6 +210,10 @@ impl Engine {
             .source
             .byte_table("skill_effect", skills().map(effect))
             .byte_table("skill_is_for_self", skills().map(|skill| skill.is_for_self))
+            .byte_table("skill_is_for_an_ally", skills().map(|skill| skill.extras.is_for_an_ally))
+            .byte_table("skill_is_for_all", skills().map(|skill| skill.extras.for_all.is_some()))
+            .byte_table("skill_revives", skills().map(|skill| skill.extras.revives))
+            .byte_table("skill_has_amount", skills().map(Skill::has_amount))
             .byte_table("skill_points", skills().map(|skill| skill.points))
             .byte_table("skill_pool", skills().map(pool))
             .byte_table("skill_stun_turns", stuns().map(|(turns, _)| turns))

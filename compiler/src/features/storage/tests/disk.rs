@@ -103,7 +103,11 @@ fn disks_during_a_save(player: &mut Player, new: &[u8]) -> Vec<Disk> {
 }
 
 /// `fresh` has just been switched on, and reads what a cut has left. Gives how many cuts left the old and the new.
-fn expect_power_cuts_to_lose_nothing(mut player: Player, fresh: &Player, most_left_marked: u16) -> [usize; 2] {
+fn expect_power_cuts_to_lose_nothing(
+    mut player: Player,
+    fresh: &Player,
+    most_left_marked: u16,
+) -> [usize; 2] {
     let [old, new, neighbour, letter, later] = [1, 2, 3, 4, 5].map(|seed| bytes(seed, 700));
     let mut disk = blank();
     disk.add_file("letter", FileKind::Sequential, &letter).unwrap();

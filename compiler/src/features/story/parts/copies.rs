@@ -65,8 +65,16 @@ impl Originals {
         let passing = named.filter(|(_, described)| {
             !(matches!(described.original, Original::Text(_)) && row.has_lasting_texts())
         });
-        passing.flat_map(|first| {
-            std::iter::successors(Some(first), |(_, last)| self.0.get_key_value(last.goes_on_to.as_ref()?))
+        passing.flat_map(|(label, _)| self.with_sequels(label))
+    }
+
+    /// What has this label, and all that it goes on to.
+    fn with_sequels<'a>(
+        &'a self,
+        label: &str,
+    ) -> impl Iterator<Item = (&'a String, &'a Described)> + use<'a> {
+        std::iter::successors(self.0.get_key_value(label), |(_, last)| {
+            self.0.get_key_value(last.goes_on_to.as_ref()?)
         })
     }
 
@@ -99,6 +107,11 @@ impl Story {
                 row.rename(|name| {
                     labels.iter().any(|label| label == name).then(|| label_in(table.part, name))
                 });
+            }
+        }
+        for (_, label) in &self.numbered_conditions {
+            for (_, described) in originals.with_sequels(label) {
+                homes.entry(described.original).or_default().insert(RESIDENT);
             }
         }
         // The engine's own formulas are named by no step.

@@ -91,6 +91,10 @@ impl Story {
             let place =
                 outline.plan.add_place(format!("scenario `{}`", self.script.scenarios[scenario].name));
             let units = add_table(table, place, &mut outline);
+            // It is too short to be worth a load.
+            units.iter().for_each(|unit| {
+                outline.plan.units[*unit].stays |= self.script.scenarios[scenario].is_an_opening
+            });
             let first = units.iter().find(|unit| !outline.plan.units[**unit].stays);
             first_units.extend(first.map(|unit| (scenario, *unit)));
             outline.units_of_rows.push(units);

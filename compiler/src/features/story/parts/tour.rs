@@ -51,7 +51,7 @@ impl Tour {
         if self.scenes_left.is_empty() || prompt.state().get("next_scene") != NO_SCENE as i64 {
             return false;
         }
-        let label = self.scenes_left.pop().map(|scene| story.scene_label(scene).to_string());
+        let label = self.scenes_left.pop().map(|scene| story.script.scene_label(scene).to_string());
         let Some(address) = label.and_then(|label| prompt.rules.addresses().of(&label)) else { return false };
         let spot = prompt.state().variable("next_scene").spot();
         prompt.set(spot, address.into());

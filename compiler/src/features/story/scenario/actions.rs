@@ -1,10 +1,12 @@
 //! The `action` command.
 
+use std::ops::RangeInclusive;
+
 use num_traits::{Signed, ToPrimitive};
 use rpg64_language::diagnostics::{Checked, did_you_mean};
 
 use super::unread::Unread;
-use super::{Command, Reader, Who, values};
+use super::{Command, Reader, Who, values, verbs};
 use crate::features::stats::book::{Act, HEALTH, MAX_COUNT, MAX_EXP};
 use crate::features::stats::kinds::{ArchetypeData, ItemData};
 use crate::pack::{Json, Kind};
@@ -35,8 +37,14 @@ impl Reader<'_, '_> {
         if let Some((_, read)) = ACTIONS.iter().find(|(known, _)| *known == name) {
             return read(self, parts);
         }
+        if let Some(verb) = verbs().find(|verb| verb.name == name) {
+            return self.verb(verb, parts);
+        }
         parts.skip_all();
-        let hint = did_you_mean(&name, ACTIONS.map(|(known, _)| known));
+        let hint = did_you_mean(
+            &name,
+            ACTIONS.map(|(known, _)| known).into_iter().chain(verbs().map(|verb| verb.name)),
+        );
         self.warn(&written.at, format!("unknown action `{name}` is skipped{hint}"));
         Ok(Command::Nothing)
     }
@@ -55,12 +63,40 @@ impl Reader<'_, '_> {
     }
 }
 
+/// An amount that is no plain number.
+fn formula_in(written: Option<&Json>) -> Option<&Json> {
+    written.filter(|written| written.text().is_ok_and(|text| !values::looks_like_number(text)))
+}
+
+impl Reader<'_, '_> {
+    fn reckoned(
+        &mut self,
+        who: Who,
+        act: Act,
+        formula: &Json,
+        limits: RangeInclusive<i64>,
+    ) -> Checked<Command> {
+        if !self.is_a_formula(formula.text()?) {
+            return Err(formula
+                .at
+                .error("expected a number, or a formula of flags and variables that lines set"));
+        }
+        Ok(Command::ReckonedAct { who, act, formula: self.formula(formula, Some(limits))? })
+    }
+}
+
 fn add_bonus(reader: &mut Reader, parts: &mut Unread) -> Checked<Command> {
     let who = reader.who(parts, PLAYER)?;
-    let amount = values::fraction(parts.argument(&VALUE)?.unwrap_or(&Json::literal("1", &parts.line.at)))?;
+    let one = Json::literal("1", &parts.line.at);
+    let written = parts.argument(&VALUE)?.unwrap_or(&one);
+    let formula = formula_in(Some(written));
+    let amount = values::fraction(if formula.is_some() { &one } else { written })?;
     let Some(stat) = reader.stat(parts.required(&["stat", "id"])?, "gets no bonus")? else {
         return Ok(Command::Nothing);
     };
+    if let Some(formula) = formula {
+        return reader.reckoned(who, Act::AddBonus(stat, amount), formula, -MAX_EXP..=MAX_EXP);
+    }
     reader.book.allow_step(stat, &amount);
     Ok(Command::Act(who, Act::AddBonus(stat, amount)))
 }
@@ -73,6 +109,9 @@ fn set_archetype(reader: &mut Reader, parts: &mut Unread) -> Checked<Command> {
 
 fn add_exp(reader: &mut Reader, parts: &mut Unread) -> Checked<Command> {
     let (who, written) = (reader.who(parts, Who::Party)?, parts.required(&VALUE)?);
+    if formula_in(Some(written)).is_some() {
+        return reader.reckoned(who, Act::AddExp(1), written, 0..=MAX_EXP);
+    }
     let amount = values::fraction(written)?;
     if amount.is_negative() {
         reader.warn(&written.at, "exp is never taken away, so this is skipped");
@@ -132,7 +171,11 @@ fn unequip(reader: &mut Reader, parts: &mut Unread) -> Checked<Command> {
 
 fn change_bag(reader: &mut Reader, parts: &mut Unread, act: fn(usize, i64) -> Act) -> Checked<Command> {
     let item = reader.place_of::<ItemData>(parts.required(&["id", "item"])?)?;
-    let count = parts.argument(&COUNT)?.map_or(Ok(1), |count| values::whole_number(count, 1..=MAX_COUNT))?;
+    let written = parts.argument(&COUNT)?;
+    if let Some(formula) = formula_in(written) {
+        return reader.reckoned(PLAYER, act(item, 1), formula, 0..=MAX_COUNT);
+    }
+    let count = written.map_or(Ok(1), |count| values::whole_number(count, 1..=MAX_COUNT))?;
     Ok(Command::Act(PLAYER, act(item, count)))
 }
 

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use rpg64_language::diagnostics::{Checked, did_you_mean, gather};
+use rpg64_language::diagnostics::{Checked, Location, did_you_mean, gather};
 
 use super::line::{COMMANDS, LABEL, Line};
+use super::unfolding::AFTER_THE_CALL;
 use super::unread::Unread;
-use super::{Choice, Command, File, Reader, Step, values};
+use super::{Choice, Command, Reader, Step, values};
 use crate::pack::Json;
 
 /// Stats Engine's own, for images and sounds that a C64 cannot hold.
@@ -17,7 +18,9 @@ const MAX_CHOICES: usize = 50;
 
 /// A file's labels, and the step after the line being read.
 struct Targets<'a> {
-    labels: &'a BTreeMap<&'a str, usize>,
+    /// By their scopes and names.
+    labels: &'a BTreeMap<(usize, &'a str), usize>,
+    scope: usize,
     next: usize,
 }
 
@@ -26,10 +29,16 @@ impl Targets<'_> {
         let Some(label) = label else { return Ok(self.next) };
         let name = label.text()?.trim_start_matches(LABEL).trim_start();
         let unknown = || {
-            let hint = did_you_mean(name, self.labels.keys());
+            let own = self.labels.keys().filter(|(scope, _)| *scope == self.scope);
+            let hint = did_you_mean(name, own.map(|(_, name)| name));
             label.at.error(format!("this scenario has no label `{name}`{hint}"))
         };
-        self.labels.get(name).copied().ok_or_else(unknown)
+        self.labels.get(&(self.scope, name)).copied().ok_or_else(unknown)
+    }
+
+    /// Where the call that the line belongs to is over.
+    fn after_the_call(&self) -> Option<usize> {
+        self.labels.get(&(self.scope, AFTER_THE_CALL)).copied()
     }
 
     /// The labels for success and for failure.
@@ -47,11 +56,18 @@ fn steps_of(line: &Line) -> usize {
 }
 
 impl Reader<'_, '_> {
-    pub(super) fn read_steps(&mut self, file: &File) -> Checked<()> {
-        let (first, labels) = (self.script.steps.len(), self.labels(file));
+    pub(super) fn read_steps(&mut self, lines: &[Line], file: &Location) -> Checked<()> {
+        let (first, labels) = (self.script.steps.len(), self.labels(lines));
         let mut open_choice = None;
-        let outcome = gather(file.lines.iter().map(|line| {
-            let targets = Targets { labels: &labels, next: self.script.steps.len() + steps_of(line) };
+        let outcome = gather(lines.iter().map(|line| {
+            let targets = Targets {
+                labels: &labels,
+                scope: line.scope,
+                next: self.script.steps.len() + steps_of(line),
+            };
+            if line.command != "option" {
+                self.inserts = 0;
+            }
             let outcome = self.read_line(line, open_choice, &targets);
             // In place of a faulty line stands one that its options can still join.
             let stand_in = || Step {
@@ -64,7 +80,7 @@ impl Reader<'_, '_> {
             }
             outcome
         }));
-        self.script.steps.push(Step { command: Command::End, at: file.at.clone() });
+        self.script.steps.push(Step { command: Command::End, at: file.clone() });
         outcome?;
         for step in &self.script.steps[first..] {
             if matches!(&step.command, Command::Choose { choices, .. } if choices.is_empty()) {
@@ -76,10 +92,10 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
-    fn labels<'f>(&mut self, file: &'f File) -> BTreeMap<&'f str, usize> {
+    fn labels<'f>(&mut self, lines: &'f [Line]) -> BTreeMap<(usize, &'f str), usize> {
         let (mut labels, mut step) = (BTreeMap::new(), self.script.steps.len());
-        for line in &file.lines {
-            if line.label().is_some_and(|name| *labels.entry(name).or_insert(step) != step) {
+        for line in lines {
+            if line.label().is_some_and(|name| *labels.entry((line.scope, name)).or_insert(step) != step) {
                 self.warn(&line.at, "this label is given twice, and jumps go to the first");
             }
             step += steps_of(line);
@@ -96,12 +112,21 @@ impl Reader<'_, '_> {
             let command = Command::When(condition, [targets.next - 1, targets.next]);
             self.script.steps.push(Step { command, at: line.at.clone() });
         }
+        self.is_setting_a_variable = line.command.ends_with("set");
         let command = match line.command.as_str() {
             "option" => {
                 self.option(&mut parts, condition, open_choice, targets).map(|()| Command::Nothing)?
             }
+            "call" => {
+                parts.name("a scenario")?;
+                let jump = condition.zip(targets.after_the_call());
+                jump.map_or(Command::Nothing, |(condition, after)| {
+                    Command::When(condition, [targets.next, after])
+                })
+            }
             _ => self.command(&mut parts, targets)?,
         };
+        self.is_setting_a_variable = false;
         self.script.steps.push(Step { command, at: line.at.clone() });
         parts.report(self.source.warnings)
     }
@@ -139,11 +164,10 @@ impl Reader<'_, '_> {
                 Command::Check(self.check(parts)?.into(), targets.find_both(labels)?)
             }
             "flag" => self.set_flag(parts)?,
-            "set" => self.set_variable(parts)?,
+            "set" | "cset" => self.set_variable(parts)?,
             "action" => self.action(parts)?,
             "switch_scene" => self.switch_scene(&parts.name("a scene")?)?,
-            "end" => Command::End,
-            "cset" => self.skip_formula(parts),
+            "end" => targets.after_the_call().map_or(Command::End, Command::Goto),
             other => {
                 if !PRESENTATION.split(' ').any(|known| known == other) {
                     let known = COMMANDS.iter().map(|(name, _)| *name).chain(PRESENTATION.split(' '));

@@ -6,7 +6,8 @@ use rpg64_language::formula::{self, Expr, Kind, Operator};
 
 use super::flags::FLAG_NUMBERS;
 use super::quotes::inside;
-use super::{Condition, Probe, Reader};
+use super::{Condition, Probe, Reader, Terms};
+use crate::features::VOCABULARIES;
 use crate::features::stats::kinds::{ArchetypeData, ItemData};
 use crate::pack::Json;
 
@@ -43,6 +44,17 @@ fn may_take_text(operator: Operator, operands: &[Expr], place: usize) -> bool {
     }
 }
 
+impl Probe {
+    /// The name that stands for it in a condition with these probes, which it joins if it is new.
+    pub fn among(self, probes: &mut Vec<Self>) -> Expr {
+        let place = probes.iter().position(|known| *known == self).unwrap_or(probes.len());
+        if place == probes.len() {
+            probes.push(self);
+        }
+        Expr::name(place.to_string())
+    }
+}
+
 impl Reader<'_, '_> {
     /// Gives its place in the script. A broken one never holds, and a blank one always does.
     pub(super) fn condition(&mut self, written: &Json) -> Checked<usize> {
@@ -65,8 +77,8 @@ impl Reader<'_, '_> {
     }
 
     /// A quoted text, a call of one of `FUNCTIONS`, or a flag whose name has signs in it.
-    fn own_name_length(&self, text: &str) -> Option<usize> {
-        if let Some(length) = quoted_length(text) {
+    pub(super) fn own_name_length(&self, text: &str) -> Option<usize> {
+        if let Some(length) = quoted_length(text).or_else(|| Some(self.term_at(text)?.1)) {
             return Some(length);
         }
         let is_function =
@@ -78,8 +90,14 @@ impl Reader<'_, '_> {
         (length > 0 && self.flag_places.contains_key(&text[..length].to_lowercase())).then_some(length)
     }
 
+    /// The other feature whose term a text starts with, and the term's length.
+    fn term_at(&self, text: &str) -> Option<(&'static Terms, usize)> {
+        let mut all = VOCABULARIES.iter().filter_map(|vocabulary| vocabulary.terms.as_ref());
+        all.find_map(|terms| Some((terms, (terms.length)(self.source.catalogue, text)?)))
+    }
+
     /// With each name replaced by a number, or by the place of its probe.
-    fn resolved(
+    pub(super) fn resolved(
         &mut self,
         expr: &Expr,
         may_be_text: bool,
@@ -123,7 +141,9 @@ impl Reader<'_, '_> {
     }
 
     fn is_text_and_no_flag(&self, name: &str, as_written: &str) -> bool {
-        self.flag_texts.contains_key(as_written) && !self.flag_places.contains_key(&name.to_lowercase())
+        self.flag_texts.contains_key(as_written)
+            && !self.flag_places.contains_key(&name.to_lowercase())
+            && self.variable_called(name).is_none()
     }
 
     fn text(&mut self, text: &str, at: &Location) -> Checked<Expr> {
@@ -147,16 +167,24 @@ impl Reader<'_, '_> {
     }
 
     fn reading(&mut self, name: &str, at: &Location, probes: &mut Vec<Probe>) -> Checked<Expr> {
+        if let Some((terms, _)) = self.term_at(name) {
+            return (terms.read)(self, &Json::literal(name, at), probes);
+        }
         let probe = match name.strip_suffix(')').and_then(|call| call.split_once('(')) {
             Some((function, arguments)) => self.call(&function.trim().to_lowercase(), arguments, at)?,
-            None => self.known_flag(name, at).map(Probe::Flag),
+            None => match self.variable_called(name) {
+                Some(variable) if self.means_the_variable(name, at) => Some(Probe::Variable(variable)),
+                _ => self.known_flag(name, at).map(Probe::Flag),
+            },
         };
-        let Some(probe) = probe else { return Ok(Expr::whole(0)) };
-        let place = probes.iter().position(|known| *known == probe).unwrap_or(probes.len());
-        if place == probes.len() {
-            probes.push(probe);
-        }
-        Ok(Expr::name(place.to_string()))
+        Ok(probe.map_or(Expr::whole(0), |probe| probe.among(probes)))
+    }
+
+    /// Where a flag has the same name, only `${name}` does, and any name in a line that sets a variable.
+    fn means_the_variable(&self, name: &str, at: &Location) -> bool {
+        self.is_setting_a_variable
+            || at.text().contains("${")
+            || !self.flag_places.contains_key(&name.to_lowercase())
     }
 
     /// `None` comes with a warning.

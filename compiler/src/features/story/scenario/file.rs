@@ -4,10 +4,10 @@ use rpg64_language::diagnostics::{Checked, Location, gather};
 
 use super::header::Header;
 use super::line::Line;
-use crate::pack::Source;
+use crate::pack::{Json, Source};
 
 /// A full cartridge has about ten bytes for each of this many.
-const MAX_LINES: usize = 100_000;
+pub const MAX_LINES: usize = 100_000;
 /// Pasted text brings these along, and nobody can see them.
 const INVISIBLE: [char; 5] = ['\u{200B}', '\u{200E}', '\u{200F}', '\u{2060}', '\u{FEFF}'];
 
@@ -16,6 +16,16 @@ pub struct File {
     pub(super) at: Location,
     pub(super) header: Header,
     pub(super) lines: Vec<Line>,
+    pub(super) origin: Origin,
+}
+
+/// Other features bring scenarios of their own, which no author can name.
+pub enum Origin {
+    Written,
+    /// It starts with the lines of the scenario that has this name, if any.
+    Attached(Option<Json>),
+    /// It plays first in the scene that has this name.
+    Opening(Json),
 }
 
 /// `None` for a blank line or a comment.
@@ -40,6 +50,16 @@ impl File {
             .ok_or_else(|| at.error(format!("scenarios may have {MAX_LINES} lines in all")))?;
         let (header, body) = Header::read(&lines, source.warnings)?;
         let lines = gather(body.iter().map(Line::read))?;
-        Ok(Self { name: name.to_owned(), at: at.clone(), header, lines })
+        Ok(Self { name: name.to_owned(), at: at.clone(), header, lines, origin: Origin::Written })
+    }
+
+    pub fn has_action(&self, name: &str) -> bool {
+        self.lines.iter().any(|line| line.action().as_deref() == Some(name))
+    }
+
+    /// One that a feature brings. Each of `lines` is a text of one line or more.
+    pub fn of_a_feature(name: String, at: &Location, origin: Origin, lines: &[Location]) -> Checked<Self> {
+        let lines = lines.iter().flat_map(Location::lines).filter_map(contents).map(|line| Line::read(&line));
+        Ok(Self { name, at: at.clone(), header: Header::default(), lines: gather(lines)?, origin })
     }
 }

@@ -6,12 +6,15 @@ use rpg64_language::Range;
 use rpg64_language::diagnostics::{Checked, Location};
 use rpg64_language::formula::{self, Kind};
 
+use super::reckoning::spelt_out;
 use super::unread::Unread;
 use super::{Command, Reader, values};
 use crate::pack::Json;
 
 /// A flag that holds a text has a number below these.
 pub const FLAG_NUMBERS: std::ops::RangeInclusive<i64> = -30_000..=30_000;
+/// All that a flag or a variable can hold, its texts included.
+pub const STORED_NUMBERS: Range = Range::new(i16::MIN as i64, i16::MAX as i64);
 const MAX_FLAGS: usize = 4000;
 const MAX_FLAG_TEXTS: usize = 1000;
 const COUNTING_SIGNS: [&str; 8] = ["+=", "-=", "*=", ":=", "==", "++", "--", "+ "];
@@ -21,52 +24,96 @@ pub struct Flag {
     pub name: String,
     /// 0, and each value that it is ever set to.
     pub values: BTreeSet<i64>,
+    /// A formula sets it too, so it may have any other.
+    pub is_reckoned: bool,
 }
 
 impl Flag {
     pub fn range(&self) -> Range {
+        if self.is_reckoned {
+            return STORED_NUMBERS;
+        }
         Range::around(self.values.iter().map(|value| i128::from(*value)))
     }
 }
 
-/// Whether a value with no quotes, which is no number, was hardly meant as a text either.
-fn is_hardly_a_text(text: &str, flag: &str) -> bool {
+/// Whether a value with no quotes is meant as a formula. A date or a name may have a `-` or a `/` in it.
+fn is_formula(text: &str, flag: &str) -> bool {
+    let is_call = text.contains('(') && text.ends_with(')') && !text.contains(" (");
+    is_call
+        || text.contains("${")
+        || formula::parse(text).is_ok_and(|expr| match expr.kind {
+            Kind::Apply(..) => {
+                text.contains(['+', '*', ' ', '(']) || expr.reads(flag) && expr.names().len() == 1
+            }
+            Kind::Dice(_) => text.starts_with(|first: char| first.is_ascii_digit()),
+            Kind::Name(_) | Kind::Number(_) => false,
+        })
+}
+
+/// Whether a value with no quotes, which is no number and no formula, was hardly meant as a text either.
+fn is_hardly_a_text(text: &str) -> bool {
     let starts_with_number = text.split_once(' ').is_some_and(|(first, _)| values::looks_like_number(first));
     let is_number_with_signs =
         values::looks_like_number(text.trim_matches(|sign: char| !sign.is_alphanumeric()));
-    let is_formula = formula::parse(text).is_ok_and(|expr| match expr.kind {
-        // A date or a name may have a `-` or a `/` in it.
-        Kind::Apply(..) => text.contains(['+', '*', ' ', '(']) || expr.reads(flag) && expr.names().len() == 1,
-        Kind::Dice(_) => text.starts_with(|first: char| first.is_ascii_digit()),
-        Kind::Name(_) => text.starts_with("${"),
-        Kind::Number(_) => false,
-    });
-    let is_counting = COUNTING_SIGNS.iter().any(|sign| text.starts_with(sign));
-    starts_with_number || is_number_with_signs || is_formula || is_counting
+    starts_with_number || is_number_with_signs || COUNTING_SIGNS.iter().any(|sign| text.starts_with(sign))
+}
+
+/// What a `flag` line gives.
+enum Given {
+    Number(i64),
+    Formula(Json),
 }
 
 impl Reader<'_, '_> {
     /// Notes that the flag can have the line's value.
-    pub(super) fn set_flag(&mut self, parts: &mut Unread) -> Checked<Command> {
+    fn flag_and_value(&mut self, parts: &mut Unread) -> Checked<(usize, Given)> {
         let name = parts.word("a name and a value")?;
         let (lower, flag) = (name.text()?.to_lowercase(), self.flag(name)?);
         parts.equals();
         let is_quoted = parts.is_quoted_next();
         let value = parts.name("a name and a value")?;
         let text = value.text()?;
+        let formula = spelt_out(&lower, &value).or_else(|| is_formula(text, &lower).then(|| value.clone()));
         let number = if is_quoted {
             self.flag_value(text, &value.at)?
         } else if values::looks_like_number(text) {
             values::whole_number(&value, FLAG_NUMBERS)?
-        } else if is_hardly_a_text(text, &lower) {
-            return Err(value
-                .at
-                .error("a flag is set to one number or to a text; if this is a text, put it in quotes"));
+        } else if let Some(formula) = formula {
+            self.script.flags[flag].is_reckoned = true;
+            return Ok((flag, Given::Formula(formula)));
+        } else if is_hardly_a_text(text) {
+            let message =
+                "a flag is set to one number, a formula or a text; if this is a text, put it in quotes";
+            return Err(value.at.error(message));
         } else {
             self.flag_value(text, &value.at)?
         };
         self.script.flags[flag].values.insert(number);
-        Ok(Command::SetFlag(flag, number))
+        Ok((flag, Given::Number(number)))
+    }
+
+    pub(super) fn declare_flag(&mut self, parts: &mut Unread) -> Checked<()> {
+        self.flag_and_value(parts).map(drop)
+    }
+
+    pub(super) fn set_flag(&mut self, parts: &mut Unread) -> Checked<Command> {
+        match self.flag_and_value(parts)? {
+            (flag, Given::Number(number)) => Ok(Command::SetFlag(flag, number)),
+            (flag, Given::Formula(formula)) => self.reckon_flag(flag, &formula),
+        }
+    }
+
+    pub fn reckon_flag(&mut self, flag: usize, formula: &Json) -> Checked<Command> {
+        self.script.flags[flag].is_reckoned = true;
+        Ok(Command::ReckonFlag(flag, self.formula(formula, None)?))
+    }
+
+    /// The flag with this name, which can have this value.
+    pub fn flag_with_value(&mut self, name: &Json, value: i64) -> Checked<usize> {
+        let flag = self.flag(name)?;
+        self.script.flags[flag].values.insert(value);
+        Ok(flag)
     }
 
     fn flag(&mut self, name: &Json) -> Checked<usize> {
@@ -77,7 +124,7 @@ impl Reader<'_, '_> {
             return Err(name.at.error(format!("a game may have {MAX_FLAGS} flags at most")));
         }
         self.flag_places.insert(lower.clone(), new);
-        self.script.flags.push(Flag { name: lower, values: [0].into() });
+        self.script.flags.push(Flag { name: lower, values: [0].into(), is_reckoned: false });
         Ok(new)
     }
 

@@ -6,7 +6,7 @@ use super::quotes::QUOTES;
 use super::scanner::{Grammar, Scanner, starts_with_arrow};
 use crate::pack::Json;
 
-pub const COMMANDS: [(&str, Grammar); 15] = [
+pub const COMMANDS: [(&str, Grammar); 17] = [
     ("text", Grammar::Prose),
     ("ptext", Grammar::Prose),
     ("notify", Grammar::Prose),
@@ -16,6 +16,8 @@ pub const COMMANDS: [(&str, Grammar); 15] = [
     ("when", Grammar::Condition),
     ("flag", Grammar::NameAndValue),
     ("set", Grammar::NameAndProse),
+    ("cset", Grammar::NameAndProse),
+    ("call", Grammar::Plain),
     ("draw", Grammar::Plain),
     ("goto", Grammar::Plain),
     ("check", Grammar::Plain),
@@ -26,14 +28,18 @@ pub const COMMANDS: [(&str, Grammar); 15] = [
 /// The command of a line that marks a place. Its first word is the label's name.
 pub const LABEL: &str = ":";
 
+#[derive(Clone)]
 pub struct Line {
     pub at: Location,
+    /// Labels belong to one scope. That of a scenario is 0, and each call in it has its own.
+    pub scope: usize,
     /// In lower case.
     pub command: String,
     /// Empty unless the command is a label or one of `COMMANDS`.
     pub parts: Vec<Part>,
 }
 
+#[derive(Clone)]
 pub struct Part {
     pub role: Role,
     /// Without its quotes.
@@ -42,7 +48,7 @@ pub struct Part {
     pub at: Location,
 }
 
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum Role {
     Word,
     QuotedWord,
@@ -99,10 +105,10 @@ impl Line {
         let label = at.text().strip_prefix(LABEL).map(|name| (LABEL, Grammar::Plain, name));
         let Some((command, grammar, rest)) = label.or_else(|| known_command(at.text())) else {
             let command = at.text().split_whitespace().next().unwrap_or_default().to_lowercase();
-            return Ok(Self { at: at.clone(), command, parts: Vec::new() });
+            return Ok(Self { at: at.clone(), scope: 0, command, parts: Vec::new() });
         };
         let parts = Scanner::new(at, rest, grammar).parts()?;
-        Ok(Self { at: at.clone(), command: command.to_owned(), parts })
+        Ok(Self { at: at.clone(), scope: 0, command: command.to_owned(), parts })
     }
 
     /// Looks at an argument without taking it. An empty value counts as left out.
@@ -124,8 +130,8 @@ impl Line {
         self.first_word().filter(|_| self.command == LABEL).map(|name| name.trim_start_matches(LABEL))
     }
 
-    /// Whether it has an `if=` that decides if it runs. An option's decides if it is listed.
+    /// Whether it has an `if=` that decides if it runs. An option's decides if it is listed, and a call has a jump.
     pub fn is_guarded(&self) -> bool {
-        self.peek("if").is_some() && self.command != "option" && self.command != LABEL
+        self.peek("if").is_some() && !["option", "call", LABEL].contains(&self.command.as_str())
     }
 }

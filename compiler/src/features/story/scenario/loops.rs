@@ -6,7 +6,7 @@ use num_traits::Zero;
 use rpg64_language::diagnostics::{Checked, Diagnostic, gather};
 use rpg64_language::reference::{self, Dice};
 
-use super::{Command, Condition, Probe, Scenario, Script};
+use super::{Command, Condition, Manner, Probe, Scenario, Script};
 
 pub const SILENT_LOOP: &str = "the story goes round here without ever waiting for a key";
 
@@ -54,7 +54,7 @@ fn has_cycle(graph: &Graph) -> bool {
 
 impl Condition {
     /// `None` unless it is the same whatever has happened.
-    fn constant(&self) -> Option<bool> {
+    pub fn constant(&self) -> Option<bool> {
         let is_constant = self.probes.is_empty() && !self.expr.rolls_dice();
         let value = is_constant.then(|| reference::evaluate(&self.expr, &|_| 0, &mut Dice(0)).ok())??;
         Some(!value.snapped().is_zero())
@@ -63,9 +63,14 @@ impl Condition {
     /// Whether a step that neither waits nor branches could change what this reads.
     fn depends_on(&self, command: &Command) -> bool {
         self.probes.iter().any(|probe| match (probe, command) {
-            (Probe::Flag(read), Command::SetFlag(set, _)) => read == set,
-            (Probe::Flag(_), _) => false,
-            _ => matches!(command, Command::Act(..) | Command::Give { .. }),
+            (_, Command::Errand(_)) => true,
+            (Probe::Flag(read), Command::SetFlag(set, _) | Command::ReckonFlag(set, _)) => read == set,
+            (
+                Probe::Variable(read),
+                Command::SetVariable { variable: set, .. } | Command::ReckonVariable(set, _),
+            ) => read == set,
+            (Probe::Flag(_) | Probe::Variable(_), _) => false,
+            _ => matches!(command, Command::Act(..) | Command::Give { .. } | Command::ReckonedAct { .. }),
         })
     }
 }
@@ -76,6 +81,7 @@ impl Command {
         match self {
             Self::Say { .. } | Self::Draw(_) => true,
             Self::Check(check, _) => !check.is_quiet,
+            Self::Errand(errand) => errand.manner == Manner::Waits,
             Self::Choose { choices, .. } => !choices.is_empty(),
             _ => false,
         }

@@ -15,7 +15,7 @@ const PROSE_ARGUMENTS: [&str; 4] = ["if", "goto", "wait", "key"];
 pub const PRESENTATION_ARGUMENTS: [&str; 6] = ["first", "second", "hide_color", "who", "cue", "duration"];
 const CONDITION_ARGUMENTS: [&str; 3] = ["else", "goto", "if"];
 /// The arguments whose values may have spaces around their operators.
-const CALCULATED_ARGUMENTS: [&str; 6] = ["if", "dice", "bonus", "value", "amount", "count"];
+pub const CALCULATED_ARGUMENTS: [&str; 7] = ["if", "dice", "bonus", "value", "amount", "count", "level"];
 const OPERATORS: &str = "<>=!&|+-*/%^?−–×÷≤≥≠";
 const OPERATOR_WORDS: [&str; 3] = ["and", "or", "not"];
 /// Finding the end of one part can take a look at the rest of the line.

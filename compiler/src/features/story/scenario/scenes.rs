@@ -2,9 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use rpg64_assembler::code::Expr;
 use rpg64_language::diagnostics::Checked;
 
-use super::{Command, File, Scenario, Script};
+use super::{Command, File, Manner, Origin, Scenario, Script};
+use crate::emit::assembly::label_for;
 use crate::pack::{Catalogue, Json};
 
 pub struct Scene {
@@ -22,7 +24,9 @@ impl Script {
         for (number, file) in files.iter().enumerate() {
             let name = file.header.scene.as_ref().map(Json::text).transpose()?;
             let scene = name.map(|name| script.add_to_scene(name, number));
-            script.names.add_scenario(number, file, scene, catalogue);
+            if matches!(file.origin, Origin::Written) {
+                script.names.add_scenario(number, file, scene, catalogue);
+            }
             script.scenarios.push(Scenario {
                 name: file.name.clone(),
                 steps: 0..0,
@@ -30,13 +34,64 @@ impl Script {
                 after: None,
                 is_one_run: file.header.is_one_run,
                 save_allowed: file.header.save_allowed.clone(),
+                is_borrowed: false,
+                is_written: matches!(file.origin, Origin::Written),
+                is_an_opening: matches!(file.origin, Origin::Opening(_)),
             });
             scenes.push(scene);
         }
         script.link_afters(files, &scenes)?;
         script.put_in_order(files, &scenes);
         script.add_default_scenarios(catalogue)?;
+        for (number, file) in files.iter().enumerate() {
+            if let Origin::Opening(name) = &file.origin {
+                script.open_scene_with(name, number)?;
+            }
+        }
         Ok(script)
+    }
+
+    /// The scene gets a scenario before all its others. If there is none of that name, one is made.
+    fn open_scene_with(&mut self, name: &Json, opening: usize) -> Checked<()> {
+        let found = self.find_scene(name)?;
+        if let Some(scene) = found.filter(|scene| !self.scenes[*scene].is_implied) {
+            self.scenes[scene].scenarios.insert(0, opening);
+            return Ok(());
+        }
+        let rest = found.map(|scene| self.scenes[scene].scenarios[0]);
+        self.names.add_scene(name.text()?, self.scenes.len());
+        let scenarios = [opening].into_iter().chain(rest).collect();
+        self.scenes.push(Scene { name: name.text()?.to_owned(), scenarios, is_implied: false });
+        Ok(())
+    }
+
+    /// Stats Engine enters a scene again after a battle. This gives the scene that a step plays in, unless its
+    /// scenario would only lead there again, or says itself where to go on.
+    pub fn scene_to_enter_again(&self, step: usize) -> Option<usize> {
+        let number = self.scenarios.iter().position(|scenario| scenario.steps.contains(&step))?;
+        let scenario = &self.scenarios[number];
+        let leads_on = self.steps[scenario.steps.clone()].iter().any(|step| match &step.command {
+            Command::SwitchScene(_) => true,
+            Command::Errand(errand) => errand.manner == Manner::Leaves,
+            _ => false,
+        });
+        let is_guarded = scenario.is_one_run || scenario.condition.is_some();
+        self.scenes
+            .iter()
+            .position(|scene| !scene.is_implied && scene.scenarios.contains(&number))
+            .filter(|_| is_guarded && !leads_on)
+    }
+
+    /// The address of a scene's first step.
+    pub fn scene_label(&self, scene: usize) -> Expr {
+        match self.scenes[scene].scenarios[..] {
+            [only] => self.scenario_label(only).into(),
+            _ => label_for("scene", scene, &self.scenes[scene].name).into(),
+        }
+    }
+
+    pub fn scenario_label(&self, scenario: usize) -> String {
+        label_for("scenario", scenario, &self.scenarios[scenario].name)
     }
 
     /// A scene's own file may name what plays if no header names that scene. A later pack's goes first.
@@ -94,7 +149,8 @@ impl Script {
         if let Some(first) = named.first() {
             return Some(*named.iter().find(|scene| !led_to.contains(scene)).unwrap_or(first));
         }
-        let first = (!self.scenarios.is_empty()).then(|| self.scene_of_only(0))?;
+        let first = self.scenarios.iter().position(|scenario| !scenario.is_borrowed)?;
+        let first = self.scene_of_only(first);
         let followers = BTreeSet::from_iter(led_to.iter().map(|scene| self.scenes[*scene].scenarios[0]));
         let leads_to_first = |scenario: &usize| {
             let next = Vec::from_iter(self.switches(self.scenarios[*scenario].steps.clone()));
@@ -105,7 +161,7 @@ impl Script {
         Some(beginning.map_or(first, |scenario| self.scene_of_only(scenario)))
     }
 
-    fn scene_of_only(&mut self, scenario: usize) -> usize {
+    pub fn scene_of_only(&mut self, scenario: usize) -> usize {
         let known = self.scenes.iter().position(|scene| scene.is_implied && scene.scenarios[0] == scenario);
         known.unwrap_or_else(|| {
             let name = self.scenarios[scenario].name.clone();
@@ -117,7 +173,12 @@ impl Script {
     fn switches(&self, steps: std::ops::Range<usize>) -> impl Iterator<Item = usize> {
         self.steps[steps]
             .iter()
-            .filter_map(|step| if let Command::SwitchScene(next) = step.command { next } else { None })
+            .flat_map(|step| match &step.command {
+                Command::SwitchScene(next) => next.as_slice(),
+                Command::Errand(errand) => errand.plan.as_ref().map_or(&[][..], |plan| &plan.scenes),
+                _ => &[],
+            })
+            .copied()
     }
 
     /// The scenes that these lead to, themselves included.

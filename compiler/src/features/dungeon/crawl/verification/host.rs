@@ -23,12 +23,8 @@ impl Crawl {
             "map_draw" => self.draw_map(call),
             "sight_update" => self.update_sight(call),
             "text_paint" => paint_text(call),
-            // Verification does not listen, and has only a keyboard.
+            // Verification does not listen.
             "sound_play" => Ok(()),
-            "marker_key" => return Some(call.call("key_wait", &[])),
-            "action_for" => {
-                return Some(call.call("key_action", &[call.arguments[0], self.shell.keys.len() as i64]));
-            }
             other => return Some(self.apply(self.combat.rule(other.strip_prefix("combat_")?)?, call)),
         };
         Some(done.map(|()| 0))

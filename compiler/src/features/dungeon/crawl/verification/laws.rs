@@ -66,6 +66,23 @@ pub fn of_the_map(crawl: &Crawl, board: &Board) -> Laws {
     require(is_visible.eq(in_sight), "the hero sees what is within `Sight`, and not behind a wall")
 }
 
+/// The hero is back on a floor of a world.
+pub fn of_a_return(left: &Board, now: &Board) -> Laws {
+    let cells_stay = left
+        .cells
+        .iter()
+        .zip(&now.cells)
+        .all(|(then, cell)| cell.tile == then.tile && cell.is_seen == (then.is_seen || cell.is_visible));
+    let is_as_it_was = |(then, monster): (&Creature, &Creature)| {
+        monster.health == then.health
+            && (monster.place == then.place || then.place.is_some_and(|place| now[place].occupant.is_some()))
+    };
+    require(
+        cells_stay && left.monsters().zip(now.monsters()).all(is_as_it_was),
+        "a floor stays as it was left",
+    )
+}
+
 pub fn of_the_status_lines(crawl: &Crawl, board: &Board, prompt: &Prompt) -> Laws {
     let hero = board.creatures[HERO];
     let sheet = crawl.story.engine.sheet(prompt.state(), HERO);
@@ -90,6 +107,9 @@ pub fn of_the_status_lines(crawl: &Crawl, board: &Board, prompt: &Prompt) -> Law
             Part::Codes(codes) => codes.clone(),
             Part::Spaces(count) => vec![b' '; *count],
             Part::Number { label, .. } => number(label).to_string().into_bytes(),
+            Part::Name("shown_status") => {
+                crawl.shell.names[prompt.state().get("shown_status") as usize].clone()
+            }
             _ => skill.clone(),
         };
         let mut expected = Vec::from_iter(line.parts.iter().flat_map(codes));

@@ -3,6 +3,7 @@
 pub mod board;
 mod bot;
 mod descent;
+pub mod guide;
 mod host;
 mod laws;
 pub mod player;

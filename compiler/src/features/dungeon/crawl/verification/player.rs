@@ -1,5 +1,7 @@
 //! Follows games of a crawl: presses the bot's keys, checks the laws after each, and keeps a record.
 
+use std::collections::BTreeMap;
+
 use rpg64_language::rules::Interpreter;
 
 use super::board::{Board, HERO};
@@ -9,7 +11,7 @@ use super::laws::{self, Move};
 use super::record::{Ending, Played};
 use crate::features::bench::{Prompt, Tally};
 use crate::features::dungeon::crawl::Crawl;
-use crate::features::menu::bot::{STOP, any_key, key_of, unshifted};
+use crate::features::menu::bot::{NO_ACTION_KEY, STOP, any_key, key_of, unshifted};
 use crate::features::stats::Field;
 use crate::features::stats::book::HEALTH;
 use crate::features::story::bot::key_for_item;
@@ -18,6 +20,8 @@ use crate::features::{Laws, Witness};
 /// Verification plays its first game to the end if that takes no more keys than this, and cuts the others short.
 const KEYS_IN_A_WHOLE_GAME: usize = 2500;
 const KEYS_IN_A_SHORT_GAME: usize = 120;
+/// In a world, after which the hero is taken back to the map.
+const KEYS_BELOW_A_MAP: usize = 400;
 
 /// How a game is played.
 #[derive(Clone, Copy)]
@@ -65,6 +69,8 @@ pub struct Player<'a> {
     /// While the hero is to act.
     board: Option<Board>,
     last_move: Option<Move>,
+    /// In a world: the floors that were left by their stairs, as they were then.
+    left: BTreeMap<usize, Board>,
     /// The key that is being answered has taken time.
     is_in_a_turn: bool,
     /// What it has opened the bag for.
@@ -87,6 +93,7 @@ impl<'a> Player<'a> {
             fortune: Fortune::Fair,
             board: None,
             last_move: None,
+            left: BTreeMap::new(),
             is_in_a_turn: false,
             wanted_item: None,
         }
@@ -94,7 +101,8 @@ impl<'a> Player<'a> {
 
     pub fn verifying(crawl: &'a Crawl) -> Self {
         // Flags that no game leads to must not be what sends a sound story round in circles.
-        let may_descend = crawl.floors.len() > 1 && !crawl.story.script.could_loop_silently();
+        let may_descend =
+            crawl.floors.len() > 1 && crawl.stairs_up.is_none() && !crawl.story.script.could_loop_silently();
         Self { seeks_both_endings: true, may_descend, ..Self::new(crawl, Manner::of_verification) }
     }
 
@@ -121,7 +129,12 @@ impl<'a> Player<'a> {
     }
 
     fn key_on_the_map(&mut self, mut board: Board, prompt: &mut Prompt) -> u8 {
-        if self.manner.keys == 0 {
+        if self.manner.keys == 0 && self.crawl.stairs_up.is_some() {
+            let spot = prompt.state().variable("is_floor_quit").spot();
+            prompt.set(spot, 1);
+            self.manner.keys = KEYS_IN_A_SHORT_GAME;
+            return NO_ACTION_KEY;
+        } else if self.manner.keys == 0 {
             return STOP;
         }
         self.manner.keys -= 1;
@@ -160,12 +173,22 @@ impl Witness for Player<'_> {
         // Only a whole game gets to an ending.
         self.manner = (self.manner_of)(if self.fortune == Fortune::Fair { number } else { 0 });
         self.last_move = None;
+        self.left.clear();
+        if self.crawl.stairs_up.is_some() {
+            self.manner.keys = self.manner.keys.min(KEYS_BELOW_A_MAP);
+        }
     }
 
     fn watch(&mut self, rules: &Interpreter, function: &str, arguments: &[i64]) {
         match (function, &mut self.last_move) {
             // A hero who falls by its own blow does not get to the end of the action.
             ("action_end" | "fight_attack" | "fight_skill", _) => self.is_in_a_turn = true,
+            ("floor_keep", last_move) => {
+                self.left.remove(&(rules.state().get("depth") as usize));
+                let by_the_stairs =
+                    last_move.take().filter(|last| last.action == Some(WAIT) && last.before.is_on_stairs());
+                self.left.extend(by_the_stairs.map(|last| (last.before.depth, last.before)));
+            }
             ("scenes_play", Some(last_move)) => last_move.has_played_a_scene = true,
             _ => {}
         }
@@ -184,6 +207,7 @@ impl Witness for Player<'_> {
         }
         let board = Board::of(self.crawl, prompt.state(), prompt.c64.ram())?;
         laws::of_the_map(self.crawl, &board)?;
+        self.left.remove(&board.depth).map_or(Ok(()), |left| laws::of_a_return(&left, &board))?;
         // The game does not redraw a health that was changed from outside.
         if self.fortune == Fortune::Fair {
             laws::of_the_status_lines(self.crawl, &board, prompt)?;

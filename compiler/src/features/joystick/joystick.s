@@ -11,6 +11,11 @@ FIRE            = $10
 REPEAT_JIFFIES  = 9
 NO_ACTION       = $ff
 
+up_key          = key_table + DIRECTION_UP
+down_key        = key_table + DIRECTION_DOWN
+wait_key        = key_table + ACTION_WAIT
+journal_key     = key_table + ACTION_SKILL
+party_key       = key_table + ACTION_NEXT_SKILL
 sheet_key       = key_table + ACTION_SHEET
 bag_key         = key_table + ACTION_BAG
 
@@ -23,6 +28,22 @@ joystick_held:      .res 1      ; all that was pushed since it was last let go; 
 keys_are_crossed:   .res 1      ; not 0 while a push reaches a row of keys
 
 .segment "CODE"
+
+.if ::HAS_FLOORS = 0
+
+; In: Y = a row.  Points at it on the screen and in the colours.  Keeps X, Y.  A crawl has its own.
+.proc row_select
+    lda screen_row_low,y
+    sta screen_row
+    sta colour_row
+    lda screen_row_high,y
+    sta screen_row+1
+    eor #>(SCREEN ^ COLOUR_RAM)
+    sta colour_row+1
+    rts
+.endproc
+
+.endif
 
 ; Out: A = the key that a new push stands for, or 0 with Z set.
 .proc joystick_read
@@ -100,6 +121,11 @@ joystick_keys: .byte ' ', '0', '0'
 @typed:
     ldx #ACTIONS
     jmp key_action
+.endproc
+
+.proc stick_action
+    ldx joystick_action
+    rts
 .endproc
 
 ; As key_wait, but the joystick picks among the lines that start with a yellow digit.

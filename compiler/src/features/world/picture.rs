@@ -1,0 +1,121 @@
+//! Draws a map, or all maps with lines for the ways between them, in the game's own glyphs and colours.
+
+use rpg64_emu::Picture;
+
+use super::World;
+use super::atlas::Chart;
+use super::events::Deed;
+use super::terrain::Place;
+use super::ways::{Way, exits};
+use crate::assets::font::{Look, stock_glyph};
+use crate::pack::looks::SIDE;
+
+const WHITE: u8 = 1;
+const YELLOW: u8 = 7;
+/// In cells: between maps, and the width that a row of maps is filled to.
+const GAP: usize = 4;
+const ROW_WIDTH: usize = 128;
+
+struct Canvas {
+    width: usize,
+    pixels: Vec<u8>,
+}
+
+impl Canvas {
+    fn glyph(&mut self, [x, y]: Place, rows: &[u8], [colour, background]: [u8; 2]) {
+        for (line, bit) in (0..SIDE).flat_map(|line| (0..SIDE).map(move |bit| (line, bit))) {
+            self.pixels[(y * SIDE + line) * self.width + x * SIDE + bit] =
+                if rows[line] << bit & 0x80 != 0 { colour } else { background };
+        }
+    }
+
+    /// A dotted line between the middles of two cells, which ends in a blot.
+    fn link(&mut self, from: Place, to: Place) {
+        let [from, to] = [from, to].map(|place| place.map(|cell| (cell * SIDE + SIDE / 2) as i64));
+        let length = (to[0] - from[0]).abs().max((to[1] - from[1]).abs()).max(1);
+        let dots = (0..length)
+            .filter(|step| step % 4 < 2)
+            .map(|step| [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * step / length));
+        let blot = (-2..2).flat_map(|down| (-2..2).map(move |across| [to[0] + across, to[1] + down]));
+        dots.chain(blot).for_each(|[x, y]| self.pixels[y as usize * self.width + x as usize] = YELLOW);
+    }
+}
+
+/// The cell of each one's top left corner, below a row for its id, and the size of the whole.
+fn arranged(charts: &[&Chart]) -> (Vec<Place>, Place) {
+    let (mut corners, mut size, mut next) = (Vec::new(), [0, 0], [1, 2]);
+    for chart in charts {
+        let width = chart.terrain.size[0].max(chart.id.chars().count());
+        if next[0] > 1 && next[0] + width > ROW_WIDTH {
+            next = [1, size[1] + GAP - 1];
+        }
+        corners.push(next);
+        size = [size[0].max(next[0] + width + 1), size[1].max(next[1] + chart.terrain.size[1] + 1)];
+        next[0] += width + GAP;
+    }
+    (corners, size)
+}
+
+impl World {
+    /// As a PNG: the map at this place, or all. Events show the look that they have of their own, with no fog.
+    pub fn picture(&self, only: Option<usize>, font: &[u8], background: u8) -> Vec<u8> {
+        let numbers =
+            Vec::from_iter((0..self.atlas.charts.len()).filter(|map| only.is_none_or(|only| only == *map)));
+        let charts = Vec::from_iter(numbers.iter().map(|map| &self.atlas.charts[*map]));
+        let (corners, size) = arranged(&charts);
+        let mut canvas = Canvas { width: size[0] * SIDE, pixels: vec![0; size[0] * size[1] * SIDE * SIDE] };
+        for (chart, [left, top]) in charts.iter().zip(&corners) {
+            for (x, letter) in (*left..).zip(chart.id.chars()) {
+                canvas.glyph(
+                    [x, top - 1],
+                    &stock_glyph(letter).or(stock_glyph('?')).unwrap_or_default(),
+                    [WHITE, 0],
+                );
+            }
+            let cells =
+                chart.terrain.places().zip(&chart.terrain.cells).map(|(place, cell)| (place, cell.look));
+            let events =
+                chart.events.iter().rev().filter_map(|event| {
+                    Some((event.home, event.pages.iter().rev().find_map(|page| page.look)?))
+                });
+            for ([x, y], Look { glyph, colour }) in
+                cells.chain(events).chain([(chart.spawn, self.hero[chart.facing])])
+            {
+                canvas.glyph([left + x, top + y], &font[usize::from(glyph) * SIDE..], [colour, background]);
+            }
+        }
+        for (chart, corner) in charts.iter().zip(&corners) {
+            for (from, way) in self.ways_from(chart) {
+                let Way::ToMap { map: Some(map), arrival, .. } = way else { continue };
+                let Some(place) = numbers.iter().position(|number| *number == map) else { continue };
+                let to = arrival
+                    .from(from)
+                    .filter(|to| charts[place].terrain.get(*to).is_some())
+                    .unwrap_or(charts[place].spawn);
+                canvas.link(
+                    [0, 1].map(|axis| corner[axis] + from[axis]),
+                    [0, 1].map(|axis| corners[place][axis] + to[axis]),
+                );
+            }
+        }
+        Picture::png_of(canvas.width, &canvas.pixels)
+    }
+
+    /// Each with the cell that it starts from. An edge has that of its middle.
+    fn ways_from(&self, chart: &Chart) -> Vec<(Place, Way)> {
+        let mut ways = Vec::new();
+        for (event, page) in chart.pages() {
+            let home = chart.events[event].home;
+            match page.deed {
+                Deed::Travel(way) => ways.push((home, way)),
+                Deed::Script(script) => ways.extend(self.script_ways[script].iter().map(|way| (home, *way))),
+                Deed::Nothing => {}
+            }
+        }
+        for (direction, way) in chart.edges.iter().enumerate() {
+            let exits = Vec::from_iter(exits(&chart.terrain, direction));
+            ways.extend(exits.get(exits.len() / 2).copied().zip(*way));
+        }
+        ways
+    }
+}
