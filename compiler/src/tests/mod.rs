@@ -22,3 +22,4 @@ mod random_packs;
 mod recordings;
 mod saved_state;
 pub mod support;
+pub mod trial;

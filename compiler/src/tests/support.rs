@@ -1,5 +1,7 @@
 //! Shortcuts for building formulas and games in tests.
 
+use std::path::{Path, PathBuf};
+
 use rpg64_assembler::Image;
 use rpg64_backend::codegen::{self, Routine, Setting};
 use rpg64_backend::lower::Input;
@@ -70,7 +72,12 @@ pub fn catalogue(
     warnings: &mut Vec<Diagnostic>,
 ) -> Checked<Catalogue> {
     let folder = tempfile::tempdir().unwrap();
-    let pack = folder.path().join("pack");
+    packs::load(&[write_pack(folder.path(), files)], language, &[], warnings)
+}
+
+/// Gives the pack's folder, which is made within `folder`.
+pub fn write_pack(folder: &Path, files: &[(&str, &str)]) -> PathBuf {
+    let pack = folder.join("pack");
     for (name, text) in files {
         let (path, text) = match name.contains('.') {
             true => (pack.join(name), text.to_string()),
@@ -81,7 +88,7 @@ pub fn catalogue(
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(path, text).unwrap();
     }
-    packs::load(&[pack], language, &[], warnings)
+    pack
 }
 
 pub fn checked<T>(outcome: Checked<T>) -> T {

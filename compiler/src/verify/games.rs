@@ -56,6 +56,7 @@ pub struct Games<'a, 'w> {
     script: VecDeque<Step>,
     /// The interpreter has answered this key, and the machine has yet to.
     pending_key: Option<u8>,
+    is_leaving: bool,
 }
 
 impl Host for Games<'_, '_> {
@@ -118,6 +119,7 @@ impl<'a, 'w> Games<'a, 'w> {
             rng: rng.fork(),
             script: VecDeque::new(),
             pending_key: None,
+            is_leaving: false,
         })
     }
 
@@ -129,6 +131,7 @@ impl<'a, 'w> Games<'a, 'w> {
         self.script = script.iter().copied().collect();
         self.first_dice = None;
         self.pending_key = None;
+        self.is_leaving = false;
         rules.call_named(self, "menu", &[]).map_err(|stop| build.explain(stop, &rules, &self.machine))?;
 
         self.machine.doing = "leaving for BASIC".to_owned();
@@ -164,6 +167,9 @@ impl<'a, 'w> Games<'a, 'w> {
 
     fn next_key(&mut self, rules: &mut Interpreter) -> Checked<u8> {
         rules.refuel();
+        if self.is_leaving {
+            return Err(self.machine.failure("X", "BASIC", "the game goes on"));
+        }
         self.catch_up(rules)?;
         bench::compare(rules, &self.machine)?;
         let build = self.drivers.build;
@@ -230,6 +236,7 @@ impl<'a, 'w> Games<'a, 'w> {
                 }
             }
         }
+        self.is_leaving = true;
         b'X'
     }
 

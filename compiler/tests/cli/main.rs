@@ -36,3 +36,4 @@ mod test_files;
 mod toolchains;
 mod watch;
 mod workspace;
+mod worlds;

@@ -53,3 +53,44 @@ fn stats_engine_sheets_have_the_numbers_of_the_classic_pack() {
         assert_eq!([&theirs["stats"], &theirs["actions"]], [&ours["stats"], &ours["actions"]]);
     }
 }
+
+/// A step in the forest may start a battle, so each walk there is tried several times.
+const WALKTHROUGH: &str = r#"skip
+    expect map rpg_village
+    walk 31 9
+    skip
+    expect map rpg_forest
+    repeat 12
+        walk 24 8
+        fight
+        skip
+    end
+    use 25 8
+    skip
+    fight
+    expect text "Victory!"
+    expect flag rpg_wolf_dead == 1
+    skip
+    repeat 12
+        walk 1 8
+        fight
+        skip
+    end
+    walk 0 8
+    walk 6 6
+    skip
+    use 6 3
+    expect text "The wolf is gone?""#;
+
+#[test]
+#[ignore = "needs ../shared"]
+fn stats_engine_editions_play_to_the_elders_thanks() {
+    let editions = concat!(env!("CARGO_MANIFEST_DIR"), "/../../shared/stats-engine/game/collections");
+    let workspace = Workspace::new();
+    for (edition, prologue) in [("rpg_demo", ""), ("rpg_plus", "choose \"A soldier\"\nchoose \"Walk past\"")]
+    {
+        let settings = format!("pack \"{editions}/{edition}\"\nlayout disk\nseed 1..10");
+        workspace.write("game.c64test", format!("{settings}\npress space\n{prologue}\n{WALKTHROUGH}"));
+        assert_eq!(workspace.succeed("test game.c64test --deny-warnings --json").json()["passed"], 10);
+    }
+}

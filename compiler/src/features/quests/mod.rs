@@ -1,6 +1,8 @@
 //! Quests, and the journal that lists them. A quest has a status, a stage and tags, each of which is a flag.
 
 mod language;
+#[cfg(test)]
+mod tests;
 
 use rpg64_assembler::code::Source;
 use rpg64_language::diagnostics::Checked;

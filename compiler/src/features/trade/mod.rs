@@ -3,6 +3,8 @@
 mod checks;
 pub mod kinds;
 mod shops;
+#[cfg(test)]
+mod tests;
 mod workshops;
 
 use fastrand::Rng;

@@ -5,6 +5,7 @@ mod dialogue;
 mod large;
 mod scenarios;
 mod sheet;
+mod variables;
 mod verification;
 
 use rpg64_emu::C64;

@@ -105,7 +105,7 @@ fn faults_in_a_scenario_are_named() {
         ("when archetype(classic/mag)", "unknown archetype `classic/mag`; did you mean `classic/mage`?"),
         ("text \"open", "this quote is never closed"),
         ("txet hello", "unknown command `txet` is skipped; did you mean `text`?"),
-        ("action quest.set_status id=1", "unknown action `quest.set_status` is skipped"),
+        ("action lamp.light id=1", "unknown action `lamp.light` is skipped"),
         ("music theme\ncheck chaa 5", "unknown stat `chaa` reads as 0; did you mean `cha`?"),
         ("scene: inn\ntext hello", "this is no header, since no `---` closes it"),
         (":again\ngoto again", "the story goes round here without ever waiting for a key"),
