@@ -2,15 +2,16 @@
 
 use std::collections::BTreeSet;
 
+use super::MAX_SIDE;
 use crate::colours::{COLODORE, PALETTES, Palette, nearest};
 use crate::{Fault, Fit, Image, fault};
 
 pub const SIGNATURE: &[u8] = b"\x89PNG";
-const MAX_SIDE: usize = 2048;
 /// A picture with more colours was not drawn with any palette of the C64.
 const MAX_TELLING_COLOURS: usize = 256;
 
-pub fn read(bytes: &[u8], fit: Fit) -> Result<Image, Fault> {
+/// `key` is the red, green and blue of pixels that count as transparent.
+pub fn read(bytes: &[u8], fit: Fit, key: Option<u32>) -> Result<Image, Fault> {
     let damaged = |error: png::DecodingError| {
         fault!("the PNG file is damaged: {}", error.to_string().trim_end_matches('.'))
     };
@@ -25,7 +26,8 @@ pub fn read(bytes: &[u8], fit: Fit) -> Result<Image, Fault> {
     let mut reader = decoder.read_info().map_err(damaged)?;
     let mut samples = vec![0; 4 * width as usize * height as usize];
     let frame = reader.next_frame(&mut samples).map_err(damaged)?;
-    let looks = Vec::from_iter(samples[..frame.buffer_size()].chunks(frame.color_type.samples()).map(look));
+    let pixels = samples[..frame.buffer_size()].chunks(frame.color_type.samples());
+    let looks = Vec::from_iter(pixels.map(|samples| look(samples).filter(|rgb| Some(*rgb) != key)));
 
     let mut used = BTreeSet::new();
     let mut opaque = looks.iter().flatten();
