@@ -1,7 +1,7 @@
 //! Art files to pixels, and pixels to what the VIC-II shows.
 //!
 //! [`read`] turns a file into an [`Image`]. [`chars`], [`sprites`] and [`bitmap`] encode an image, or say
-//! which rule of the chip it breaks.
+//! which rule of the chip it breaks. [`tiled`] reads maps.
 
 pub mod bitmap;
 pub mod chars;
@@ -10,6 +10,7 @@ mod formats;
 mod image;
 mod inks;
 pub mod sprites;
+pub mod tiled;
 
 pub use colours::COLOUR_NAMES;
 pub use formats::{Sheet, TileMap, read};
