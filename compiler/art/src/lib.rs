@@ -10,6 +10,8 @@ mod formats;
 mod image;
 mod inks;
 pub mod sprites;
+#[cfg(test)]
+mod tests;
 pub mod tiled;
 
 pub use colours::COLOUR_NAMES;
