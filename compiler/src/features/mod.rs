@@ -8,6 +8,7 @@ pub mod bench;
 pub mod dice;
 pub mod dungeon;
 pub mod forms;
+pub mod frames;
 pub mod joystick;
 mod likeness;
 pub mod menu;

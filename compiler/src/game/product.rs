@@ -76,6 +76,14 @@ impl Mode {
         }
     }
 
+    fn shell(&self) -> &Shell {
+        match self {
+            Self::Dungeon(game) => &game.shell,
+            Self::Crawl(crawl) => &crawl.shell,
+            Self::Story(novel) => &novel.shell,
+        }
+    }
+
     fn purpose(&self) -> Purpose {
         match self {
             Self::Dungeon(_) => Purpose::Dungeon,
@@ -95,6 +103,9 @@ impl Mode {
     /// Each comes after those that it builds on.
     fn features_with<'a>(&'a self, extras: &'a [Box<dyn Feature>]) -> Vec<&'a dyn Feature> {
         let mut features = self.own_features();
+        features.extend(
+            Some(&self.shell().frames).filter(|frames| frames.is_needed()).map(|it| it as &dyn Feature),
+        );
         features.extend(self.parts().map(|parts| parts as &dyn Feature));
         features.extend(extras.iter().map(|extra| &**extra));
         features
@@ -156,11 +167,7 @@ impl Product {
     }
 
     pub fn shell(&self) -> &Shell {
-        match &self.mode {
-            Mode::Dungeon(game) => &game.shell,
-            Mode::Crawl(crawl) => &crawl.shell,
-            Mode::Story(novel) => &novel.shell,
-        }
+        self.mode.shell()
     }
 
     /// `None` for a dungeon in which nobody has a sheet.

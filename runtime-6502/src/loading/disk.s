@@ -104,6 +104,9 @@ part_name_pattern:
     cmp part_present
     beq @done
     sta part_wanted
+.if ::HAS_FRAMES
+    jsr frames_stop
+.endif
     lda #0
     sta part_present
     ldx #SCREEN_COLUMNS-1
@@ -144,6 +147,9 @@ part_name_pattern:
     sta COLOUR_RAM + NOTICE_ROW,x
     dex
     bpl @uncover
+.if ::HAS_FRAMES
+    jsr frames_start
+.endif
 @done:
     rts
 .endproc

@@ -32,7 +32,13 @@ sys_line:
 .if ::HAS_JOYSTICK
     sta joystick_held
 .endif
+.if ::HAS_FRAMES
+    jsr frames_install
+.endif
     jsr menu
+.if ::HAS_FRAMES
+    jsr frames_remove
+.endif
 .if ::HIDES_ROMS
     jsr machine_return
     lda #WITH_ROMS

@@ -16,6 +16,7 @@ use rpg64_language::diagnostics::{Checked, Diagnostic, Location};
 use rpg64_language::rules::File;
 
 use super::bench::{Driven, DriverCall};
+use super::frames::Frames;
 use super::{Constant, Feature, Witness, rule_files};
 use crate::assets::font::{Font, Look, Role};
 use crate::pack::looks::colour;
@@ -52,6 +53,7 @@ pub struct Shell {
     pub background: u8,
     pub ink: u8,
     pub layout: Layout,
+    pub frames: Frames,
     loading: Loading,
 }
 
@@ -91,6 +93,7 @@ impl Feature for Shell {
             ("INK_COLOUR", self.ink.into()),
         ]));
         constants.extend(self.loading.constants());
+        constants.extend(self.frames.switches());
         constants
     }
 
@@ -125,6 +128,7 @@ pub struct Context<'a> {
     pub slots: usize,
     pub names: Vec<Vec<u8>>,
     pub parade: Vec<Look>,
+    pub frames: Frames,
 }
 
 impl<'a> Context<'a> {
@@ -137,6 +141,7 @@ impl<'a> Context<'a> {
             slots: saving::slots(catalogue)?,
             names: Vec::new(),
             parade: Vec::new(),
+            frames: Frames::default(),
         })
     }
 
@@ -191,6 +196,7 @@ impl<'a> Context<'a> {
             background: colour(game.and_then(|game| game.background().get()), "black")?,
             ink: colour(game.and_then(|game| game.ink().get()), "light grey")?,
             layout: self.catalogue.layout,
+            frames: self.frames,
             loading,
         })
     }

@@ -24,6 +24,9 @@ storage_for_writing:
 .segment "CODE"
 
 .proc medium_read_open ; cold
+.if ::HAS_FRAMES
+    jsr frames_stop
+.endif
     jsr file_find
     jsr storage_fail
     bne @done
@@ -52,13 +55,24 @@ storage_for_writing:
     lda #FILE_A
     jsr drive_close
     lda #FILE_B
+.if ::HAS_FRAMES
+    jsr drive_close
+    jmp frames_start
+.else
     jmp drive_close
+.endif
 .endproc
 
 .proc medium_write_open ; cold
+.if ::HAS_FRAMES
+    jsr frames_stop
+.endif
     jsr file_find
     pha
     jsr storage_read_drop
+.if ::HAS_FRAMES
+    jsr frames_stop
+.endif
     pla
     cmp #STORAGE_FAULT_NO_DRIVE
     beq storage_fail

@@ -67,6 +67,9 @@ flash_slot_pages:
 .endproc
 
 .proc medium_write_open ; cold
+.if ::HAS_FRAMES
+    jsr frames_stop
+.endif
     jsr restore_key_disable
     jsr sector_find
     lda flash_chip

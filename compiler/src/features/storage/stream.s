@@ -31,7 +31,12 @@ storage_sum:    .res 2
     jsr storage_put         ; this moves the sum's low byte up
     lda storage_sum+1
     jsr storage_put
+.if ::HAS_FRAMES
+    jsr medium_write_close
+    jmp frames_start
+.else
     jmp medium_write_close
+.endif
 .endproc
 
 ; In: A = a slot.
