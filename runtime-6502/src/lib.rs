@@ -32,6 +32,8 @@ pub enum Part {
     Shell,
     /// `part_load` for a disk. It needs `Shell`.
     DiskLoader,
+    /// For a game that has packed data, and no `DiskLoader`.
+    Unpacker,
     /// A program of its own, which unpacks a game and starts it.
     Crunched,
     /// `restore`, which is packed with a game, and undoes what made it pack better.
@@ -58,6 +60,7 @@ impl Part {
             Self::Crunched => {
                 [sources!("shell": "c64.s"), sources!("loading": "crunched.s", "unpack.s")].concat()
             }
+            Self::Unpacker => sources!("loading": "unpack.s"),
             Self::Restorer => sources!("loading": "restore.s", "unpack.s"),
             Self::Stats => {
                 sources!("stats": "sheet.s", "amounts.s", "fighters.s")

@@ -17,6 +17,8 @@ pub const PROGRAM: u16 = 0x0801;
 /// Code and data end here at the latest, so that BASIC has room for variables after the game.
 pub const PROGRAM_LIMIT: u16 = FONT - 128;
 pub const FONT: u16 = 0x3800;
+/// What a game with scenery keeps of the bank for its screens, tiles and sprites.
+pub const STAGE: Range<u16> = 0x2000..FONT;
 pub const BANK_END: u16 = 0x4000;
 
 /// The tape's buffer, for variables that must be in view whichever ROMs are switched in.
@@ -40,18 +42,18 @@ pub const MOVABLE_SEGMENTS: &[&str] = &["STORY", "RODATA", "SHEET", "RULES", "CO
 
 /// The `bank` layout, which loads only into the VIC-II's first 16 KB.
 pub fn bank_regions(unused_glyphs: &[Range<usize>]) -> Vec<Region> {
-    game_regions(unused_glyphs, BANK_END, BANK_END..BASIC_ROM)
+    game_regions(unused_glyphs, [PROGRAM_LIMIT, BANK_END], BANK_END..BASIC_ROM)
 }
 
 /// The `extended` layout with the ROMs in, which also loads above the font, as far as the variables allow.
 pub fn extended_regions(unused_glyphs: &[Range<usize>], variable_bytes: usize) -> Vec<Region> {
     if variable_bytes <= UPPER_RAM.len() {
-        return game_regions(unused_glyphs, BASIC_ROM, UPPER_RAM);
+        return game_regions(unused_glyphs, [PROGRAM_LIMIT, BASIC_ROM], UPPER_RAM);
     }
     // They start on a page, as in the bank, so that indexing them takes the same cycles.
     let bytes = variable_bytes.next_multiple_of(PAGE).min((BANK_END..BASIC_ROM).len());
     let end = BASIC_ROM - bytes as u16;
-    game_regions(unused_glyphs, end, end..BASIC_ROM)
+    game_regions(unused_glyphs, [PROGRAM_LIMIT, end], end..BASIC_ROM)
 }
 
 /// A game that hides the ROMs. It loads up to `top`, less the `spilt_bytes` of variables that have no room in `work`.
@@ -60,9 +62,12 @@ pub fn regions_without_roms(
     top: u16,
     work: Range<u16>,
     spilt_bytes: usize,
+    has_a_stage: bool,
 ) -> Vec<Region> {
     let end = top - spilt_bytes.next_multiple_of(PAGE).min((BANK_END..top).len()) as u16;
-    let mut regions = game_regions(unused_glyphs, end, work);
+    let main_end = if has_a_stage { STAGE.start } else { PROGRAM_LIMIT };
+    let mut regions = game_regions(unused_glyphs, [main_end, end], work);
+    regions.extend(has_a_stage.then(|| Region::working("STAGE", wide(STAGE), &[])));
     regions.push(Region::working("WORK", wide(end..top), &["BSS"]).spare());
     regions
 }
@@ -71,12 +76,12 @@ pub fn wide(range: Range<u16>) -> Range<usize> {
     range.start.into()..range.end.into()
 }
 
-/// What has no room below the font goes between it and `end`, and then into unused glyphs.
-fn game_regions(unused_glyphs: &[Range<usize>], end: u16, work: Range<u16>) -> Vec<Region> {
+/// What has no room below `main_end` goes between the font and `end`, and then into unused glyphs.
+fn game_regions(unused_glyphs: &[Range<usize>], [main_end, end]: [u16; 2], work: Range<u16>) -> Vec<Region> {
     let mut regions = vec![
         Region::working("ZP", wide(ZERO_PAGE), &["ZEROPAGE"]),
         Region::working("ZP", wide(LOW_ZERO_PAGE), &["ZEROPAGE"]).spare(),
-        Region::loaded("MAIN", wide(PROGRAM..PROGRAM_LIMIT), GAME_SEGMENTS),
+        Region::loaded("MAIN", wide(PROGRAM..main_end), GAME_SEGMENTS),
         Region::loaded("FONT", wide(FONT..BANK_END), &["FONT"]),
         Region::loaded("HIGH", wide(BANK_END..end), MOVABLE_SEGMENTS).spare(),
         Region::working("WORK", wide(work), &["BSS"]),

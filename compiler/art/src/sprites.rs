@@ -50,6 +50,16 @@ pub fn best_shared(images: &[&Image], usual: [u8; 2]) -> [u8; 2] {
 /// The frames of one figure: all get one own colour and one mode, which is hires only if they need it.
 /// A smaller frame lies at the top left.
 pub fn encode(frames: &[Image], shared: [u8; 2], fit: Fit) -> Result<Vec<Sprite>, Fault> {
+    encode_in(&[true, false], frames, shared, fit)
+}
+
+/// For one that is shown in multicolour whatever it is.
+pub fn encode_in_multicolour(image: &Image, shared: [u8; 2], fit: Fit) -> Result<Sprite, Fault> {
+    Ok(encode_in(&[true], std::slice::from_ref(image), shared, fit)?.remove(0))
+}
+
+/// `modes` say whether it may be in multicolour, and in hires.
+fn encode_in(modes: &[bool], frames: &[Image], shared: [u8; 2], fit: Fit) -> Result<Vec<Sprite>, Fault> {
     if let Some(Image { width, height, .. }) = frames.iter().find(|it| it.width > WIDTH || it.height > HEIGHT)
     {
         return Err(fault!("a sprite is at most {WIDTH} by {HEIGHT} pixels, not {width} by {height}"));
@@ -57,7 +67,7 @@ pub fn encode(frames: &[Image], shared: [u8; 2], fit: Fit) -> Result<Vec<Sprite>
     let shared = shared.map(|colour| colour & 15);
     let whole = Vec::from_iter(frames.iter().map(|frame| frame.crop(0, 0, WIDTH, HEIGHT)));
     let pixels = Vec::from_iter(whole.iter().flat_map(pixels_of));
-    let modes = [true, false].into_iter().flat_map(|mode| (0..16).map(move |colour| (colour, mode)));
+    let modes = modes.iter().flat_map(|mode| (0..16).map(move |colour| (colour, *mode)));
     let tried =
         modes.map(|(colour, mode)| (inks::error(&pixels, &inks_of(colour, mode, shared)), colour, mode));
     let (error, colour, is_multicolour) = tried.min_by_key(|(error, ..)| *error).unwrap_or_default();

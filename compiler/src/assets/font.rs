@@ -50,12 +50,15 @@ pub enum Role {
     Wall,
     Floor,
     Creature,
+    /// The glyphs of windows and bars, which are the first to be added.
+    Frame,
 }
 
 impl Role {
     fn preferred_codes(self) -> &'static [u8] {
         match self {
             Self::Text => &[],
+            Self::Frame => &[112, 110, 109, 125, 64, 93, 94, 92, 95],
             Self::Wall => &[102, 94, 92],
             Self::Floor => &[104, 100, 108, 123],
             Self::Creature => &[91, 127, 122, 105, 95],
@@ -129,6 +132,25 @@ impl Font {
         Ok(charset.0[item.index().number_within(0, 0..=charset.0.len() as i64 - 1)? as usize])
     }
 
+    /// Of a glyph's id or a single character. `None` for a character that the font lacks.
+    pub fn rows_of(
+        &mut self,
+        name: &str,
+        catalogue: &Catalogue,
+        at: &Location,
+    ) -> Checked<Option<[u8; SIDE]>> {
+        Ok(match (catalogue.get::<GlyphData>(name), name.parse::<char>()) {
+            (None, Ok(character)) => match &self.file {
+                Some(FontFile::Bdf(file)) => file.glyph(character)?,
+                Some(FontFile::Cells(charset, order)) => charset.further_letter(character, *order),
+                None => None,
+            }
+            .or_else(|| stock_glyph(character)),
+            (None, Err(_)) if stock_shape(name).is_some() => stock_shape(name),
+            _ => Some(self.glyph_of(&catalogue.find::<GlyphData>(name, at)?, catalogue)?),
+        })
+    }
+
     /// The screen code of a glyph's id or a single character. A new one gets a free code.
     /// One that cannot be shown is noted for `check_complete`, so that all are named at once.
     pub fn code(&mut self, name: &str, role: Role, catalogue: &Catalogue, at: &Location) -> Checked<u8> {
@@ -139,16 +161,7 @@ impl Font {
         if failed().count() > MAX_NAMED || failed().any(|(known, _)| known == name) {
             return Ok(b'?');
         }
-        let rows = match (catalogue.get::<GlyphData>(name), name.parse::<char>()) {
-            (None, Ok(character)) => match &self.file {
-                Some(FontFile::Bdf(file)) => file.glyph(character)?,
-                Some(FontFile::Cells(charset, order)) => charset.further_letter(character, *order),
-                None => None,
-            }
-            .or_else(|| stock_glyph(character)),
-            (None, Err(_)) if stock_shape(name).is_some() => stock_shape(name),
-            _ => Some(self.glyph_of(&catalogue.find::<GlyphData>(name, at)?, catalogue)?),
-        };
+        let rows = self.rows_of(name, catalogue, at)?;
         let mut candidates = role
             .preferred_codes()
             .iter()

@@ -7,3 +7,5 @@ pub mod font;
 pub mod kinds;
 mod picture;
 mod shapes;
+pub mod stock;
+pub mod studio;

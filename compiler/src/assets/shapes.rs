@@ -3,7 +3,16 @@
 use crate::pack::looks::SIDE;
 
 /// The top row is the highest byte.
-const SHAPES: [(&str, u64); 43] = [
+const SHAPES: [(&str, u64); 52] = [
+    ("frame_top_left", 0x000000070F1C1818),
+    ("frame_top_right", 0x000000E0F0381818),
+    ("frame_bottom_left", 0x18181C0F07000000),
+    ("frame_bottom_right", 0x181838F0E0000000),
+    ("frame_across", 0x000000FFFF000000),
+    ("frame_down", 0x1818181818181818),
+    ("bar_full", 0x0000FFFFFFFF0000),
+    ("bar_half", 0x0000F0F0F0F50000),
+    ("bar_empty", 0x0000000000550000),
     ("grass", 0x0000200000020000),
     ("tufts", 0x0000140800A04000),
     ("tall_grass", 0x00125254D5A92A00),
@@ -50,5 +59,9 @@ const SHAPES: [(&str, u64); 43] = [
 ];
 
 pub fn stock_shape(id: &str) -> Option<[u8; SIDE]> {
+    drawn_shape(id).or_else(|| super::stock::as_a_glyph(id))
+}
+
+fn drawn_shape(id: &str) -> Option<[u8; SIDE]> {
     SHAPES.iter().find(|(known, _)| known.eq_ignore_ascii_case(id)).map(|(_, rows)| rows.to_be_bytes())
 }

@@ -9,8 +9,11 @@ use serde_json::json;
 use super::Answer;
 use super::default_pack::Packs;
 use super::output::{Kind, Outputs};
+use crate::features::world::Guise;
+use crate::features::world::picture::image_of_a_glyph;
 use crate::game::packs::PackOptions;
 use crate::game::product::Product;
+use crate::pack::looks::SIDE;
 
 #[derive(Args)]
 pub struct Map {
@@ -43,12 +46,14 @@ impl Map {
                 .ok_or_else(|| Diagnostic::error(format!("there is no map `{id}`{}", did_you_mean(id, &ids))))
         });
         let (only, shell) = (only.transpose()?, product.shell());
+        let (font, scenery) =
+            (shell.font.bytes(), product.story().and_then(|(_, annexes)| annexes.scenery.as_ref()));
+        let image_of = |guise: Guise, map: usize| match scenery {
+            Some(scenery) => scenery.image_of(guise, map),
+            None => image_of_a_glyph(&font[guise.shape * SIDE..], [guise.colour, shell.background], SIDE),
+        };
         let mut outputs = Outputs::sparing(catalogue.files_read());
-        outputs.add(
-            &self.output,
-            Kind::PictureOfMaps,
-            world.picture(only, &shell.font.bytes(), shell.background),
-        );
+        outputs.add(&self.output, Kind::PictureOfMaps, world.picture(only, &image_of));
         outputs.write()?;
         let drawn = only.map_or(&ids[..], |only| &ids[only..=only]);
         let text = format!("{notice}wrote {}, with {}\n", self.output.display(), drawn.join(", "));

@@ -12,6 +12,7 @@ use super::menu::Context;
 use super::parts::Parts;
 use super::party::{self, Christening, Party};
 use super::quests::Journal;
+use super::scenery::{self, Scenery, Showings};
 use super::stats::Engine;
 use super::stats::book::Book;
 use super::statuses::{self, Elements, Statuses};
@@ -28,6 +29,7 @@ pub struct Draft {
     pub files: Vec<File>,
     atlas: Option<Atlas>,
     muster: Muster,
+    showings: Showings,
     additions: Additions,
     features: Vec<Box<dyn Feature>>,
     neighbours: Neighbours,
@@ -37,6 +39,7 @@ pub struct Draft {
 pub struct Annexes {
     pub battles: Option<Battles>,
     pub world: Option<World>,
+    pub scenery: Option<Scenery>,
     pub has_statuses: bool,
     others: Vec<Box<dyn Feature>>,
 }
@@ -49,6 +52,7 @@ impl Draft {
         entry: Option<&Json>,
         context: &mut Context,
     ) -> Checked<Self> {
+        scenery::decide(context)?;
         let atlas = Atlas::read(&mut files, floors, entry, context)?;
         Ok(Self { files, atlas, ..Self::default() })
     }
@@ -79,6 +83,8 @@ impl Draft {
             atlas.take_on(script, book, &mut self.muster, context)?;
         }
         self.muster.take_on_errands(script, book, context)?;
+        self.showings = Showings::read(script, context)?;
+        self.additions.has_portraits = !self.showings.portraits.is_empty();
         let is_played_in_turns =
             !self.muster.is_empty() || context.catalogue.has_any::<super::menu::kinds::AnyFloor>();
         if is_played_in_turns {
@@ -94,6 +100,7 @@ impl Draft {
         self.neighbours.has_a_journal = journal.is_some();
         if has_a_party || trade.is_some() || journal.is_some() {
             self.features.push(Box::new(Forms::new(wording)?));
+            self.additions.has_forms = true;
         }
         if has_a_party {
             self.features.push(Box::new(Party::read(script, wording)?));
@@ -141,11 +148,23 @@ impl Draft {
         self.neighbours.troops = battles.as_ref().map_or(0, |battles| battles.troops.len());
         let mut world =
             self.atlas.map(|atlas| World::new(atlas, self.neighbours, &engine.book, wording)).transpose()?;
+        let scenery_words =
+            wording.context.frames.has_scenery.then(|| scenery::words(wording)).transpose()?;
         let of_annexes = battles.iter().flat_map(Battles::scenes).chain(world.iter().flat_map(World::scenes));
         let entries = Vec::from_iter(entries.iter().copied().chain(of_annexes));
         let mut story = Story::compile(engine, script, self.additions, &entries, title, context)?;
+        let scenery = world
+            .as_mut()
+            .zip(scenery_words)
+            .map(|(world, words)| {
+                Scenery::new(self.showings, words, (world, battles.as_ref(), &story), context)
+            })
+            .transpose()?;
         world.iter_mut().try_for_each(|world| world.compile(&mut story, context.warnings))?;
-        Ok((story, Annexes { battles, world, has_statuses: self.has_statuses, others: self.features }))
+        Ok((
+            story,
+            Annexes { battles, world, scenery, has_statuses: self.has_statuses, others: self.features },
+        ))
     }
 }
 
@@ -158,6 +177,7 @@ impl Annexes {
             .map(|other| &**other)
             .chain(battles)
             .chain(self.world.iter().map(|world| world as _))
+            .chain(self.scenery.iter().map(|scenery| scenery as _))
     }
 
     /// Warns of the dead ends of a world. `underworld` is what its floors hold, if it has any.
@@ -167,10 +187,14 @@ impl Annexes {
         }
     }
 
-    /// As [`Story::divide`], with the maps too.
+    /// As [`Story::divide`], with the maps and their art too.
     pub fn divide(&mut self, story: &mut Story, mut outline: Outline, layout: Layout) -> Checked<Parts> {
         let units = self.world.as_ref().map(|world| world.add_to(&mut outline));
+        let art = self.scenery.as_ref().map(|scenery| scenery.add_to(&mut outline.plan));
         let mut parts = story.divide(&outline, layout)?;
+        if let Some((scenery, units)) = self.scenery.as_mut().zip(art) {
+            scenery.settle_in(&mut parts, &units);
+        }
         if let Some((world, units)) = self.world.as_mut().zip(units) {
             world.settle_in(&mut parts, &units);
         }

@@ -18,6 +18,7 @@ pub mod parts;
 pub mod party;
 pub mod quests;
 pub mod saves;
+pub mod scenery;
 pub mod stats;
 pub mod statuses;
 pub mod storage;
@@ -54,6 +55,7 @@ macro_rules! extras {
             trade::kinds::KINDS,
             quests::KINDS,
             world::kinds::KINDS,
+                scenery::kinds::KINDS,
             dungeon::kinds::KINDS,
             $($(#[$condition])* $name::KINDS,)*
         ];
@@ -71,8 +73,14 @@ cfg_if! {
 }
 
 /// What features add to the language of scenarios.
-pub const VOCABULARIES: &[story::scenario::Vocabulary] =
-    &[party::VOCABULARY, trade::VOCABULARY, quests::VOCABULARY, battle::VOCABULARY, world::VOCABULARY];
+pub const VOCABULARIES: &[story::scenario::Vocabulary] = &[
+    party::VOCABULARY,
+    trade::VOCABULARY,
+    quests::VOCABULARY,
+    battle::VOCABULARY,
+    world::VOCABULARY,
+    scenery::kinds::VOCABULARY,
+];
 
 /// Gives `None` if the packs have no use for the feature.
 type ReadExtra = fn(&Catalogue, &mut Vec<Diagnostic>) -> Checked<Option<Box<dyn Feature>>>;

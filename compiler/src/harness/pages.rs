@@ -9,16 +9,28 @@ const YELLOW: u8 = 7;
 const DIALOGUE_KEYS_ROW: usize = 23;
 const LAST_ROW: usize = 24;
 
+/// The rows of text, and the columns that a frame takes on the left. With a frame, only what is within it counts.
+fn unframed(c64: &C64) -> (Vec<String>, usize) {
+    let rows = c64.screen_text();
+    if !rows[DIALOGUE_KEYS_ROW].starts_with('└') {
+        return (rows, 0);
+    }
+    let within = |row: &String| {
+        row.strip_prefix(['│', '└']).unwrap_or_default().trim_end_matches(['│', '─', '┘']).to_owned()
+    };
+    (rows.iter().map(within).collect(), 1)
+}
+
 impl Hints {
     pub fn is_text_waiting(&self, c64: &C64) -> bool {
-        let screen = c64.screen_text();
+        let (screen, _) = unframed(c64);
         let is_text = screen[DIALOGUE_KEYS_ROW].starts_with(&self.dialogue)
             || [DIALOGUE_KEYS_ROW, LAST_ROW].iter().any(|row| screen[*row].starts_with(&self.go_on));
         is_text && numbered(c64, true).is_empty()
     }
 
     pub fn has_more_lines(&self, c64: &C64) -> bool {
-        c64.screen_text().iter().any(|row| self.more.iter().any(|hint| row.starts_with(hint)))
+        unframed(c64).0.iter().any(|row| self.more.iter().any(|hint| row.starts_with(hint)))
     }
 }
 
@@ -29,8 +41,9 @@ fn squeezed(text: &str) -> String {
 /// Each line that starts with a digit, with the rows that it runs on into. Ours are yellow, and in the first column.
 fn numbered(c64: &C64, are_ours: bool) -> Vec<(char, String)> {
     let (mut lines, mut runs_on) = (Vec::<(char, String)>::new(), false);
-    for (row, text) in c64.screen_text().iter().enumerate() {
-        let is_ours = c64.colours()[row * COLUMNS] & 0x0F == YELLOW && !text.starts_with(' ');
+    let (rows, margin) = unframed(c64);
+    for (row, text) in rows.iter().enumerate() {
+        let is_ours = c64.colours()[row * COLUMNS + margin] & 0x0F == YELLOW && !text.starts_with(' ');
         let mut signs = text.trim_start().chars();
         match (signs.next(), signs.next(), lines.last_mut()) {
             (Some(digit @ '1'..='9'), Some(' ' | '>' | '.' | ')' | ':'), _) if is_ours || !are_ours => {
@@ -53,7 +66,7 @@ fn keyed(c64: &C64) -> Vec<(Key, String)> {
         let written = if name.chars().count() == 1 { name.to_lowercase() } else { format!("{{{name}}}") };
         Some((*Key::parse_all(&written).ok()?.first()?, squeezed(rest)))
     };
-    c64.screen_text().iter().filter_map(line).collect()
+    unframed(c64).0.iter().filter_map(line).collect()
 }
 
 /// The key of the line that is just this text, or else of the first that contains it.

@@ -116,6 +116,7 @@ pub enum Action {
     Skip,
     Choose(String),
     Fight(Arc<Playable>),
+    Travel(Arc<Playable>, [usize; 2]),
     Walk {
         game: Arc<Playable>,
         goal: [usize; 2],

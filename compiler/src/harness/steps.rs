@@ -21,9 +21,9 @@ use super::stored::{Format, Stored};
 use super::words::{self, Words};
 use crate::features::world::kinds::LONGEST_SIDE;
 
-const ACTIONS: [&str; 20] = [
+const ACTIONS: [&str; 21] = [
     "run", "press", "type", "hold", "release", "joystick", "poke", "load", "call", "protect", "budget",
-    "wait", "expect", "power", "print", "skip", "choose", "walk", "use", "fight",
+    "wait", "expect", "power", "print", "skip", "choose", "walk", "travel", "use", "fight",
 ];
 const EVENTS: [&str; 6] = ["frames", "label", "idle", "basic", "exit", "crash"];
 /// About as long as the most frames.
@@ -121,12 +121,17 @@ fn read(words: &mut Words, scope: &mut Scope, file: &TestFile) -> Checked<Action
         "fight" => Action::Fight(game::of_the_program(scope.program, &word, "battles", |product| {
             product.story().is_some_and(|(_, annexes)| annexes.battles.is_some())
         })?),
-        name @ ("walk" | "use") => {
+        name @ ("walk" | "travel" | "use") => {
             let game =
                 game::of_the_program(scope.program, &word, "maps", |product| product.world().is_some())?;
             let mut coordinate =
                 || words.number(&Labels::default(), 0..=LONGEST_SIDE - 1).map(|number| number as usize);
-            Action::Walk { game, goal: [coordinate()?, coordinate()?], acts: name == "use" }
+            let goal = [coordinate()?, coordinate()?];
+            if name == "travel" {
+                Action::Travel(game, goal)
+            } else {
+                Action::Walk { game, goal, acts: name == "use" }
+            }
         }
         "power" => words.choice(&[("cycle", ())]).map(|()| Action::PowerCycle)?,
         name if disks::STEPS.contains(&name) => Action::Drive(disks::step(name, words, scope, file)?),

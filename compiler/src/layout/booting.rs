@@ -2,11 +2,13 @@
 
 use rpg64_assembler::Image;
 use rpg64_emu::{C64, Cartridge, Disk};
-use rpg64_runtime::memory::{PROGRAM, WINDOW};
+use rpg64_runtime::memory::{BANK_END, FONT, PROGRAM, WINDOW};
 
 use super::shipping::Medium;
 
 const START: &str = "start";
+/// Only a game that shows pictures has this routine. They cover its font meanwhile.
+const FONT_STASH: &str = "font_stash";
 pub const PART_PRESENT: &str = "part_present";
 /// The bytes at `START` that tell the game from an unpacker, which starts at the same address.
 const TELLING_BYTES: usize = 8;
@@ -47,7 +49,15 @@ pub fn boot_again(c64: &mut C64, file: &[u8], image: &Image) -> Result<(), Strin
     if medium != Medium::Prg {
         run_to_start(c64, image)?;
     }
-    c64.protect(image.read_only().into_iter().flatten().map(|address| address as u16));
+    let is_lent = |address: &u16| (FONT..BANK_END).contains(address) && image.address(FONT_STASH).is_some();
+    c64.protect(
+        image
+            .read_only()
+            .into_iter()
+            .flatten()
+            .map(|address| address as u16)
+            .filter(|address| !is_lent(address)),
+    );
     if let Some(flag) = image.address(PART_PRESENT) {
         c64.protect_window(WINDOW, flag);
     }

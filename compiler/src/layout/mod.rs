@@ -6,5 +6,5 @@ pub mod crunch;
 pub mod d64;
 pub mod disk;
 pub mod link;
-mod packing;
+pub mod packing;
 pub mod shipping;

@@ -15,6 +15,7 @@ use crate::features::Witness;
 use crate::features::bench::{
     self, Build, Caller, Driven, Drivers, Machine, Prompt, model_dice, set_model_dice,
 };
+use crate::features::forms::Awaited;
 use crate::features::menu::Shell;
 use crate::features::menu::bot::{RETURN, STOP, unshifted};
 use crate::features::saves::Medium;
@@ -148,6 +149,11 @@ impl<'a, 'w> Games<'a, 'w> {
         self.machine.start()?;
         let borrowed = layout::borrowed_state(&self.machine);
         self.press_slowly(&[])?;
+        if Awaited::in_state(self.drivers.build.addresses.in_ram(self.machine.c64.ram())) == Awaited::Picture
+        {
+            // It covers the font, and has colours of its own. Memory is checked at the end too.
+            return Ok(borrowed);
+        }
         layout::check_memory(&self.machine, self.shell)?;
         layout::check_colours(&self.machine, self.shell)?;
         self.machine.doing = "holding SHIFT and the Commodore key".to_owned();

@@ -7,6 +7,9 @@ LAST_ROW = SCREEN_COLUMNS * (SCREEN_ROWS - 1)
 
 ; Destroys A, X.
 .proc screen_clear
+.if ::HAS_SCENERY
+    jsr stage_clear
+.endif
     ldx #QUARTER_SCREEN
 @clear:
     lda #' '

@@ -8,7 +8,7 @@ SCREEN_PAGES    = 4
 SCREEN_LEAD     = 256 * SCREEN_PAGES - SCREEN_BYTES     ; a copy that starts this far into a page ends with one
 
 .segment "BSS"
-saved_screen:   .res 256 * SCREEN_PAGES + SCREEN_BYTES  ; with its colours
+saved_screen:   .res 2 * KEPT_CELLS + SCREEN_LEAD   ; with its colours
 
 .segment "CODE"
 
@@ -33,6 +33,26 @@ numbered_condition_holds = condition_holds
 
 ; In: carry clear to save the screen and its colours, or set to bring them back.  Destroys A, X, Y.
 .proc screen_copy ; cold
+.if ::HAS_SCENERY
+    ldx #KEPT_CELLS / 2     ; only the window of a dialogue
+@cells:
+    bcs @bring_back
+.repeat 2, i
+    lda SCREEN + SCREEN_BYTES - KEPT_CELLS + KEPT_CELLS / 2 * i - 1,x
+    sta saved_screen + KEPT_CELLS / 2 * i - 1,x
+    lda COLOUR_RAM + SCREEN_BYTES - KEPT_CELLS + KEPT_CELLS / 2 * i - 1,x
+    sta saved_screen + KEPT_CELLS + SCREEN_LEAD + KEPT_CELLS / 2 * i - 1,x
+.endrepeat
+@bring_back:
+.repeat 2, i
+    lda saved_screen + KEPT_CELLS / 2 * i - 1,x
+    sta SCREEN + SCREEN_BYTES - KEPT_CELLS + KEPT_CELLS / 2 * i - 1,x
+    lda saved_screen + KEPT_CELLS + SCREEN_LEAD + KEPT_CELLS / 2 * i - 1,x
+    sta COLOUR_RAM + SCREEN_BYTES - KEPT_CELLS + KEPT_CELLS / 2 * i - 1,x
+.endrepeat
+    dex
+    bne @cells
+.else
     lda #<(saved_screen - SCREEN_LEAD)
     sta pointer
     lda #>(saved_screen - SCREEN_LEAD)
@@ -59,5 +79,6 @@ numbered_condition_holds = condition_holds
     inc pointer+1
     dex
     bne @byte
+.endif
     rts
 .endproc

@@ -15,9 +15,9 @@ lines_printed:  .res 1
 lines_skipped:  .res 1          ; the lines before the page that is shown
 area_pauses:    .res 1          ; if not 0, a full area calls page_turn; otherwise it drops further lines
 
-.segment "RODATA"
-area_top:   .byte 0, 2, 2 + BODY_LINES
-area_lines: .byte 2, BODY_LINES, 2
+.if ::HAS_SCENERY
+line_width:     .res 1
+.endif
 
 .segment "CODE"
 
@@ -29,19 +29,48 @@ area_lines: .byte 2, BODY_LINES, 2
     sta line_length
     sta lines_skipped
     sta area_pauses
+.if ::HAS_SCENERY
+    jsr area_place
+    lda area_width,x
+    sta line_width
+.endif
     jmp area_clear
 .endproc
 
+.if ::HAS_SCENERY
+; Out: X = the area's place in its tables.  Keeps A, Y.
+.proc area_place
+    pha
+    lda area
+    clc
+    adc window
+    tax
+    pla
+    rts
+.endproc
+.endif
+
 .proc area_clear
+.if ::HAS_SCENERY
+    jsr area_place
+.else
     ldx area
+.endif
     lda area_lines,x
     sta lines_printed
 @next_row:
     dec lines_printed
     lda lines_printed
     jsr area_select_row
+.if ::HAS_SCENERY
+    jsr area_place
+    ldy area_width,x
+    dey
+    lda #' '
+.else
     lda #' '
     ldy #SCREEN_COLUMNS-1
+.endif
 @blank:
     sta (screen_row),y
     dey
@@ -53,11 +82,21 @@ area_lines: .byte 2, BODY_LINES, 2
 
 ; In: A = a line of the area.  Out: screen_row and colour_row point at it.
 .proc area_select_row
+.if ::HAS_SCENERY
+    jsr area_place
+.else
     ldx area
+.endif
     clc
     adc area_top,x
     tax
     lda screen_row_low,x
+.if ::HAS_SCENERY
+    ldy window
+    beq @is_plain
+    ora #1                  ; for the frame: no row starts at an odd address
+@is_plain:
+.endif
     sta screen_row
     sta colour_row
     lda screen_row_high,x
@@ -76,6 +115,20 @@ area_lines: .byte 2, BODY_LINES, 2
     pha
     sty text
     stx text+1
+.if ::HAS_QUICK_TEXTS
+    tya
+    sec
+    sbc #<quick_texts
+    tay
+    txa
+    sbc #>quick_texts
+    cpy #<QUICK_BYTES
+    sbc #>QUICK_BYTES
+    bcs @is_packed
+    jsr print_quick
+    jmp @restore
+@is_packed:
+.endif
 .if ::HAS_CODED_TEXTS
     jsr print_coded
 .else
@@ -91,12 +144,53 @@ area_lines: .byte 2, BODY_LINES, 2
     jmp @next
 @done:
 .endif
+@restore:
     pla
     sta text+1
     pla
     sta text
     rts
 .endproc
+
+.if ::HAS_QUICK_TEXTS
+; Prints the screen codes at `text`, up to END_OF_TEXT.
+.proc print_quick
+@start:
+    ldx line_length
+    ldy #0
+@next:
+    lda (text),y
+    cmp #END_OF_TEXT
+    beq @done
+.if ::HAS_SCENERY
+    cpx line_width
+.else
+    cpx #SCREEN_COLUMNS
+.endif
+    bcs @wrap
+    sta line,x
+    lda ink
+    sta line_inks,x
+    inx
+    iny
+    bne @next
+@wrap:
+    stx line_length
+    tax
+    tya
+    adc text                ; carry is set by the compare, and passes this glyph
+    sta text
+    bcc @print
+    inc text+1
+@print:
+    txa
+    jsr print_glyph
+    jmp @start
+@done:
+    stx line_length
+    rts
+.endproc
+.endif
 
 ; In: A = a symbol.
 .proc print_symbol
@@ -243,7 +337,11 @@ area_lines: .byte 2, BODY_LINES, 2
     lda ink
     sta line_inks,x
     inc line_length
+.if ::HAS_SCENERY
+    cpx line_width
+.else
     cpx #SCREEN_COLUMNS
+.endif
     bcc @done
 @find_space:
     lda line,x
@@ -251,7 +349,11 @@ area_lines: .byte 2, BODY_LINES, 2
     beq @break
     dex
     bne @find_space
-    ldx #SCREEN_COLUMNS     ; one word fills the line
+.if ::HAS_SCENERY
+    ldx line_width          ; one word fills the line
+.else
+    ldx #SCREEN_COLUMNS
+.endif
     txa
     bne @draw
 @break:
@@ -271,8 +373,14 @@ area_lines: .byte 2, BODY_LINES, 2
     inx
     iny
 @test:
+.if ::HAS_SCENERY
+    cpx line_width
+    bcc @carry_over
+    beq @carry_over
+.else
     cpx #SCREEN_COLUMNS + 1
     bne @carry_over
+.endif
     sty line_length
 @done:
     rts
@@ -291,7 +399,12 @@ area_lines: .byte 2, BODY_LINES, 2
     lda area_pauses
     beq @place
     lda lines_printed
+.if ::HAS_SCENERY
+    jsr area_place
+    cmp area_lines,x
+.else
     cmp #BODY_LINES
+.endif
     bcc @place
     jsr page_turn
 @place:
@@ -302,10 +415,23 @@ area_lines: .byte 2, BODY_LINES, 2
     sec
     sbc lines_skipped
     bcc @done
+.if ::HAS_SCENERY
+    jsr area_place
+.else
     ldx area
+.endif
     cmp area_lines,x
     bcs @done
+.if ::HAS_SCENERY
+    sty column
     jsr area_select_row
+    ldy column
+    lda is_revealing
+    beq @copy
+    jmp line_reveal
+.else
+    jsr area_select_row
+.endif
 @copy:
     dey
     bmi @done

@@ -29,7 +29,7 @@ pub struct Foe {
     /// A pattern of the book.
     pub person: usize,
     pub id: String,
-    pub(super) at: Location,
+    pub at: Location,
     /// The exp that its death brings.
     pub worth: i64,
     pub spoils: Vec<Spoil>,

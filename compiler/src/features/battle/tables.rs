@@ -14,7 +14,8 @@ use crate::features::story::NO_SCENE;
 use crate::features::story::scenario::Script;
 
 const NO_FLAG: usize = 0xFFFF;
-const WORDS: [&str; 27] = [
+const WORDS: [&str; 28] = [
+    "blow",
     "attack",
     "item",
     "wait",

@@ -10,6 +10,7 @@ use crate::features::forms::{Awaited, any_listed_key};
 use crate::features::menu::bot::STOP;
 use crate::features::stats::book::{HEALTH, MAX_COUNT, MAX_EXP};
 use crate::features::stats::engine::{BIND_STEP, counted};
+use crate::features::story::windows::ARENA_TOP;
 use crate::features::{Laws, Witness, require};
 
 /// After this many orders the battle is rigged, so that it ends. After twice as many again the game is left.
@@ -80,10 +81,11 @@ impl<'a> Referee<'a> {
         for (seat, record) in fighters.iter().enumerate() {
             let [now, most] = ["current", "maximum"].map(|which| health(*record, which).get());
             require(now <= most, "nobody has more health than its maximum")?;
-            let row = prompt.screen_row(if seat < party {
-                fighters.len() - party + 1 + seat
-            } else {
-                seat - party
+            let row = prompt.screen_row(match (prompt.margin() > 0, seat < party) {
+                (true, true) => ARENA_TOP + 1 + seat,
+                (true, false) => continue,
+                (false, true) => fighters.len() - party + 1 + seat,
+                (false, false) => seat - party,
             });
             let shown = format!(" {now}/{most}").into_bytes();
             require(

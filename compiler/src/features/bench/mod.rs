@@ -117,9 +117,20 @@ impl Prompt<'_, '_> {
         self.rules.addresses().in_ram(self.c64.ram())
     }
 
-    /// The screen codes of a row, as the machine shows it.
+    /// The rules' `Window`, which is 0 in a game with no scenery.
+    pub fn window(&self) -> usize {
+        self.rules.addresses().of("window").map_or(0, |address| self.c64.ram()[usize::from(address)].into())
+    }
+
+    /// The columns that a frame takes on either side.
+    pub fn margin(&self) -> usize {
+        self.window().min(1)
+    }
+
+    /// The screen codes of a row, as the machine shows it, within any frame.
     pub fn screen_row(&self, row: usize) -> &[u8] {
-        &self.c64.ram()[usize::from(SCREEN) + row * screen::COLUMNS..][..screen::COLUMNS]
+        &self.c64.ram()[usize::from(SCREEN) + row * screen::COLUMNS..]
+            [self.margin()..screen::COLUMNS - self.margin()]
     }
 
     /// This rule is under way.

@@ -20,7 +20,11 @@
 ; In: X = a row, A = a column.  Fills the row from there with the line and with spaces, and starts a new line.
 .proc line_put
     sta column
+.if ::HAS_SCENERY
+    sec                     ; for the frame
+.else
     clc
+.endif
     adc screen_row_low,x
     sta screen_row
     sta colour_row
@@ -29,7 +33,7 @@
     sta screen_row+1
     eor #>(SCREEN ^ COLOUR_RAM)
     sta colour_row+1
-    lda #SCREEN_COLUMNS - 1
+    lda #FORM_COLUMNS - 1
     sec
     sbc column
     tay

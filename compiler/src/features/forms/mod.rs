@@ -47,6 +47,7 @@ impl Wording<'_, '_> {
         for name in names {
             let text =
                 self.texts.interface_with(&format!("world/{group}_{name}"), &PLACEHOLDERS, self.context)?;
+            self.texts.hasten(text);
             source.constant(format!("word_{group}_{name}"), text);
         }
         Ok(source)
@@ -55,7 +56,9 @@ impl Wording<'_, '_> {
     /// What an item's `Name` says, or else its id.
     pub fn name(&mut self, key: Field) -> Checked<TextId> {
         let name = self.context.name_of(key)?;
-        self.texts.plain(name, self.context)
+        let text = self.texts.plain(name, self.context)?;
+        self.texts.hasten(text);
+        Ok(text)
     }
 }
 
@@ -70,6 +73,7 @@ pub enum Awaited {
     Report,
     Outcome,
     StepOnAFloor,
+    Picture,
 }
 
 impl Awaited {
@@ -83,6 +87,7 @@ impl Awaited {
             Self::Report,
             Self::Outcome,
             Self::StepOnAFloor,
+            Self::Picture,
         ];
         let number = if state.has("awaited") { state.get("awaited") as usize } else { 0 };
         all.get(number).copied().unwrap_or(Self::Nothing)
@@ -131,11 +136,12 @@ fn print_to(call: &mut DriverCall) -> Driven {
 fn put_line(call: &mut DriverCall) -> Driven {
     let [row, start] = [0, 1].map(|place| call.arguments[place] as usize);
     let (length, glyphs, colours) = (line_length(call)?, call.address("line")?, call.address("line_inks")?);
+    let margin = usize::from(call.address("window").is_ok());
     let memory = &mut call.rules.memory;
-    for place in 0..COLUMNS - start {
+    for place in 0..COLUMNS - 2 * margin - start {
         let [glyph, colour] = [glyphs, colours].map(|line| memory.bytes()[usize::from(line) + place]);
         let look = if place < length { Look { glyph, colour } } else { Look { glyph: b' ', colour: 0 } };
-        screen::put(memory, row * COLUMNS + start + place, look);
+        screen::put(memory, row * COLUMNS + margin + start + place, look);
     }
     call.write("lines_printed", Range::BYTE, 0)?;
     call.write("line_length", Range::BYTE, 0).map(|()| 0)
@@ -179,7 +185,7 @@ impl Witness for Browser {
         let is_numbered = |place: usize| {
             let row = state.get("picker_top") as usize + place;
             prompt.screen_row(row)[0] == b'1' + place as u8
-                && prompt.c64.colours()[row * COLUMNS] & 0x0F == YELLOW
+                && prompt.c64.colours()[row * COLUMNS + prompt.margin()] & 0x0F == YELLOW
         };
         let shown = state.get("picker_shown") as usize;
         let mut places = 0..state.get("picker_room") as usize;

@@ -29,6 +29,10 @@ impl Shell {
         screen::write(&mut call.rules.memory, 0, &[b' '; screen::CELLS]);
         screen::paint(&mut call.rules.memory, 0..screen::CELLS, self.ink);
         call.rules.memory.write(call.address("row_lengths")?, &[0; ROWS]);
+        if self.frames.has_scenery {
+            call.write("window", Range::BYTE, 0)?;
+            call.write("line_width", Range::BYTE, COLUMNS as i64)?;
+        }
         Ok(())
     }
 

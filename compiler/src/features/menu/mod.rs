@@ -19,6 +19,7 @@ use super::bench::{Driven, DriverCall};
 use super::frames::Frames;
 use super::{Constant, Feature, Witness, rule_files};
 use crate::assets::font::{Font, Look, Role};
+use crate::assets::studio::Studio;
 use crate::pack::looks::colour;
 use crate::pack::{Catalogue, Field, Json, Layout, Source};
 use kinds::GameData;
@@ -122,6 +123,8 @@ pub struct Context<'a> {
     pub catalogue: &'a Catalogue,
     pub warnings: &'a mut Vec<Diagnostic>,
     pub font: Font,
+    /// Only a game with scenery uses it.
+    pub studio: Studio,
     /// Without that of the game's menu.
     pub actions: keys::Actions,
     /// For saved games.
@@ -137,6 +140,7 @@ impl<'a> Context<'a> {
             catalogue,
             warnings,
             font: Font::new(catalogue)?,
+            studio: Studio::default(),
             actions: keys::Actions::Steps,
             slots: saving::slots(catalogue)?,
             names: Vec::new(),

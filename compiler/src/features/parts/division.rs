@@ -140,7 +140,15 @@ impl<'a> Groups<'a> {
             |unit: &usize| !std::mem::replace(&mut is_met[self.group_of[*unit]], true);
         let mut leaders: Vec<usize> = Vec::new();
         for unit in Vec::from_iter(order.iter().copied().filter(is_first_of_its_group)) {
-            if !leaders.last().is_some_and(|leader| self.join(*leader, unit, part_bytes)) {
+            let units = &self.plan.units;
+            let may_share = |other: usize| {
+                units[other].place == units[unit].place
+                    || !units[other].keeps_apart && !units[unit].keeps_apart
+            };
+            if !leaders
+                .last()
+                .is_some_and(|leader| may_share(*leader) && self.join(*leader, unit, part_bytes))
+            {
                 leaders.push(unit);
             }
         }

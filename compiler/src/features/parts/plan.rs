@@ -13,6 +13,8 @@ pub struct Unit {
     pub exits: Vec<Exit>,
     /// It is resident in any case.
     pub stays: bool,
+    /// It shares a part only with units of its own place.
+    pub keeps_apart: bool,
 }
 
 /// Where a unit may go on. A part needs a step for each of these that leads out of it.

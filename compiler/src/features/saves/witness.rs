@@ -12,11 +12,13 @@ use rpg64_runtime::{DICE_BYTES, DICE_STATE};
 use super::Saves;
 use crate::features::bench::screen::{COLUMNS, ROWS};
 use crate::features::bench::{Program, Prompt, Tally};
+use crate::features::forms::Awaited;
 use crate::features::menu::bot::{RETURN, key_of};
 use crate::features::menu::saving::{FIRST_SLOT_ROW, summary_column};
 use crate::features::{Laws, Witness, require};
 use crate::layout::booting;
 use crate::layout::shipping::Medium;
+use rpg64_language::rules::State;
 
 const KEY_LIMIT: u64 = 200_000_000;
 const SAVES_ON_A_MACHINE: usize = 3;
@@ -87,6 +89,9 @@ impl<'a> Saver<'a> {
         let mut c64 = prompt.c64.clone();
         switch_off_and_on(&mut c64, prompt.build.program)?;
         c64.run_until_idle(KEY_LIMIT).map_err(stopped)?;
+        if shows_a_picture(prompt.rules.addresses().in_ram(c64.ram())) {
+            press(&mut c64, RETURN).map_err(stopped)?;
+        }
         require(self.shows(&c64, "continue"), "the title screen offers to continue once a save exists")?;
         let summary = &row(&c64, FIRST_SLOT_ROW + slot)[summary_column(&self.saves.lines)..];
         let level = prompt.state().variable("records").entry(0).field("level").get().to_string();
@@ -125,6 +130,10 @@ pub fn switch_off_and_on(c64: &mut C64, program: Program) -> Result<(), String> 
     Ok(())
 }
 
+fn shows_a_picture(state: State) -> bool {
+    Awaited::in_state(state) == Awaited::Picture
+}
+
 fn row(c64: &C64, row: usize) -> &[u8] {
     &c64.ram()[usize::from(SCREEN) + row * COLUMNS..][..COLUMNS]
 }
@@ -151,7 +160,8 @@ fn key_in_play(prompt: &Prompt, rng: &mut Rng) -> u8 {
 fn require_the_same(played_on: &C64, continued: &C64, prompt: &Prompt, law: &str) -> Laws {
     let addresses = prompt.rules.addresses();
     let seen = |c64: &C64| {
-        let glyphs = &c64.ram()[SCREEN.into()..][..COMPARED_CELLS];
+        // A window has the notice in its frame.
+        let glyphs = &c64.ram()[SCREEN.into()..][..COMPARED_CELLS - prompt.margin() * COLUMNS];
         let colour = |(glyph, colour): (&u8, &u8)| (*glyph, if *glyph == b' ' { 0 } else { colour & 0x0F });
         Vec::from_iter(glyphs.iter().zip(c64.colours()).map(colour))
     };

@@ -125,8 +125,10 @@ kind! {
         [unused "Description", "Image"]
     }
 
-    /// A skill's `State` may name one. The feature `statuses` gives it its keys.
-    pub struct AnyStatus = "status_effect" {}
+    /// A skill's `State` may name one. The feature `statuses` gives it its other keys.
+    pub struct AnyStatus = "status_effect" {
+        sort "Type": Word(&["Buff", "Debuff", "Stun"]), "A `Buff` is for an ally. With `Stun`, its owner loses turns";
+    }
 }
 
 /// The keys of an action's `Values`, each spelt as its name is here.

@@ -28,7 +28,7 @@ kind! {
     /// Its name is read as that of the skill which stands for it.
     pub struct StatusData: AnyStatus {
         _name "Name": Text, "A locale key, or the text itself" .on_demand();
-        sort "Type": Word(&["Buff", "Debuff", "Stun"]), "With `Stun`, its owner loses turns";
+
         duration "Duration": Whole(i32::MIN as i64, 254), "In turns of its owner. With none it lasts the battle";
         traits "Traits": Entries<TraitData>, "Changes to stats while it lasts";
         damage "Damage": Formula, "The health that its owner, `a.`, loses in each turn";
@@ -74,7 +74,8 @@ impl Status {
         };
         let formula = source.formula_or_zero(written.unwrap_or(&Json::literal("0", &item.at)))?;
         let has_traits = !item.traits().list(usize::MAX)?.is_empty();
-        let sort = item.sort().filled().map(|sort| sort.one_of("type", &["Stun", "Buff", "Debuff"]));
+        let any = AnyStatus::of(&item);
+        let sort = any.sort().filled().map(|sort| sort.one_of("type", &["Stun", "Buff", "Debuff"]));
         let sort = sort.and_then(|sort| {
             sort.map_err(|unknown| source.warnings.push(unknown.into_warning("this is no stun"))).ok()
         });

@@ -7,14 +7,13 @@ use rpg64_language::diagnostics::Checked;
 use super::Story;
 use super::scenario::Command;
 use super::texts::{Atom, TextId};
-use super::wrapping::{BODY_LINES, wrap};
+use super::wrapping::wrap;
 
 /// Options are numbered in groups of this many, since a digit picks one.
 pub const OPTION_DIGITS: usize = 9;
 /// Of a prompt and one group. The runtime counts lines in a byte.
 const MOST_LINES: usize = 200;
-/// As in `dialogue.rules`.
-const KEEP_LINES: usize = 10;
+
 /// What a check's number or the name of its stat is taken to be as wide as.
 const SAMPLE_VALUE: &[u8] = b"0123456789";
 
@@ -30,13 +29,13 @@ struct Page {
 
 impl Page {
     /// The lines that are above a new paragraph.
-    fn above(self, kept_lines: usize) -> usize {
+    fn above(self, kept_lines: usize, room: usize) -> usize {
         let is_cleared = !self.is_unread && (self.lines == 0 || self.lines > kept_lines);
-        if is_cleared { 0 } else { self.lines % BODY_LINES + 1 }
+        if is_cleared { 0 } else { self.lines % room + 1 }
     }
 
-    fn with_paragraph(self, kept_lines: usize, lines: usize, waits: bool) -> Self {
-        let last_line = (self.above(kept_lines) + lines).saturating_sub(1) % BODY_LINES;
+    fn with_paragraph(self, [kept_lines, room]: [usize; 2], lines: usize, waits: bool) -> Self {
+        let last_line = (self.above(kept_lines, room) + lines).saturating_sub(1) % room;
         Self { lines: last_line + 1, is_unread: !waits }
     }
 }
@@ -78,7 +77,7 @@ impl<'a> Ruler<'a> {
                 _ => codes.extend(SAMPLE_VALUE),
             }
         }
-        wrap(&codes).len()
+        wrap(&codes, self.story.windows.talk().columns).len()
     }
 
     /// Those of its prompt and of the longest options that can be in one group.
@@ -93,14 +92,19 @@ impl<'a> Ruler<'a> {
     /// The page after a step that is no choice.
     fn after(&self, step: usize, page: Page) -> Checked<Page> {
         let story = self.story;
+        let room = story.windows.talk().rows.len();
         Ok(match &story.script.steps[step].command {
             Command::Say { waits, .. } => {
-                page.with_paragraph(0, self.lines(b"", story.step_texts[&step][0]), *waits)
+                page.with_paragraph([0, room], self.lines(b"", story.step_texts[&step][0]), *waits)
             }
-            Command::Draw(picture) => page.with_paragraph(0, picture.rows().require()?.list()?.len(), false),
-            Command::Check(check, _) if !check.is_quiet => {
-                page.with_paragraph(KEEP_LINES, self.lines(b"", story.words["check"]), true)
+            Command::Draw(picture) => {
+                page.with_paragraph([0, room], picture.rows().require()?.list()?.len(), false)
             }
+            Command::Check(check, _) if !check.is_quiet => page.with_paragraph(
+                [story.windows.kept_lines(), room],
+                self.lines(b"", story.words["check"]),
+                true,
+            ),
             Command::Title(_) => Page::default(),
             _ => page,
         })
@@ -146,13 +150,14 @@ impl Story {
         let starts = self.scenarios().into_iter().map(|number| self.script.scenarios[number].steps.start);
         graph.push(starts.collect());
         let mut seen = BTreeSet::new();
+        let room = self.windows.talk().rows.len();
         let mut pending = vec![(between_scenarios, Page::default())];
         while let Some((step, page)) = pending.pop() {
             if !seen.insert((step, page)) {
                 continue;
             }
             let next_page = match choices.get(&step) {
-                Some(lines) if page.above(KEEP_LINES) + lines > BODY_LINES => return Ok(true),
+                Some(lines) if page.above(self.windows.kept_lines(), room) + lines > room => return Ok(true),
                 Some(_) => {
                     if self.script.steps[step].command.may_be_skipped() {
                         pending.push((step + 1, page));

@@ -8,7 +8,7 @@ use super::scenario::Command;
 use super::scrolling::Scrolled;
 use super::texts::{Atom, TextId};
 use super::view::{Kind, Row};
-use super::wrapping::{BODY_LINES, HEADING_LINES, without_blanks, wrap};
+use super::wrapping::{without_blanks, wrap};
 use crate::features::bench::Prompt;
 use crate::features::stats::book::HEALTH;
 use crate::features::stats::{Sheet, bag_count, rounded};
@@ -29,9 +29,10 @@ pub(super) fn of_a_prompt(story: &Story, route: &Route, screen: Screen, prompt: 
         Screen::Paragraph | Screen::Choice => of_a_dialogue(story, route, screen, prompt),
         Screen::Sheet => of_the_sheet(story, prompt),
         Screen::Bag => of_the_bag(story, prompt),
-        Screen::FullPage => {
-            require(prompt.state().get("lines_printed") == BODY_LINES as i64, "a page has 21 lines")
-        }
+        Screen::FullPage => require(
+            prompt.state().get("lines_printed") == body(story, prompt).len() as i64,
+            "a page is full before it is turned",
+        ),
     }
 }
 
@@ -53,8 +54,9 @@ fn of_a_check(made: &MadeCheck, prompt: &Prompt) -> Laws {
 }
 
 /// The rows between the heading and the list of keys.
-fn body<'p>(prompt: &'p Prompt) -> impl DoubleEndedIterator<Item = &'p [u8]> + ExactSizeIterator {
-    (HEADING_LINES..HEADING_LINES + BODY_LINES).map(|row| prompt.screen_row(row))
+fn body<'p>(story: &Story, prompt: &'p Prompt) -> std::vec::IntoIter<&'p [u8]> {
+    Vec::from_iter(story.windows.body(prompt.window()).rows.clone().map(|row| prompt.screen_row(row)))
+        .into_iter()
 }
 
 /// `None` if the text shows a variable.
@@ -66,14 +68,16 @@ fn plain(story: &Story, text: TextId) -> Option<Vec<u8>> {
 fn of_a_dialogue(story: &Story, route: &Route, screen: Screen, prompt: &Prompt) -> Laws {
     let Some(texts) = route.step.and_then(|step| story.step_texts.get(&step)) else { return Ok(()) };
     let lines = match route.command() {
-        Some(Command::Say { .. }) => plain(story, texts[0]).map(|paragraph| wrap(&paragraph)),
+        Some(Command::Say { .. }) => {
+            plain(story, texts[0]).map(|paragraph| wrap(&paragraph, story.windows.talk().columns))
+        }
         Some(Command::Choose { choices, .. }) if screen == Screen::Choice => {
             let (question, options) = texts.split_at(texts.len() - choices.len());
             let scrolled = Scrolled::shown(story, prompt);
             let group = route.listed.iter().skip(scrolled.map_or(0, |page| page.first));
             let lines = lines_of_a_choice(story, question.first(), group.map(|option| options[*option]));
             if let Some(page) = scrolled {
-                return lines.map_or(Ok(()), |lines| page.laws(&lines, route.listed.len(), prompt));
+                return lines.map_or(Ok(()), |lines| page.laws(story, &lines, route.listed.len(), prompt));
             }
             let fits = route.listed.len() <= OPTION_DIGITS;
             let is_whole =
@@ -86,7 +90,7 @@ fn of_a_dialogue(story: &Story, route: &Route, screen: Screen, prompt: &Prompt) 
         }
         _ => None,
     };
-    let printed = body(prompt).take(prompt.state().get("lines_printed") as usize);
+    let printed = body(story, prompt).take(prompt.state().get("lines_printed") as usize);
     let mut from_the_end = printed.rev().zip(lines.iter().flatten().rev());
     let are_shown = from_the_end.all(|(row, line)| without_blanks(row) == without_blanks(line));
     require(are_shown, "a page ends with its paragraph, or with the options that hold, numbered from 1")
@@ -100,11 +104,12 @@ fn lines_of_a_choice(
 ) -> Option<Vec<Vec<u8>>> {
     let mut lines = Vec::new();
     if let Some(question) = question {
-        lines = wrap(&plain(story, *question)?);
+        lines = wrap(&plain(story, *question)?, story.windows.talk().columns);
         lines.push(Vec::new());
     }
     for (digit, option) in (b'1'..=b'9').zip(options) {
-        lines.extend(wrap(&[vec![digit, b' '], plain(story, option)?].concat()));
+        lines
+            .extend(wrap(&[vec![digit, b' '], plain(story, option)?].concat(), story.windows.talk().columns));
     }
     Some(lines)
 }
@@ -117,7 +122,9 @@ fn of_the_sheet(story: &Story, prompt: &Prompt) -> Laws {
     for row in rows.iter().filter(|row| row.kind != Kind::Caption).filter(has_own_name) {
         let mut label = [vec![b' '], story.codes(row.name), vec![b' ']].concat();
         label.resize(label.len().max(VALUE_COLUMN), b' ');
-        let Some(shown) = body(prompt).find_map(|line| line.strip_prefix(&label[..])) else { continue };
+        let Some(shown) = body(story, prompt).find_map(|line| line.strip_prefix(&label[..])) else {
+            continue;
+        };
         let value = value_of(row, &sheet);
         let is_right = value.len() > shown.len() || without_blanks(shown) == value.as_bytes();
         require(

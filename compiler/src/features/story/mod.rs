@@ -6,7 +6,7 @@
 //! | Modules | Job |
 //! |---|---|
 //! | `steps`, `numbers`, `table`, `conditions`, `picture` | Scenarios as tables, and their formulas |
-//! | `texts`, `packing`, `wrapping`, `view` | Texts, and what the sheet lists |
+//! | `texts`, `packing`, `windows`, `wrapping`, `view` | Texts, and what the sheet lists |
 //! | `parts` | Cutting all that into parts, for a disk or a cartridge |
 //! | `places`, `saved` | What saved games need |
 //! | `phrases`, `coding` | Packing long texts |
@@ -41,6 +41,7 @@ pub mod table;
 mod tests;
 pub mod texts;
 pub mod view;
+pub mod windows;
 pub mod wrapping;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -67,6 +68,7 @@ pub use steps::NO_SCENE;
 use table::{Kind, Table};
 use texts::{Atom, TextId, Texts};
 use view::View;
+use windows::Windows;
 
 /// The texts that the rules name `word_` and this, with their locale keys.
 const WORDS: [(&str, &str); 13] = [
@@ -95,6 +97,7 @@ pub struct Story {
     /// The texts of each step, in the order in which they are written.
     pub step_texts: BTreeMap<usize, Vec<TextId>>,
     pub view: View,
+    pub windows: Windows,
     /// `None` in a layout that has none.
     pub parts: Option<Parts>,
     copies: parts::Copies,
@@ -129,6 +132,9 @@ pub struct Additions {
     pub texts: Texts,
     /// In place of the name in the hero's file.
     pub hero_name: Option<TextId>,
+    pub has_portraits: bool,
+    /// Then the names that they list are kept unpacked, which prints faster.
+    pub has_forms: bool,
 }
 
 impl Story {
@@ -141,7 +147,7 @@ impl Story {
         context: &mut Context,
     ) -> Checked<Self> {
         context.warnings.append(&mut script.warnings);
-        let Additions { mut texts, hero_name } = additions;
+        let Additions { mut texts, hero_name, has_portraits, has_forms } = additions;
         let mut words = BTreeMap::from([("title", texts.translated(title, context)?)]);
         for (name, key) in WORDS {
             words.insert(name, texts.interface(key, context)?);
@@ -152,6 +158,7 @@ impl Story {
         }
         let mut story = Self {
             view: View::read(&engine.book, context)?.map(|name| texts.plain(name, context))?,
+            windows: Windows::new(context.frames.has_scenery, has_portraits),
             scenes: script.scenes_from(entries),
             marked_scenarios: marked_scenarios(&script, has_saves),
             has_saves,
@@ -176,6 +183,9 @@ impl Story {
             errands: BTreeSet::new(),
             numbered_conditions: Vec::new(),
         };
+        if has_forms {
+            story.view.items.iter().chain(&story.view.skills).for_each(|name| story.texts.hasten(*name));
+        }
         story.compile_script(context)?;
         story.has_long_choices = story.may_a_choice_outgrow_its_page()?;
         if story.has_long_choices {
@@ -271,6 +281,10 @@ impl Feature for Story {
             ("FLAG_WORDS", self.shown.flag_word_count()),
             ("NUMBERED_CONDITIONS", self.numbered_conditions.len()),
             ("HAS_WORLD", 0),
+            ("TALK_LINES", self.windows.talk().rows.len()),
+            ("TALK_COLUMNS", self.windows.talk().columns),
+            ("KEEP_LINES", self.windows.kept_lines()),
+            ("KEPT_CELLS", super::bench::screen::CELLS - self.windows.first_kept_cell()),
         ]);
         for (verb, number) in scenario::verbs().zip(0..) {
             let name = scenario::errand_constant(verb.name);
@@ -291,6 +305,8 @@ impl Feature for Story {
         settings.constant("HAS_LINE_BREAKS", self.texts.has_line_breaks());
         settings.constant("HAS_CODED_TEXTS", self.texts.are_coded());
         settings.constant("LINE_BREAK", wrapping::LINE_BREAK);
+        settings.constant("HAS_QUICK_TEXTS", self.texts.are_any_quick());
+        self.windows.add_tables(settings.segment("RODATA"));
         [vec![settings], Part::Story.sources(), vec![self.data(), self.gatherers()]].concat()
     }
 

@@ -5,7 +5,7 @@ use rpg64_language::diagnostics::{Checked, gather};
 use super::kinds::{MetatileData, TileData};
 use crate::assets::font::{Look, Role};
 use crate::features::menu::Context;
-use crate::features::menu::lines::COLUMNS;
+
 use crate::pack::looks::{colour, is_floor_colour};
 use crate::pack::{Field, Json};
 
@@ -22,16 +22,16 @@ const BLANK: Look = Look { glyph: b' ', colour: 0 };
 pub struct Picture(Vec<Vec<Look>>);
 
 impl Picture {
-    /// Centres the metatile on the screen.
-    pub fn read(metatile: &MetatileData, context: &mut Context) -> Checked<Self> {
+    /// Centres the metatile within so many columns.
+    pub fn read(columns: usize, metatile: &MetatileData, context: &mut Context) -> Checked<Self> {
         let list = metatile.rows().require()?;
         let rows = gather(list.list()?.iter().map(|row| looks(row, context)))?;
         let width = rows.iter().map(Vec::len).max().unwrap_or(0);
-        if width > COLUMNS || rows.len() > MAX_ROWS {
-            return Err(list.at.error(format!("a picture has at most {MAX_ROWS} rows of {COLUMNS} tiles")));
+        if width > columns || rows.len() > MAX_ROWS {
+            return Err(list.at.error(format!("a picture has at most {MAX_ROWS} rows of {columns} tiles")));
         }
         let centred = |row: Vec<Look>| {
-            let mut row = [vec![BLANK; (COLUMNS - width) / 2], row].concat();
+            let mut row = [vec![BLANK; (columns - width) / 2], row].concat();
             while row.pop_if(|look| *look == BLANK).is_some() {}
             row
         };

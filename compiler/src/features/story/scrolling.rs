@@ -2,12 +2,9 @@
 
 use super::Story;
 use super::choices::OPTION_DIGITS;
-use super::wrapping::{BODY_LINES, HEADING_LINES, without_blanks};
+use super::wrapping::without_blanks;
 use crate::features::bench::Prompt;
 use crate::features::{Laws, require};
-
-/// The line below these says that there is more.
-const SCROLLED_LINES: usize = BODY_LINES - 1;
 
 /// A page of a choice that scrolls.
 #[derive(Clone, Copy, PartialEq)]
@@ -36,14 +33,17 @@ impl Scrolled {
     }
 
     /// `lines` are those of the prompt and the group, and `listed` is how many options hold.
-    pub fn laws(self, lines: &[Vec<u8>], listed: usize, prompt: &Prompt) -> Laws {
+    pub fn laws(self, story: &Story, lines: &[Vec<u8>], listed: usize, prompt: &Prompt) -> Laws {
+        let rows = &story.windows.talk().rows;
+        // The line below these says that there is more.
+        let scrolled_lines = rows.len() - 1;
         let is_shown = |row: usize| {
             let line = lines.get(self.skipped + row).map_or(&[][..], Vec::as_slice);
-            without_blanks(prompt.screen_row(HEADING_LINES + row)) == without_blanks(line)
+            without_blanks(prompt.screen_row(rows.start + row)) == without_blanks(line)
         };
-        require((0..SCROLLED_LINES).all(is_shown), "a choice scrolls through its prompt and nine options")?;
+        require((0..scrolled_lines).all(is_shown), "a choice scrolls through its prompt and nine options")?;
         let next = Self::named("next_group", prompt);
-        let page_end = self.skipped + SCROLLED_LINES;
+        let page_end = self.skipped + scrolled_lines;
         let follows = if lines.len() > page_end {
             next.first == self.first && (self.skipped + 1..=page_end).contains(&next.skipped)
         } else {

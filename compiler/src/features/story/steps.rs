@@ -11,7 +11,7 @@ use super::places::Place;
 use super::scenario::{Check, Choice, Command, Errand, Step, Who, Words, errand_constant};
 use super::table::{Kind, Origin, Table, Value};
 use super::texts::{NO_TEXT, TextId};
-use super::wrapping::{HEADING_LINES, wrap};
+use super::wrapping::wrap;
 use crate::emit::assembly::label_for;
 use crate::features::menu::Context;
 use crate::features::naming::name_bytes;
@@ -160,7 +160,7 @@ impl Writer<'_, '_> {
             }
             Command::Title(words) => self.heading(words)?,
             Command::Draw(metatile) => {
-                let picture = Picture::read(metatile, self.context)?;
+                let picture = Picture::read(self.story.windows.talk().columns, metatile, self.context)?;
                 self.table.add(Kind::Picture, picture.bytes().into_iter().map(Value::byte));
             }
             Command::Choose { prompt, choices } => self.choice(prompt.as_ref(), choices)?,
@@ -226,8 +226,12 @@ impl Writer<'_, '_> {
 
     fn heading(&mut self, words: &Words) -> Checked<()> {
         let text = self.text(words)?;
-        if wrap(&self.story.codes(text)).len() > HEADING_LINES {
-            let message = format!("a heading has room for {HEADING_LINES} lines, so the rest is cut off");
+        let area = self.story.windows.heading();
+        if wrap(&self.story.codes(text), area.columns).len() > area.rows.len() {
+            let message = format!(
+                "a heading has room for {}, so the rest is cut off",
+                ["one line", "2 lines"][area.rows.len() - 1]
+            );
             self.context.warnings.push(words.at.warning(message));
         }
         self.table.add(Kind::Heading, [Value::word(text)]);

@@ -1,9 +1,9 @@
 //! The texts of a story, each kept once.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use rpg64_assembler::code::{Expr, Source};
+use rpg64_assembler::code::{Expr, Source, at};
 use rpg64_language::diagnostics::{Checked, Location, did_you_mean};
 use rpg64_language::rules::Interpreter;
 
@@ -18,6 +18,8 @@ use crate::pack::Json;
 /// In place of a text's address.
 pub const NO_TEXT: i64 = 0;
 
+/// Ends a text that is kept unpacked.
+const QUICK_END: u8 = 0xFF;
 const CHECK_NUMBERS: [&str; 5] = ["check_value", "check_roll", "check_bonus", "check_dc", "check_total"];
 const CHECK_TEXTS: [&str; 2] = ["check_stat", "check_result"];
 const KEYS: [&str; 4] = ["left_key", "right_key", "sheet_key", "bag_key"];
@@ -56,6 +58,8 @@ impl From<TextId> for Expr {
 pub struct Texts {
     list: Vec<Vec<Atom>>,
     places: BTreeMap<Vec<Atom>, usize>,
+    /// Those that are kept unpacked.
+    quick: BTreeSet<usize>,
     packed: Packed,
     locator: Locator,
 }
@@ -77,6 +81,18 @@ fn lines(text: &str, at: &Location, context: &mut Context) -> Checked<Vec<Atom>>
 impl Texts {
     pub fn has_line_breaks(&self) -> bool {
         self.list.iter().any(|atoms| atoms.contains(&Atom::Glyph(LINE_BREAK)))
+    }
+
+    /// Keeps it unpacked, unless it has a variable or several lines.
+    pub fn hasten(&mut self, text: TextId) {
+        let is_plain = |atom: &Atom| matches!(atom, Atom::Glyph(code) if *code != LINE_BREAK);
+        if self.list[text.0].iter().all(is_plain) {
+            self.quick.insert(text.0);
+        }
+    }
+
+    pub fn are_any_quick(&self) -> bool {
+        !self.quick.is_empty()
     }
 
     pub fn are_coded(&self) -> bool {
@@ -184,8 +200,20 @@ impl Texts {
 
     pub fn add_tables(&self, source: &mut Source) {
         self.packed.add_symbol_tables(source);
+        let mut quick = Vec::new();
         for text in (0..self.list.len()).map(TextId) {
-            source.byte_table(text.to_string(), self.packed_bytes(text));
+            if self.quick.contains(&text.0) {
+                source.constant(text.to_string(), at("quick_texts") + quick.len());
+                let codes = self
+                    .atoms(text)
+                    .iter()
+                    .filter_map(|atom| if let Atom::Glyph(code) = atom { Some(*code) } else { None });
+                quick.extend(codes.chain([QUICK_END]));
+            } else {
+                source.byte_table(text.to_string(), self.packed_bytes(text));
+            }
         }
+        source.constant("QUICK_BYTES", quick.len());
+        source.byte_table("quick_texts", quick);
     }
 }

@@ -43,6 +43,8 @@ pub struct Chart {
     pub edges: [Option<Way>; 4],
     pub events: Vec<Event>,
     pub encounters: Encounters,
+    /// With scenery, the number that each shape has while this map is shown.
+    pub shape_numbers: BTreeMap<usize, u8>,
     /// Its place among the scenarios, as is known from the start, and the scene that it opens.
     pub(super) opening: usize,
     pub scene: usize,
@@ -224,6 +226,7 @@ impl Chart {
             edges: [None; 4],
             events: Vec::new(),
             encounters: Encounters::default(),
+            shape_numbers: BTreeMap::new(),
             opening: files.len() - 1,
             scene: 0,
         })

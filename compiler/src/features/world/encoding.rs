@@ -6,13 +6,14 @@ use rpg64_language::diagnostics::Checked;
 
 use super::atlas::Chart;
 use super::events::{Deed, Page, STRIDES};
+use super::guises::Guise;
 use super::terrain::Cell;
-use crate::assets::font::Look;
+
 use crate::features::stats::NONE;
 use crate::features::{Constant, constants};
 
 /// The most columns and rows that the screen shows of a map, and where their top left cell is.
-pub const VIEW: [usize; 2] = [25, 17];
+pub const VIEW: [usize; 2] = [21, 15];
 pub const VIEW_CORNER: [usize; 2] = [0, 2];
 /// In a cell, beside the number of its look.
 const FOG: u8 = 0x80;
@@ -41,22 +42,22 @@ enum Class {
     Free,
 }
 
-type Entry = (Class, u8, u8);
+type Entry = (Class, Guise);
 
 fn entry_of_a_cell(cell: &Cell) -> Entry {
-    (if cell.is_solid { Class::Solid } else { Class::Free }, cell.look.glyph, cell.look.colour)
+    (if cell.is_solid { Class::Solid } else { Class::Free }, cell.look)
 }
 
 /// One that blocks the way unseen looks like the cell that it starts on.
 fn entry_of_a_page(page: &Page, home: Cell) -> Option<Entry> {
-    let Look { glyph, colour } = page.look.or(page.is_solid.then_some(home.look))?;
+    let look = page.look.or(page.is_solid.then_some(home.look))?;
     let class = match (page.route.is_some(), page.is_solid) {
         (true, true) => Class::SolidWalker,
         (true, false) => Class::PassableWalker,
         (false, is_solid) if is_solid || home.is_solid => Class::Solid,
         (false, _) => Class::Free,
     };
-    Some((class, glyph, colour))
+    Some((class, look))
 }
 
 impl Chart {
@@ -182,7 +183,7 @@ impl Record {
 pub struct Encoder<'a> {
     pub room: &'a Room,
     /// By direction.
-    pub hero: [Look; 4],
+    pub hero: [Guise; 4],
     /// For each condition of the events.
     pub tests: &'a [Test],
 }
@@ -208,12 +209,12 @@ impl Encoder<'_> {
         record.words(encounters.troops.iter().copied(), room.groups);
         let mut edge_pages = chart.pages().count() + 1..;
         record.exactly(chart.edges.map(|way| way.and_then(|_| edge_pages.next()).unwrap_or(0)));
-        let looks = || palette.iter().map(|&(_, glyph, colour)| Look { glyph, colour }).chain(self.hero);
+        let looks = || palette.iter().map(|(_, look)| *look).chain(self.hero);
         record.bytes(looks().map(|look| look.colour.into()), room.looks);
-        record.bytes(
-            looks().map(|look| look.glyph.into()).chain(std::iter::repeat(b' '.into())).take(room.glyphs()),
-            room.glyphs(),
-        );
+        let glyph =
+            |look: Guise| chart.shape_numbers.get(&look.shape).map_or(look.shape, |number| (*number).into());
+        let hidden = if chart.shape_numbers.is_empty() { b' '.into() } else { 0 };
+        record.bytes(looks().map(glyph).chain(std::iter::repeat(hidden)).take(room.glyphs()), room.glyphs());
         let number_of = |entry: Entry| palette.partition_point(|other| *other < entry);
         self.add_events(chart, &mut record);
         record.bytes(chart.page_entries().map(|entry| entry.map_or(NONE, number_of)), room.pages);
@@ -260,11 +261,13 @@ impl Encoder<'_> {
         );
         record
             .words(deeds.iter().map(|deed| if let Deed::Script(number) = deed { *number } else { 0 }), room);
+        let mut standing = pages().map(|page| [0, 0, 0, page.facing]);
+        let ways = Vec::from_iter(deeds.iter().map(|deed| match (deed, standing.next()) {
+            (Deed::Travel(way), _) => way.bytes(),
+            (_, still) => still.unwrap_or_default(),
+        }));
         for place in 0..4 {
-            record.bytes(
-                deeds.iter().map(|deed| if let Deed::Travel(way) = deed { way.bytes()[place] } else { 0 }),
-                room,
-            );
+            record.bytes(ways.iter().map(|way| way[place]), room);
         }
         let (strides, starts) = chart.routes();
         record.words(starts, room);

@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use num_traits::ToPrimitive;
 use rpg64_language::diagnostics::{Checked, Diagnostic, Location, did_you_mean};
 
+use super::guises::{Guise, keys_of};
 use super::kinds::{EventData, EventFile, MapData, PageData, RouteData};
 use super::terrain::{Place, Terrain, Tiles};
 use super::ways::{Destinations, Teleport, Way, facing};
-use crate::assets::font::{Look, Role};
+use crate::assets::font::Role;
 use crate::features::likeness;
 use crate::features::menu::Context;
 use crate::features::stats::kinds::{CharacterData, ItemData};
@@ -19,7 +20,21 @@ use crate::pack::{Field, Json, View, warn_of_keys};
 pub const MAX_PAGES: usize = 250;
 const MAX_STRIDES: usize = 250;
 /// In the order of the rules' `Stride`. Any other word waits.
-pub const STRIDES: [&str; 8] = ["up", "down", "left", "right", "random", "toward", "away", "wait"];
+pub const STRIDES: [&str; 12] = [
+    "up",
+    "down",
+    "left",
+    "right",
+    "random",
+    "toward",
+    "away",
+    "wait",
+    "face_up",
+    "face_down",
+    "face_left",
+    "face_right",
+];
+const WAIT: usize = 7;
 /// Stats Engine's hero walks this many cells in a second.
 const STEPS_IN_A_SECOND: f64 = 4.5;
 
@@ -42,7 +57,8 @@ pub struct Route {
 pub struct Page {
     /// A place among the conditions of all events.
     pub condition: Option<usize>,
-    pub look: Option<Look>,
+    pub look: Option<Guise>,
+    pub facing: usize,
     pub is_solid: bool,
     pub is_touch: bool,
     pub deed: Deed,
@@ -119,11 +135,16 @@ impl EventReader<'_, '_, '_> {
         for (number, page) in written.pages().entries(MAX_PAGES)?.iter().enumerate() {
             pages.insert(0, self.page(page, Some(&own), format!("page {} of {name}", number + 1))?);
         }
-        if terrain.get(home).is_none() {
+        let Some(ground) = terrain.get(home) else {
             self.context
                 .warnings
                 .push(id.at.warning(format!("{x},{y} is not on `{map}`, so this event is skipped")));
             return Ok(None);
+        };
+        for look in pages.iter_mut().filter_map(|page| page.look.as_mut()) {
+            if self.context.frames.has_scenery && !self.context.studio.is_a_figure(look.shape) {
+                *look = self.context.laid(*look, ground.look);
+            }
         }
         Ok(Some(Event { id: id.text()?.trim().to_owned(), home, pages, at: id.at.clone() }))
     }
@@ -138,7 +159,8 @@ impl EventReader<'_, '_, '_> {
         let look = self.look(giver(&has_a_look), ink)?;
         let solid = giver(&|page| page.solid().is_given() || has_a_look(page)).solid().get();
         let trigger = giver(&|page| page.trigger().is_given()).trigger().filled();
-        facing(page.facing().filled(), self.context.warnings);
+        let direction =
+            facing(giver(&|page| page.facing().is_given()).facing().filled(), self.context.warnings);
         let deed = match giver(&|page| page.teleport().is_given()).teleport().part()? {
             Some(teleport) => {
                 for idle in [page.scenario(), page.commands()]
@@ -177,6 +199,7 @@ impl EventReader<'_, '_, '_> {
         Ok(Page {
             condition,
             look,
+            facing: direction,
             is_solid: solid.map_or(Ok(look.is_some()), Json::flag)?,
             is_touch: trigger.is_some_and(|word| is_touch(word, self.context.warnings)),
             deed,
@@ -184,38 +207,30 @@ impl EventReader<'_, '_, '_> {
         })
     }
 
-    fn look(&mut self, page: &PageData, ink: Field) -> Checked<Option<Look>> {
-        let (context, at) = (&mut *self.context, &page.at);
-        let tile = page.tile().filled().map(|name| self.tiles.look(name, context)).transpose()?.flatten();
-        let mut look = if let Some(glyph) = page.glyph().get() {
-            Look { glyph: context.glyph(glyph, Role::Creature)?, colour: 1 }
+    fn look(&mut self, page: &PageData, ink: Field) -> Checked<Option<Guise>> {
+        let (context, at, ink) = (&mut *self.context, &page.at, ink.get());
+        let tile =
+            page.tile().filled().map(|name| self.tiles.look(name, ink, context)).transpose()?.flatten();
+        let look = if let Some(glyph) = page.glyph().get() {
+            context.guise(glyph, crate::pack::looks::colour(ink, "white")?, Role::Creature)
         } else if let Some(name) = page.sprite().filled().map(Json::text).transpose()? {
-            match context.catalogue.get::<CharacterData>(name) {
-                Some(item) => context.look_or_like(
-                    item.glyph(),
-                    item.colour(),
-                    likeness::of_a_creature(name),
-                    Role::Creature,
-                    at,
-                )?,
-                None => context.look_like(likeness::of_a_creature(name), Role::Creature, at)?,
-            }
+            let item = context.catalogue.get::<CharacterData>(name);
+            let keys = item.as_ref().map_or([None, ink], |item| keys_of(item.glyph(), item.colour(), ink));
+            context.guise_or_like(keys, likeness::of_a_creature(name), Role::Creature, at)
         } else if let Some(look) = tile {
-            look
+            Ok(look)
         } else if let Some(name) = page.icon().filled().map(Json::text).transpose()? {
             let like = likeness::of_a_thing(name).unwrap_or(likeness::of_anything_else(name, "spark"));
-            match context.catalogue.get::<ItemData>(name) {
-                Some(item) => context.look_or_like(item.glyph(), item.colour(), like, Role::Creature, at)?,
-                None => context.look_like(like, Role::Creature, at)?,
-            }
+            let item = context.catalogue.get::<ItemData>(name);
+            let keys = item.as_ref().map_or([None, ink], |item| keys_of(item.glyph(), item.colour(), ink));
+            context.guise_or_like(keys, like, Role::Creature, at)
         } else {
-            context.warnings.extend(
-                ink.get().map(|ink| ink.at.warning("`Colour` has no effect: this event has no look")),
-            );
+            context
+                .warnings
+                .extend(ink.map(|ink| ink.at.warning("`Colour` has no effect: this event has no look")));
             return Ok(None);
         };
-        look.colour = ink.get().map_or(Ok(look.colour), crate::pack::looks::colour_of)?;
-        Ok(Some(look))
+        look.map(Some)
     }
 
     fn script(&mut self, scenario: Field, commands: Field, name: String, at: &Location) -> Checked<Deed> {
@@ -244,15 +259,13 @@ fn is_touch(trigger: &Json, warnings: &mut Vec<Diagnostic>) -> bool {
     known.map_err(|unknown| warnings.push(unknown.into_warning("this is `Action`"))) == Ok(1)
 }
 
-/// A place in `STRIDES`. Nobody's look shows where it faces, so turning is waiting.
+/// A place in `STRIDES`.
 pub fn stride(word: &str, at: &Location, warnings: &mut Vec<Diagnostic>) -> usize {
     let word = word.trim().to_lowercase();
     STRIDES.iter().position(|known| *known == word).unwrap_or_else(|| {
-        let is_a_turn = word.strip_prefix("face_").is_some_and(|side| STRIDES[..4].contains(&side));
-        warnings.extend((!is_a_turn).then(|| {
-            at.warning(format!("unknown step `{word}` only waits{}", did_you_mean(&word, STRIDES)))
-        }));
-        STRIDES.len() - 1
+        warnings
+            .push(at.warning(format!("unknown step `{word}` only waits{}", did_you_mean(&word, STRIDES))));
+        WAIT
     })
 }
 

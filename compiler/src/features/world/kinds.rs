@@ -66,7 +66,8 @@ kind! {
         encounters "Encounters": Part<EncounterData>, "Battles that a step may start";
         events "Events": Entries<EventData>, "Those of a map with `Rows`; any map takes `map_events/ID/*.json`"
             .unless(&["Layers"]) .keyed_by("Id");
-        north "North": Text, "The map beyond the top edge";
+        palette "Palette": List(&Colour), "The background and the two other colours that its tiles share";
+north "North": Text, "The map beyond the top edge";
         south "South": Text, "The map beyond the bottom edge";
         west "West": Text, "The map beyond the left edge";
         east "East": Text, "The map beyond the right edge";
@@ -98,7 +99,7 @@ kind! {
     }
 
     pub struct RouteData {
-        steps "Steps": List(&Text), "Each is `up`, `down`, `left`, `right`, `random`, `toward`, `away` or `wait`";
+        steps "Steps": List(&Text), "Each is `up`, `down`, `left`, `right`, `random`, `toward`, `away`, `wait`, or `face_up` and the like";
         every "Every": Number, "The seconds between them, of which the hero's step takes 2/9; 1 unless given";
         repeats "Repeat": Flag, "It starts over after the last; true unless given";
     }

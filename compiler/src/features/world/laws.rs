@@ -6,6 +6,7 @@ use super::World;
 use super::encoding::Test;
 use super::events::Deed;
 use super::guide::{ACT, Guide};
+use super::guises::Guise;
 use super::terrain::{Place, beside};
 use super::ways::Way;
 use crate::assets::font::Look;
@@ -41,7 +42,7 @@ impl World {
                 }
             }
         }
-        self.laws_of_the_view(guide, prompt)
+        if self.has_scenery { Ok(()) } else { self.laws_of_the_view(guide, prompt) }
     }
 
     fn laws_of_the_view(&self, guide: &Guide, prompt: &Prompt) -> Laws {
@@ -58,8 +59,9 @@ impl World {
                 glyph: prompt.screen_row(cell / COLUMNS)[cell % COLUMNS],
                 colour: prompt.c64.colours()[cell] & 0x0F,
             };
-            let is =
-                |look: Look| look.glyph == shown.glyph && (look.glyph == b' ' || look.colour == shown.colour);
+            let is = |guise: Guise| {
+                guise.look().glyph == shown.glyph && (shown.glyph == b' ' || guise.colour == shown.colour)
+            };
             if place == guide.hero {
                 require(is(self.hero[guide.facing]), "the view follows the hero")?;
             } else if chart.sight > 0 && !self.was_seen(guide.map, place, prompt.state()) {
@@ -86,7 +88,7 @@ impl World {
         Ok(())
     }
 
-    fn was_seen(&self, map: usize, [x, y]: Place, state: State) -> bool {
+    pub fn was_seen(&self, map: usize, [x, y]: Place, state: State) -> bool {
         let row = state.variable("fog_lifted").entry(self.fog_place(map) as i64).entry(y as i64);
         row.entry(x as i64 / 8).get() >> (x % 8) & 1 == 1
     }

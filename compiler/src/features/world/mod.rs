@@ -15,6 +15,7 @@ mod encoding;
 mod errands;
 mod events;
 pub mod guide;
+mod guises;
 mod host;
 pub mod kinds;
 mod laws;
@@ -35,7 +36,7 @@ use rpg64_language::rules::File;
 
 use super::bench::{Driven, DriverCall};
 use super::forms::Wording;
-use super::likeness;
+
 use super::naming::Naming;
 use super::parts::{PartNumber, RESIDENT};
 use super::stats::book::{Book, Effect};
@@ -44,11 +45,13 @@ use super::stats::rounded;
 use super::story::Story;
 use super::story::scenario::{Condition, Probe, STORED_NUMBERS};
 use super::{Constant, Feature, Witness, constants, rule_files};
-use crate::assets::font::{Look, Role};
+use crate::assets::font::Role;
 use crate::layout::link::Owners;
-pub use atlas::Atlas;
+pub use atlas::{Atlas, Chart};
 use encoding::{Encoder, Room, Test};
 pub use errands::VOCABULARY;
+pub use events::Deed;
+pub use guises::Guise;
 pub use survey::Underworld;
 pub use terrain::Place;
 
@@ -68,7 +71,8 @@ pub struct World {
     neighbours: Neighbours,
     room: Room,
     /// By direction.
-    hero: [Look; 4],
+    pub hero: [Guise; 4],
+    has_scenery: bool,
     has_healers: bool,
 
     /// One for each condition of the events.
@@ -84,8 +88,10 @@ pub struct World {
 
 impl World {
     pub fn new(atlas: Atlas, neighbours: Neighbours, book: &Book, wording: &mut Wording) -> Checked<Self> {
-        let mut words = vec!["moves", "menus", "party", "order"];
-        words.extend(neighbours.has_a_journal.then_some("quests"));
+        let has_scenery = wording.context.frames.has_scenery;
+        let mut words = vec!["party", "order"];
+        words.extend(if has_scenery { &["keys"][..] } else { &["moves", "menus"] });
+        words.extend((neighbours.has_a_journal && !has_scenery).then_some("quests"));
         words.extend((wording.context.slots > 0).then_some("menu"));
         let mut tables = wording.source("the maps", "map", &words)?;
         let names =
@@ -93,13 +99,14 @@ impl World {
         tables.split_table("land_name", names);
         let (at, mut hero) = (&atlas.charts[0].at, Vec::new());
         for glyph in WALKER {
-            let like: likeness::Likeness = ("", glyph, "white");
-            hero.push(match &book.people[0].item {
-                Some(item) => {
-                    wording.context.look_or_like(item.glyph(), item.colour(), like, Role::Creature, at)?
-                }
-                None => wording.context.look_like(like, Role::Creature, at)?,
-            });
+            let like = if has_scenery { ("", "walker", "light blue") } else { ("", glyph, "white") };
+            let item = book.people[0].item.as_ref();
+            let keys = item.map_or([None; 2], |item| guises::keys_of(item.glyph(), item.colour(), None));
+            let mut guise = wording.context.guise_or_like(keys, like, Role::Creature, at)?;
+            if has_scenery {
+                guise.shape = wording.context.studio.as_a_figure(guise.shape);
+            }
+            hero.push(if has_scenery { *hero.first().unwrap_or(&guise) } else { guise });
         }
         let heals = |skill: &super::stats::book::Skill| {
             skill.effect == Effect::Heal
@@ -111,6 +118,7 @@ impl World {
             atlas,
             neighbours,
             hero: std::array::from_fn(|direction| hero[direction]),
+            has_scenery,
             has_healers: book.skills.iter().any(heals),
             tests: Vec::new(),
             chunks: Vec::new(),
@@ -185,9 +193,11 @@ impl Feature for World {
             "rules/walking.rules",
             "rules/events.rules",
             "rules/routes.rules",
-            "rules/view.rules",
             "rules/menus.rules"
         ];
+        if !self.has_scenery {
+            files.extend(rule_files!["rules/view.rules"]);
+        }
         if self.neighbours.troops > 0 {
             files.extend(rule_files!["rules/encounters.rules"]);
         }
@@ -219,7 +229,8 @@ impl Feature for World {
     }
 
     fn sources(&self) -> Vec<Source> {
-        vec![self.tables.clone(), self.chunk_tables(), Source::new("view.s", include_str!("view.s"))]
+        let view = (!self.has_scenery).then(|| Source::new("view.s", include_str!("view.s")));
+        [self.tables.clone(), self.chunk_tables()].into_iter().chain(view).collect()
     }
 
     fn name_state(&self, naming: &mut Naming) {

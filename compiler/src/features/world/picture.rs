@@ -1,13 +1,14 @@
-//! Draws a map, or all maps with lines for the ways between them, in the game's own glyphs and colours.
+//! Draws a map, or all maps with lines for the ways between them, as the game shows them.
 
+use rpg64_art::Image;
 use rpg64_emu::Picture;
 
-use super::World;
 use super::atlas::Chart;
 use super::events::Deed;
 use super::terrain::Place;
 use super::ways::{Way, exits};
-use crate::assets::font::{Look, stock_glyph};
+use super::{Guise, World};
+use crate::assets::font::stock_glyph;
 use crate::pack::looks::SIDE;
 
 const WHITE: u8 = 1;
@@ -18,20 +19,23 @@ const ROW_WIDTH: usize = 128;
 
 struct Canvas {
     width: usize,
+    /// The pixels along a cell's edge.
+    side: usize,
     pixels: Vec<u8>,
 }
 
 impl Canvas {
-    fn glyph(&mut self, [x, y]: Place, rows: &[u8], [colour, background]: [u8; 2]) {
-        for (line, bit) in (0..SIDE).flat_map(|line| (0..SIDE).map(move |bit| (line, bit))) {
-            self.pixels[(y * SIDE + line) * self.width + x * SIDE + bit] =
-                if rows[line] << bit & 0x80 != 0 { colour } else { background };
+    fn put(&mut self, [x, y]: Place, image: &Image) {
+        for (offset, pixel) in image.pixels.iter().enumerate() {
+            let place =
+                (y * self.side + offset / image.width) * self.width + x * self.side + offset % image.width;
+            self.pixels[place] = pixel.unwrap_or(self.pixels[place]);
         }
     }
 
     /// A dotted line between the middles of two cells, which ends in a blot.
     fn link(&mut self, from: Place, to: Place) {
-        let [from, to] = [from, to].map(|place| place.map(|cell| (cell * SIDE + SIDE / 2) as i64));
+        let [from, to] = [from, to].map(|place| place.map(|cell| (cell * self.side + self.side / 2) as i64));
         let length = (to[0] - from[0]).abs().max((to[1] - from[1]).abs()).max(1);
         let dots = (0..length)
             .filter(|step| step % 4 < 2)
@@ -39,6 +43,11 @@ impl Canvas {
         let blot = (-2..2).flat_map(|down| (-2..2).map(move |across| [to[0] + across, to[1] + down]));
         dots.chain(blot).for_each(|[x, y]| self.pixels[y as usize * self.width + x as usize] = YELLOW);
     }
+}
+
+pub fn image_of_a_glyph(rows: &[u8], [colour, background]: [u8; 2], side: usize) -> Image {
+    let is_ink = |x: usize, y: usize| rows[y * SIDE / side] << (x * SIDE / side) & 0x80 != 0;
+    Image::from_fn(side, side, |x, y| Some(if is_ink(x, y) { colour } else { background }))
 }
 
 /// The cell of each one's top left corner, below a row for its id, and the size of the whole.
@@ -58,19 +67,19 @@ fn arranged(charts: &[&Chart]) -> (Vec<Place>, Place) {
 
 impl World {
     /// As a PNG: the map at this place, or all. Events show the look that they have of their own, with no fog.
-    pub fn picture(&self, only: Option<usize>, font: &[u8], background: u8) -> Vec<u8> {
+    /// `image_of` is also given the place of the map.
+    pub fn picture(&self, only: Option<usize>, image_of: &dyn Fn(Guise, usize) -> Image) -> Vec<u8> {
         let numbers =
             Vec::from_iter((0..self.atlas.charts.len()).filter(|map| only.is_none_or(|only| only == *map)));
         let charts = Vec::from_iter(numbers.iter().map(|map| &self.atlas.charts[*map]));
         let (corners, size) = arranged(&charts);
-        let mut canvas = Canvas { width: size[0] * SIDE, pixels: vec![0; size[0] * size[1] * SIDE * SIDE] };
-        for (chart, [left, top]) in charts.iter().zip(&corners) {
+        let side = image_of(self.hero[0], 0).width;
+        let mut canvas =
+            Canvas { width: size[0] * side, side, pixels: vec![0; size[0] * size[1] * side * side] };
+        for ((chart, map), [left, top]) in charts.iter().zip(&numbers).zip(&corners) {
             for (x, letter) in (*left..).zip(chart.id.chars()) {
-                canvas.glyph(
-                    [x, top - 1],
-                    &stock_glyph(letter).or(stock_glyph('?')).unwrap_or_default(),
-                    [WHITE, 0],
-                );
+                let rows = stock_glyph(letter).or(stock_glyph('?')).unwrap_or_default();
+                canvas.put([x, top - 1], &image_of_a_glyph(&rows, [WHITE, 0], side));
             }
             let cells =
                 chart.terrain.places().zip(&chart.terrain.cells).map(|(place, cell)| (place, cell.look));
@@ -78,10 +87,8 @@ impl World {
                 chart.events.iter().rev().filter_map(|event| {
                     Some((event.home, event.pages.iter().rev().find_map(|page| page.look)?))
                 });
-            for ([x, y], Look { glyph, colour }) in
-                cells.chain(events).chain([(chart.spawn, self.hero[chart.facing])])
-            {
-                canvas.glyph([left + x, top + y], &font[usize::from(glyph) * SIDE..], [colour, background]);
+            for ([x, y], guise) in cells.chain(events).chain([(chart.spawn, self.hero[chart.facing])]) {
+                canvas.put([left + x, top + y], &image_of(guise, *map));
             }
         }
         for (chart, corner) in charts.iter().zip(&corners) {

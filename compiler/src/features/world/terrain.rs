@@ -1,17 +1,18 @@
 //! Reads the cells of a map, from rows of tiles or from Stats Engine's layers.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rpg64_language::diagnostics::{Checked, Location};
 
+use super::guises::{Guise, keys_of};
 use super::kinds::{LONGEST_SIDE, MapData, NumberedTile, TilesetData};
-use crate::assets::font::{Look, Role};
+use crate::assets::font::Role;
 use crate::features::likeness::{self, Likeness};
 use crate::features::menu::Context;
 use crate::features::story::kinds::TileData;
+use crate::pack::looks::colour;
 use crate::pack::{Field, Json};
 
-const BLANK: Look = Look { glyph: b' ', colour: 0 };
 /// For a cell that blocks the way and has no tile that shows it.
 const OBSTACLE: Likeness = ("", "rock", "grey");
 const MAX_TILES: usize = 65_536;
@@ -21,7 +22,7 @@ pub type Place = [usize; 2];
 
 #[derive(Clone, Copy)]
 pub struct Cell {
-    pub look: Look,
+    pub look: Guise,
     pub is_solid: bool,
 }
 
@@ -43,6 +44,38 @@ impl Terrain {
     pub fn places(&self) -> impl Iterator<Item = Place> + use<> {
         let [width, height] = self.size;
         (0..width * height).map(move |offset| [offset % width, offset / width])
+    }
+
+    /// A tile that is partly transparent, such as a tree, gets the commonest ground that is next to it, or else
+    /// the commonest of the map.
+    fn lay_on_the_ground(&mut self, context: &mut Context) {
+        let shapes = BTreeSet::from_iter(self.cells.iter().map(|cell| cell.look.shape));
+        let opaque = BTreeSet::from_iter(shapes.into_iter().filter(|shape| context.studio.is_opaque(*shape)));
+        let is_ground = |cell: &Cell| {
+            let shape = cell.look.shape;
+            !cell.is_solid && opaque.contains(&shape) && !context.studio.is_animated(shape)
+        };
+        let mut counts = BTreeMap::<Guise, usize>::new();
+        self.cells
+            .iter()
+            .filter(|cell| is_ground(cell))
+            .for_each(|cell| *counts.entry(cell.look).or_default() += 1);
+        let commonest = counts.keys().copied().max_by_key(|look| counts[look]);
+        let ground_at = |place: Place| {
+            let around = (0..4).filter_map(|direction| self.get(beside(place, direction)));
+            let around =
+                Vec::from_iter(around.map(|cell| cell.look).filter(|look| counts.contains_key(look)));
+            let weight = |look: &Guise| (around.iter().filter(|other| *other == look).count(), counts[look]);
+            around.iter().copied().max_by_key(weight).or(commonest)
+        };
+        let is_bare = |place: &Place| self.get(*place).is_some_and(|cell| !opaque.contains(&cell.look.shape));
+        let grounds = Vec::from_iter(
+            self.places().filter(is_bare).filter_map(|place| Some((place, ground_at(place)?))),
+        );
+        for ([x, y], ground) in grounds {
+            let cell = &mut self.cells[y * self.size[0] + x];
+            cell.look = context.laid(cell.look, ground);
+        }
     }
 }
 
@@ -83,11 +116,11 @@ impl Tiles {
     }
 
     /// What an event's `Tile` names. `None` for a negative number.
-    pub fn look(&self, name: &Json, context: &mut Context) -> Checked<Option<Look>> {
+    pub fn look(&self, name: &Json, ink: Option<&Json>, context: &mut Context) -> Checked<Option<Guise>> {
         Ok(match (self, name.whole_number(i32::MIN.into()..=i32::MAX.into())) {
             (_, Ok(..0)) => None,
-            (Self::Numbered(_), Ok(number)) => Some(self.numbered(number, &name.at, context)?.look),
-            _ => Some(named(name.text()?, &name.at, context)?.look),
+            (Self::Numbered(_), Ok(number)) => Some(self.numbered(number, ink, &name.at, context)?.look),
+            _ => Some(named(name.text()?, ink, &name.at, context)?.look),
         })
     }
 
@@ -95,13 +128,16 @@ impl Tiles {
         if let Self::Numbered(tiles) = self { tiles.get(&number) } else { None }
     }
 
-    fn numbered(&self, number: i64, at: &Location, context: &mut Context) -> Checked<Cell> {
+    fn numbered(
+        &self,
+        number: i64,
+        ink: Option<&Json>,
+        at: &Location,
+        context: &mut Context,
+    ) -> Checked<Cell> {
         let Some(tile) = self.known(number) else {
-            let look = context.look_like(
-                likeness::of_anything_else(&number.to_string(), "flagstones"),
-                Role::Floor,
-                at,
-            )?;
+            let like = likeness::of_anything_else(&number.to_string(), "flagstones");
+            let look = context.guise_or_like([None, ink], like, Role::Floor, at)?;
             return Ok(Cell { look, is_solid: false });
         };
         let is_solid = tile.solid().flag()?;
@@ -109,7 +145,12 @@ impl Tiles {
         let plain = || likeness::of_anything_else(&tag, if is_solid { "bricks" } else { "flagstones" });
         let like = likeness::of_a_thing(&tag).unwrap_or_else(plain);
         Ok(Cell {
-            look: context.look_or_like(tile.glyph(), tile.colour(), like, role(is_solid), &tile.at)?,
+            look: context.guise_or_like(
+                keys_of(tile.glyph(), tile.colour(), ink),
+                like,
+                role(is_solid),
+                &tile.at,
+            )?,
             is_solid,
         })
     }
@@ -124,23 +165,28 @@ impl Tiles {
             for (x, sign) in row.text()?.chars().take(width).enumerate() {
                 let cell = &mut terrain.cells[y * width + x];
                 if sign == '#' && !cell.is_solid && !matches!(self, Self::Named) {
-                    cell.look = context.look_like(OBSTACLE, Role::Wall, &row.at)?;
+                    let obstacle = context.guise_like(OBSTACLE, Role::Wall, &row.at)?;
+                    cell.look = context.laid(obstacle, cell.look);
                 }
                 cell.is_solid = sign == '#' || cell.is_solid && sign != 'o';
             }
         }
+        if context.frames.has_scenery {
+            terrain.lay_on_the_ground(context);
+        }
         Ok(terrain)
     }
 
-    /// A cell shows one tile. Stats Engine's `Front` hides what walks there, so it counts only with a `Glyph`.
+    /// With no scenery, a cell shows one tile: the topmost that has a `Glyph`, or else what blocks the way.
     fn layered(&self, map: &MapData, context: &mut Context) -> Checked<Terrain> {
         let size = [map.width(), map.height()]
             .map(|side| side.require().and(side.number_or(1)).map(|cells| cells.max(1) as usize));
         let size = [size[0].clone()?, size[1].clone()?];
+        let blank = context.blank_guise(&map.at)?;
         let Some(layers) = map.layers().part()? else {
             return Ok(Terrain {
                 size,
-                cells: vec![Cell { look: BLANK, is_solid: false }; size[0] * size[1]],
+                cells: vec![Cell { look: blank, is_solid: false }; size[0] * size[1]],
             });
         };
         let [back, main, front] =
@@ -153,13 +199,18 @@ impl Tiles {
             let blocking = main.filter(is_solid).or(back.filter(is_solid));
             let shown =
                 front.filter(has_art).or(main.filter(has_art)).or(blocking).or(main).or(back).or(front);
-            let look = match shown.map(|number| (number, known.get(&number).copied())) {
-                Some((_, Some(look))) => look,
-                Some((number, None)) => {
-                    *known.entry(number).or_insert(self.numbered(number, &layers.at, context)?.look)
-                }
-                None => BLANK,
-            };
+            let layers_seen =
+                if context.frames.has_scenery { [back, main, front] } else { [shown, None, None] };
+            let mut look = None;
+            for number in layers_seen.into_iter().flatten() {
+                let own = match known.get(&number) {
+                    Some(own) => *own,
+                    None => self.numbered(number, None, &layers.at, context)?.look,
+                };
+                known.insert(number, own);
+                look = Some(look.map_or(own, |below| context.laid(own, below)));
+            }
+            let look = look.unwrap_or(blank);
             cells.push(Cell { look, is_solid: blocking.is_some() });
         }
         Ok(Terrain { size, cells })
@@ -188,10 +239,11 @@ fn layer(rows: Field, [width, height]: Place, context: &mut Context) -> Checked<
     Ok(tiles)
 }
 
-fn named(id: &str, at: &Location, context: &mut Context) -> Checked<Cell> {
+fn named(id: &str, ink: Option<&Json>, at: &Location, context: &mut Context) -> Checked<Cell> {
     let tile = context.catalogue.find::<TileData>(id, at)?;
     let is_solid = tile.solid().flag()?;
-    Ok(Cell { look: context.look(tile.glyph(), tile.colour(), role(is_solid))?, is_solid })
+    let ink = colour(ink.or(tile.colour().get()), "white")?;
+    Ok(Cell { look: context.guise(tile.glyph().require()?, ink, role(is_solid))?, is_solid })
 }
 
 fn drawn(rows: &Json, context: &mut Context) -> Checked<Terrain> {
@@ -211,10 +263,13 @@ fn drawn(rows: &Json, context: &mut Context) -> Checked<Terrain> {
         for (start, symbol) in row.text()?.char_indices() {
             let cell = match known.get(&symbol) {
                 Some(cell) => *cell,
-                None if symbol == ' ' => Cell { look: BLANK, is_solid: true },
-                None => {
-                    named(&symbol.to_string(), &row.place_of(&(start..start + symbol.len_utf8())), context)?
-                }
+                None if symbol == ' ' => Cell { look: context.blank_guise(&row.at)?, is_solid: true },
+                None => named(
+                    &symbol.to_string(),
+                    None,
+                    &row.place_of(&(start..start + symbol.len_utf8())),
+                    context,
+                )?,
             };
             cells.push(*known.entry(symbol).or_insert(cell));
         }

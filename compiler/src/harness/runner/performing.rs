@@ -81,6 +81,7 @@ impl<'a> Runner<'a> {
             Action::Skip => self.skip()?,
             Action::Choose(text) => self.choose(text)?,
             Action::Fight(game) => self.fight(game)?,
+            Action::Travel(game, goal) => self.travel(game, *goal)?,
             Action::Walk { game, goal, acts } => self.walk(game, *goal, *acts)?,
             Action::PowerCycle => self.power_cycle()?,
             Action::Repeat(times, body) => self.repeat(*times, body),

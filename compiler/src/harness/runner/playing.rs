@@ -1,4 +1,4 @@
-//! The steps that look at a game and press whatever keys it takes: `skip`, `choose`, `walk`, `use` and `fight`.
+//! The steps that look at a game and press whatever keys it takes: `skip`, `choose`, `walk`, `travel`, `use` and `fight`.
 
 use rpg64_emu::Key;
 use rpg64_language::rules::Addresses;
@@ -13,6 +13,8 @@ use crate::harness::pages;
 
 /// For one step. The longest way on the largest map is shorter.
 const MOST_KEYS: usize = 20_000;
+const MOST_WALKS: usize = 500;
+const MOST_BATTLES_IN_A_ROW: usize = 50;
 const MOST_PAGES_OF_A_MENU: usize = 200;
 
 /// What a walk does next.
@@ -35,8 +37,11 @@ impl Runner<'_> {
 
     pub(super) fn skip(&mut self) -> Done {
         self.get_ready_for_check()?;
+        let addresses = self.case.program.game.as_deref().map(Playable::addresses);
         for _ in 0..MOST_KEYS {
-            if !self.case.program.hints.is_text_waiting(&self.c64) {
+            let shows_a_picture =
+                addresses.as_ref().is_some_and(|addresses| self.awaited(addresses) == Awaited::Picture);
+            if !shows_a_picture && !self.case.program.hints.is_text_waiting(&self.c64) {
                 return Ok(());
             }
             self.tap_code(b' ')?;
@@ -72,6 +77,29 @@ impl Runner<'_> {
             self.tap_code(key)?;
         }
         Err(format!("the battle has not ended after {MOST_KEYS} keys").into())
+    }
+
+    /// Walks to the cell through whatever battles and texts there are on the way, unless it comes to another map.
+    pub(super) fn travel(&mut self, game: &Playable, goal: Place) -> Done {
+        self.skip()?;
+        let addresses = game.addresses();
+        let whereabouts = |runner: &Self| game.whereabouts(addresses.in_ram(runner.c64.ram()), &runner.c64);
+        let start = whereabouts(self).map(|(map, _)| map);
+        for _ in 0..MOST_WALKS {
+            self.walk(game, goal, false)?;
+            for _ in 0..MOST_BATTLES_IN_A_ROW {
+                self.fight(game)?;
+                self.skip()?;
+                if !matches!(self.awaited(&addresses), Awaited::Order) {
+                    break;
+                }
+            }
+            match whereabouts(self) {
+                Some((map, place)) if Some(map) == start && place != goal => {}
+                _ => return Ok(()),
+            }
+        }
+        Err(format!("the hero has been stopped {MOST_WALKS} times on the way").into())
     }
 
     /// With `acts`, it goes next to the cell and acts on it.

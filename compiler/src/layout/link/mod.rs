@@ -23,6 +23,16 @@ pub struct Unlinked<'a> {
     pub roots: &'a [&'a str],
     pub font: &'a Font,
     pub parts: Vec<Region>,
+    pub staging: Staging,
+}
+
+/// How much of the bank a game needs for what it shows.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Staging {
+    None,
+    Stage,
+    /// A picture covers the font, so nothing else may lie there.
+    StageAndFont,
 }
 
 /// The bytes of a game's resident code and data, and how many more its layout would take.
@@ -55,7 +65,7 @@ impl Unlinked<'_> {
     /// Takes the plainest memory map that the layout allows and the game fits, so that a game which fits the
     /// bank is the same in `extended`. `owners` is asked only if the game is too large.
     pub fn link(&self, layout: Layout, owners: impl FnOnce() -> Owners) -> Checked<Image> {
-        let linked = if layout.has_parts() {
+        let linked = if layout.has_parts() || self.staging != Staging::None {
             self.link_without_roms(layout)
         } else {
             match self.link_with_roms(layout) {
@@ -101,7 +111,9 @@ impl Unlinked<'_> {
         let work = work_start..memory::UNDER_KERNAL.end;
         let reserved = if layout == Layout::Cartridge { cartridge::RESERVED_BELOW_IO } else { 0 };
         let (top, spilt) = (memory::CHIPS - reserved, spilt_bytes(pieces, work.len()));
-        let resident = memory::regions_without_roms(&self.font.unused_codes(), top, work, spilt);
+        let glyphs =
+            if self.staging == Staging::StageAndFont { Vec::new() } else { self.font.unused_codes() };
+        let resident = memory::regions_without_roms(&glyphs, top, work, spilt, self.staging != Staging::None);
         [resident, self.parts.clone()].concat()
     }
 

@@ -177,6 +177,7 @@ pub struct Affliction {
     /// In place of the status's own.
     pub turns: Option<i64>,
     pub percent: i64,
+    pub is_a_buff: bool,
 }
 
 /// A change to a character, or to the bag.

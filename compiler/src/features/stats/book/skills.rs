@@ -88,9 +88,12 @@ impl Book {
         }
         let mut extras = SkillExtras { cures: values.take(ValueKey::Cures), ..SkillExtras::default() };
         let stun = stun(&mut values, &mut extras, source)?;
+        let has_an_amount = values.has(ValueKey::Formula) || values.has(ValueKey::Attack);
         let (formula, effect) = amount(&mut values, item, &mut extras, source)?;
         let aim = aim_of(item, source);
-        let helps = matches!(effect, Effect::Heal | Effect::Shield) || extras.cures.is_some();
+        let helps = matches!(effect, Effect::Heal | Effect::Shield)
+            || extras.cures.is_some()
+            || extras.status.as_ref().is_some_and(|given| given.is_a_buff) && !has_an_amount;
         extras.is_for_an_ally = aim == "ToAlias" || aim == "Active" && helps;
         if let Some(targets) = values.take(ValueKey::Targets) {
             extras.for_all = (targets.one_of("word", &["one", "all"])? == 1).then_some(targets.at);
@@ -204,7 +207,9 @@ fn stun(values: &mut Values, extras: &mut SkillExtras, source: &mut Source) -> C
         if let Ok(status) = source.catalogue.position::<AnyStatus>(state.text()?, &state.at) {
             let turns = Some(values.number_or(ValueKey::StateTurns, 0, -1..=254)?).filter(|turns| *turns > 0);
             let percent = values.number_or(ValueKey::StateChance, 100, 0..=100)?;
-            extras.status = Some(Affliction { status, turns, percent });
+            let sort = source.catalogue.at::<AnyStatus>(status).item;
+            let is_a_buff = sort.sort().filled().is_some_and(|sort| sort.one_of("type", &["Buff"]).is_ok());
+            extras.status = Some(Affliction { status, turns, percent, is_a_buff });
             return Ok(None);
         }
         if !state.text()?.to_lowercase().contains("stun") {

@@ -17,7 +17,7 @@ use crate::features::story::conditions::Gatherer;
 use crate::features::story::locator::{Locator, Piece};
 use crate::features::story::table::Row;
 use crate::features::story::texts::{Atom, TextId};
-use crate::features::story::wrapping::{BODY_LINES, wrap};
+use crate::features::story::wrapping::wrap;
 
 /// Of the rules' `Area`.
 const BODY: i64 = 1;
@@ -168,10 +168,15 @@ impl Story {
     ) -> Checked<Report> {
         let first = self.copies.texts.partition_point(|copy| copy.0 < part);
         let mut texts = 0;
+        let page = self.windows.body(0);
+        if self.windows.are_framed() {
+            bench.call("screen_clear", &[])?;
+        }
         for &(_, text) in self.copies.texts[first..].iter().take_while(|copy| copy.0 == part) {
             let is_plain = self.texts.atoms(text).iter().all(|atom| matches!(atom, Atom::Glyph(_)));
             let address = bench.machine.address(&text_label((part, text)));
-            if let Some(address) = address.filter(|_| is_plain && wrap(&self.codes(text)).len() <= BODY_LINES)
+            if let Some(address) =
+                address.filter(|_| is_plain && wrap(&self.codes(text), page.columns).len() <= page.rows.len())
             {
                 bench.call("area_open", &[BODY, WHITE.into()])?;
                 bench.call("print", &[address.into()])?;

@@ -163,6 +163,7 @@ impl Reader<'_, '_> {
                 let labels = Targets::labels_of(parts)?;
                 Command::Check(self.check(parts)?.into(), targets.find_both(labels)?)
             }
+            "portrait" | "picture" => self.errand_of_an_id(&format!("show.{}", line.command), parts)?,
             "flag" => self.set_flag(parts)?,
             "set" | "cset" => self.set_variable(parts)?,
             "action" => self.action(parts)?,

@@ -101,6 +101,18 @@ impl Errand {
 }
 
 impl Reader<'_, '_> {
+    /// For a command that is short for the errand with this verb, and whose one word is its `id`.
+    pub(super) fn errand_of_an_id(&mut self, name: &str, parts: &mut Unread) -> Checked<Command> {
+        let arguments = BTreeMap::from([("id", parts.name("an id")?)]);
+        Ok(match verbs().find(|verb| verb.name == name) {
+            Some(&Verb { name: verb, meaning: Meaning::Errand(_, manner) }) => {
+                let (step, at) = (self.script.steps.len(), parts.line.at.clone());
+                Command::Errand(Errand { verb, manner, step, at, arguments, flag: None, plan: None }.into())
+            }
+            _ => Command::Nothing,
+        })
+    }
+
     pub(super) fn verb(&mut self, verb: &Verb, parts: &mut Unread) -> Checked<Command> {
         let (names, manner) = match verb.meaning {
             Meaning::Command(read) => return read(self, parts),

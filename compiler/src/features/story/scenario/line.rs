@@ -6,7 +6,7 @@ use super::quotes::QUOTES;
 use super::scanner::{Grammar, Scanner, starts_with_arrow};
 use crate::pack::Json;
 
-pub const COMMANDS: [(&str, Grammar); 17] = [
+pub const COMMANDS: [(&str, Grammar); 19] = [
     ("text", Grammar::Prose),
     ("ptext", Grammar::Prose),
     ("notify", Grammar::Prose),
@@ -19,6 +19,8 @@ pub const COMMANDS: [(&str, Grammar); 17] = [
     ("cset", Grammar::NameAndProse),
     ("call", Grammar::Plain),
     ("draw", Grammar::Plain),
+    ("portrait", Grammar::Plain),
+    ("picture", Grammar::Plain),
     ("goto", Grammar::Plain),
     ("check", Grammar::Plain),
     ("action", Grammar::Plain),

@@ -218,6 +218,8 @@ pub struct Reader<'a, 'b> {
     flag_places: BTreeMap<String, usize>,
     /// The texts that flags can hold, with the number that each is stored as.
     flag_texts: BTreeMap<String, i64>,
+    /// For a scenario, those in the lines that events add to it.
+    labels_of_borrowers: BTreeMap<usize, Vec<Line>>,
     lines_read: usize,
     /// Those of the line or the choice that is being read.
     inserts: usize,
@@ -235,10 +237,12 @@ impl Script {
             source,
             flag_places: BTreeMap::new(),
             flag_texts: BTreeMap::new(),
+            labels_of_borrowers: BTreeMap::new(),
             lines_read: 0,
             inserts: 0,
             is_setting_a_variable: false,
         };
+        reader.note_the_labels_of_borrowers(files);
         files.iter().flat_map(|file| &file.lines).for_each(|line| reader.declare(line));
         gather((0..files.len()).map(|number| reader.read_scenario(number, files)))?;
         reader.script.given_conditions = gather(conditions.iter().map(|written| reader.condition(written)))?;

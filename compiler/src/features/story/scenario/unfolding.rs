@@ -35,11 +35,28 @@ impl Reader<'_, '_> {
             self.add_lines(first, 0, &mut unfolded)?;
         }
         self.add_lines(number, 0, &mut unfolded)?;
+        // Played by itself, a scenario ends where it would jump into the `Commands` of an event.
+        for label in self.labels_of_borrowers.remove(&number).unwrap_or_default() {
+            if !unfolded.lines.iter().any(|line| line.scope == 0 && line.label() == label.label()) {
+                unfolded.lines.push(label);
+            }
+        }
         let mut lines = Vec::new();
         for line in &unfolded.lines {
             lines.extend(variants(line, &unfolded.lines)?);
         }
         Ok(lines)
+    }
+
+    pub(super) fn note_the_labels_of_borrowers(&mut self, files: &[File]) {
+        for file in files {
+            if let Origin::Attached(Some(name)) = &file.origin
+                && let Ok(Some(borrowed)) = self.script.names.scenario(name, None, &mut Vec::new())
+            {
+                let labels = file.lines.iter().filter(|line| line.label().is_some()).cloned();
+                self.labels_of_borrowers.entry(borrowed).or_default().extend(labels);
+            }
+        }
     }
 
     /// `None` comes with a warning.

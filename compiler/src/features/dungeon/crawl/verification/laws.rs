@@ -151,7 +151,12 @@ impl Move {
         // The action that follows the bag's opens the game's menu.
         let takes_no_time =
             is_wall || self.has_played_a_scene || action > BAG || [NEXT_SKILL, SHEET, BAG].contains(&action);
-        if takes_no_time {
+        let has_slain =
+            before.monsters().zip(now.monsters()).any(|(then, monster)| has_fallen(then, monster));
+        if self.has_played_a_scene && has_slain {
+            // That was a `DeathScene`, which follows a whole turn and may have changed any sheet.
+            return Ok(());
+        } else if takes_no_time {
             return require(before.monsters().eq(now.monsters()), "monsters act only once time has passed");
         }
         self.laws_of_a_turn(crawl, action, now)

@@ -1,0 +1,34 @@
+//! Draws the cells of maps for `rpg64 map`.
+
+use std::collections::BTreeMap;
+
+use rpg64_art::{Image, chars};
+
+use super::Scenery;
+use crate::assets::studio::{Shape, Studio, as_a_tile};
+use crate::features::world::Guise;
+
+const WHITE: u8 = 1;
+const FACING_DOWN: usize = 2;
+
+/// Each figure as it stands on its cell, by its shape.
+pub fn figures_of(studio: &Studio) -> BTreeMap<usize, Image> {
+    let figures = studio.shapes.iter().enumerate().filter_map(|(number, shape)| match shape {
+        Shape::Figure(drawing) => Some((number, as_a_tile(&drawing.frames[FACING_DOWN]))),
+        _ => None,
+    });
+    figures.collect()
+}
+
+impl Scenery {
+    /// As it looks on this map.
+    pub fn image_of(&self, guise: Guise, map: usize) -> Image {
+        let colours = self.sights[map].colours;
+        match self.figures.get(&guise.shape) {
+            Some(image) => {
+                image.recoloured(|colour| if colour == WHITE { guise.colour.max(WHITE) } else { colour })
+            }
+            None => chars::decode(&self.tiler.tile(guise.shape, colours)[0], 2, colours),
+        }
+    }
+}
