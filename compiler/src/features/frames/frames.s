@@ -7,11 +7,13 @@ FRAMES_VIC_CONTROL  = $d011
 VIC_INTERRUPTS      = $d019
 VIC_INTERRUPT_MASK  = $d01a
 CIA_INTERRUPTS      = $dc0d
+CIA_TIMER_CONTROL   = $dc0e
 KERNAL_SCAN_KEYS    = $ff9f
 KERNAL_COUNT_TIME   = $ffea
 
 FRAME_LINE          = 252
 RASTER_INTERRUPT    = 1
+TIMER_RESTART       = $11
 TIMER_INTERRUPT_ON  = $81
 CIA_INTERRUPTS_OFF  = $7f
 ; The KERNAL has saved the registers when it jumps through its hook.
@@ -201,6 +203,9 @@ split_is_next:      .res 1
     sta SID_CHIP + SID_CONTROL + 2 * SID_VOICE_BYTES
     sta SID_CHIP + SID_VOLUME
 .endif
+    lda #TIMER_RESTART      ; or the keys would be scanned again at once
+    sta CIA_TIMER_CONTROL
+    lda CIA_INTERRUPTS
     lda #TIMER_INTERRUPT_ON
     sta CIA_INTERRUPTS
 @done:
