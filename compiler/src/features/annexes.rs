@@ -9,6 +9,7 @@ use super::Feature;
 use super::battle::{self, Battles, Muster};
 use super::forms::{Forms, Wording};
 use super::menu::Context;
+use super::music::{Music, Occasions};
 use super::parts::Parts;
 use super::party::{self, Christening, Party};
 use super::quests::Journal;
@@ -34,6 +35,7 @@ pub struct Draft {
     features: Vec<Box<dyn Feature>>,
     neighbours: Neighbours,
     has_statuses: bool,
+    has_floors: bool,
 }
 
 pub struct Annexes {
@@ -54,7 +56,7 @@ impl Draft {
     ) -> Checked<Self> {
         scenery::decide(context)?;
         let atlas = Atlas::read(&mut files, floors, entry, context)?;
-        Ok(Self { files, atlas, ..Self::default() })
+        Ok(Self { files, atlas, has_floors: !floors.is_empty(), ..Self::default() })
     }
 
     pub fn has_maps(&self) -> bool {
@@ -85,6 +87,12 @@ impl Draft {
         self.muster.take_on_errands(script, book, context)?;
         self.showings = Showings::read(script, context)?;
         self.additions.has_portraits = !self.showings.portraits.is_empty();
+        let occasions = Occasions {
+            atlas: self.atlas.as_ref(),
+            troops: self.muster.troops(),
+            has_floors: self.has_floors,
+        };
+        self.features.extend(Music::read(occasions, script, context)?.map(|music| Box::new(music) as _));
         let is_played_in_turns =
             !self.muster.is_empty() || context.catalogue.has_any::<super::menu::kinds::AnyFloor>();
         if is_played_in_turns {

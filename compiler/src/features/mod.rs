@@ -12,6 +12,7 @@ pub mod frames;
 pub mod joystick;
 mod likeness;
 pub mod menu;
+pub mod music;
 pub mod naming;
 pub mod novel;
 pub mod parts;
@@ -57,6 +58,7 @@ macro_rules! extras {
             world::kinds::KINDS,
                 scenery::kinds::KINDS,
             dungeon::kinds::KINDS,
+            music::kinds::KINDS,
             $($(#[$condition])* $name::KINDS,)*
         ];
 
@@ -80,6 +82,7 @@ pub const VOCABULARIES: &[story::scenario::Vocabulary] = &[
     battle::VOCABULARY,
     world::VOCABULARY,
     scenery::kinds::VOCABULARY,
+    music::VOCABULARY,
 ];
 
 /// Gives `None` if the packs have no use for the feature.
@@ -150,6 +153,16 @@ pub trait Feature: Send + Sync {
     /// One for each part that it puts segments into. Parts are numbered from 1, in this order.
     fn part_regions(&self) -> Vec<Region> {
         Vec::new()
+    }
+
+    /// Stretches of memory that it needs at their own addresses.
+    fn fixed_regions(&self) -> Vec<Region> {
+        Vec::new()
+    }
+
+    /// Refuses to share a game with what else runs in each frame, which is known only when all has been read.
+    fn check_beside(&self, _frames: frames::Frames) -> Checked<()> {
+        Ok(())
     }
 
     /// Every file that it may write to the game's disk.

@@ -162,6 +162,7 @@ impl Product {
             read(catalogue, warnings).map_err(|first| faults::with_the_rest(first, catalogue, read))?;
         warnings.extend(catalogue.unused(mode.purpose()));
         let features = mode.features_with(&extras);
+        features.iter().try_for_each(|feature| feature.check_beside(mode.shell().frames))?;
         let assembled = Assembled::of(&features, &settings(catalogue.layout), memory::ZERO_PAGE_BYTES)?;
         Ok(Self { mode, layout: catalogue.layout, extras, assembled })
     }
@@ -222,6 +223,7 @@ impl Product {
                 Some(_) => Staging::Stage,
             },
             parts: self.features().iter().flat_map(|feature| feature.part_regions()).collect(),
+            fixed: self.features().iter().flat_map(|feature| feature.fixed_regions()).collect(),
         }
     }
 

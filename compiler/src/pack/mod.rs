@@ -46,7 +46,7 @@ pub use format::PackSettings;
 use format::{Collection, FileOfItems, Manifest, Scene};
 pub use items::Entry;
 use items::Items;
-pub use json::Json;
+pub use json::{Json, parse as parse_json};
 pub use key::{Key, Purpose, Shape};
 pub use kind::{Declaration, Kind, View};
 pub(crate) use kind::{keys, kind, settings, shape};

@@ -86,10 +86,14 @@ impl Image {
         parts.map(part).collect()
     }
 
-    /// What the program must never write to: all of the PRG but windows and working memory.
+    /// What the program must never write to: all of the PRG but windows, fixed regions and working memory.
     pub fn read_only(&self) -> Vec<Range<usize>> {
         let mut ranges = Vec::from_iter(self.prg_addresses());
-        for filled in self.regions.iter().filter(|filled| filled.region.contents != Contents::Resident) {
+        for filled in self
+            .regions
+            .iter()
+            .filter(|filled| filled.region.contents != Contents::Resident || filled.region.is_fixed)
+        {
             let hole = &filled.region.addresses;
             let around = |range: Range<usize>| {
                 [range.start..range.end.min(hole.start), range.start.max(hole.end)..range.end]

@@ -54,6 +54,9 @@ pub enum Error {
     Source { file: String, line: usize, message: String },
     #[error("{0}")]
     Layout(String),
+    /// A fixed region lies on the `other`, or with none where nothing is loaded.
+    #[error("there is no room for {region} at its address")]
+    Clash { region: String, addresses: std::ops::Range<usize>, other: Option<String> },
     /// The region for `segments` is too small by `excess` bytes. `pieces` are those of all regions.
     #[error("{} take {excess} bytes too many", segments.join(", "))]
     Overflow { segments: Vec<String>, excess: usize, pieces: Vec<Placed> },

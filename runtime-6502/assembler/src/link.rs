@@ -8,7 +8,7 @@ use crate::code::Statement;
 use crate::expr::{Expr, Name};
 use crate::image::{Filled, Image, Placed};
 use crate::opcodes::Mode;
-use crate::region::{Contents, Region, check_apart};
+use crate::region::{Contents, Region, around_the_fixed, check_apart};
 use crate::slot::{self, Slot};
 use crate::{Error, Program, packing, parts};
 
@@ -20,6 +20,7 @@ type Run = Vec<Slot>;
 impl Program {
     /// A branch that cannot reach its target becomes the opposite branch over a `jmp`.
     pub fn link(&self, regions: &[Region]) -> Result<Image, Error> {
+        let regions = &around_the_fixed(regions)?;
         check_apart(regions)?;
         parts::check_references(self, regions)?;
         let mut linker = Linker::new(self, regions)?;

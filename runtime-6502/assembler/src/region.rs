@@ -15,6 +15,7 @@ pub struct Region {
     pub(crate) segments: Vec<String>,
     pub(crate) contents: Contents,
     pub(crate) is_spare: bool,
+    pub(crate) is_fixed: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -33,6 +34,16 @@ impl Region {
         Self::of(Contents::Resident, name, addresses, segments)
     }
 
+    /// A loaded region for the segment of the same name, which may write to itself. It must lie within another
+    /// loaded region, which makes way for it.
+    pub fn fixed(name: &str, addresses: Range<usize>) -> Self {
+        Self { is_fixed: true, ..Self::loaded(name, addresses, &[name]) }
+    }
+
+    pub fn size(&self) -> usize {
+        self.addresses.len()
+    }
+
     /// A region of working memory, which takes `.res` only.
     pub fn working(name: &str, addresses: Range<usize>, segments: &[&str]) -> Self {
         Self::of(Contents::Variables, name, addresses, segments)
@@ -47,7 +58,14 @@ impl Region {
     }
 
     fn of(contents: Contents, name: &str, addresses: Range<usize>, segments: &[&str]) -> Self {
-        Self { name: name.to_owned(), addresses, segments: owned(segments), contents, is_spare: false }
+        Self {
+            name: name.to_owned(),
+            addresses,
+            segments: owned(segments),
+            contents,
+            is_spare: false,
+            is_fixed: false,
+        }
     }
 
     /// The region takes pieces of its segments only when they overflow the others, and those of its
@@ -88,6 +106,29 @@ impl Region {
 
 fn owned(names: &[&str]) -> Vec<String> {
     names.iter().map(|name| (*name).to_owned()).collect()
+}
+
+/// Cuts each fixed region out of the one that it lies in. What is left above it is spare, and takes all of that
+/// one's segments but the first, unless that one was spare itself. A region for one segment alone is never cut.
+pub fn around_the_fixed(regions: &[Region]) -> Result<Vec<Region>, Error> {
+    let (fixed, mut regions): (Vec<_>, Vec<_>) = regions.iter().cloned().partition(|region| region.is_fixed);
+    for own in fixed {
+        let Range { start, end } = own.addresses;
+        let overlaps = |other: &Region| other.addresses.start < end && start < other.addresses.end;
+        let may_be_cut = |other: &Region| other.contents == Contents::Resident && other.segments.len() > 1;
+        let holds_it = |other: &Region| other.addresses.start <= start && end <= other.addresses.end;
+        let other = regions.iter().find(|other| overlaps(other) && !may_be_cut(other));
+        let Some(place) = regions.iter().position(holds_it).filter(|_| other.is_none()) else {
+            let other = other.map(|other| other.name.clone());
+            return Err(Error::Clash { region: own.name, addresses: own.addresses, other });
+        };
+        let host = &mut regions[place];
+        let segments = host.segments[usize::from(!host.is_spare)..].to_vec();
+        let above = Region { addresses: end..host.addresses.end, segments, ..host.clone() }.spare();
+        host.addresses.end = start;
+        regions.splice(place + 1..place + 1, [own, above]);
+    }
+    Ok(regions)
 }
 
 pub fn check_apart(regions: &[Region]) -> Result<(), Error> {

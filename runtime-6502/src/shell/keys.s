@@ -15,6 +15,9 @@
     ldx keys_are_crossed
     bne key_wait
 .endif
+.if ::HAS_MUSIC
+    jsr sound_key
+.endif
     cmp #PETSCII_SHIFT + ' '
     beq @unshift
     cmp #PETSCII_SHIFT + 'A'

@@ -24,7 +24,7 @@ pub const START: &str = "rpg.battle";
 pub const VOCABULARY: Vocabulary = Vocabulary {
     verbs: &[Verb {
         name: START,
-        meaning: Meaning::Errand(&["enemies", "win_flag", "then", "flee"], Manner::Silent),
+        meaning: Meaning::Errand(&["enemies", "win_flag", "then", "flee", "music"], Manner::Silent),
     }],
     terms: None,
 };

@@ -4,6 +4,7 @@ use rpg64_language::diagnostics::{Checked, Location, did_you_mean};
 
 use super::START;
 use crate::features::menu::Context;
+use crate::features::music;
 use crate::features::stats::book::{Book, HEALTH, MAX_EXP, POINT};
 use crate::features::stats::kinds::{CharacterData, FoeData, ItemData, LootData};
 use crate::features::story::scenario::{Errand, ErrandPlan, Script, values};
@@ -45,6 +46,8 @@ pub struct Troop {
     /// The scene that follows a victory.
     pub sequel: Option<usize>,
     pub lets_flee: bool,
+    /// The id of its own tune.
+    pub theme: Option<String>,
 }
 
 #[derive(Default)]
@@ -56,6 +59,10 @@ pub struct Muster {
 impl Muster {
     pub fn is_empty(&self) -> bool {
         self.troops.is_empty()
+    }
+
+    pub fn troops(&self) -> &[Troop] {
+        &self.troops
     }
 
     /// The records that the largest troop takes.
@@ -105,6 +112,7 @@ impl Muster {
             return Ok(None);
         };
         troop.flag = errand.flag;
+        troop.theme = errand.argument("music").map(music::id_of).transpose()?;
         troop.lets_flee = errand.argument("flee").map_or(Ok(true), values::truth)?;
         troop.sequel = match errand.argument("then") {
             Some(scene) => Some(script.entry(scene)?),
@@ -153,7 +161,7 @@ impl Muster {
                 self.foes.push(Foe::read(id, &written.at, script, book, context)?);
             }
         }
-        Ok(Some(Troop { name: ids.join(","), foes, flag: None, sequel: None, lets_flee: true }))
+        Ok(Some(Troop { name: ids.join(","), foes, flag: None, sequel: None, lets_flee: true, theme: None }))
     }
 }
 

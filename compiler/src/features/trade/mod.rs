@@ -22,6 +22,7 @@ use super::story::scenario::{ErrandPlan, Manner, Meaning, Script, Verb, Vocabula
 use super::story::table::Value;
 use super::{Constant, Feature, constants, rule_files};
 use crate::pack::{Json, Kind};
+pub use shops::OPEN as OPEN_SHOP;
 use shops::Shop;
 use workshops::Workshops;
 

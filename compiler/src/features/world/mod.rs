@@ -93,6 +93,7 @@ impl World {
         words.extend(if has_scenery { &["keys"][..] } else { &["moves", "menus"] });
         words.extend((neighbours.has_a_journal && !has_scenery).then_some("quests"));
         words.extend((wording.context.slots > 0).then_some("menu"));
+        words.extend(wording.context.frames.has_music.then_some("sound"));
         let mut tables = wording.source("the maps", "map", &words)?;
         let names =
             atlas.charts.iter().map(|chart| wording.name(chart.item.name())).collect::<Checked<Vec<_>>>()?;

@@ -23,6 +23,8 @@ pub struct Unlinked<'a> {
     pub roots: &'a [&'a str],
     pub font: &'a Font,
     pub parts: Vec<Region>,
+    /// The others make way for these.
+    pub fixed: Vec<Region>,
     pub staging: Staging,
 }
 
@@ -69,7 +71,9 @@ impl Unlinked<'_> {
             self.link_without_roms(layout)
         } else {
             match self.link_with_roms(layout) {
-                Err(Error::Overflow { .. }) if layout == Layout::Extended => self.link_without_roms(layout),
+                Err(Error::Overflow { .. } | Error::Clash { .. }) if layout == Layout::Extended => {
+                    self.link_without_roms(layout)
+                }
                 outcome => outcome,
             }
         };
@@ -88,10 +92,10 @@ impl Unlinked<'_> {
 
     fn link_with_roms(&self, layout: Layout) -> Result<Image, Error> {
         let (program, glyphs) = (self.program(false)?, self.font.unused_codes());
-        match program.link(&memory::bank_regions(&glyphs)) {
-            Err(Error::Overflow { pieces, .. }) if layout == Layout::Extended => {
-                program.link(&memory::extended_regions(&glyphs, variable_bytes(&pieces)))
-            }
+        match program.link(&[memory::bank_regions(&glyphs), self.fixed.clone()].concat()) {
+            Err(Error::Overflow { pieces, .. }) if layout == Layout::Extended => program.link(
+                &[memory::extended_regions(&glyphs, variable_bytes(&pieces)), self.fixed.clone()].concat(),
+            ),
             outcome => outcome,
         }
     }
@@ -114,12 +118,13 @@ impl Unlinked<'_> {
         let glyphs =
             if self.staging == Staging::StageAndFont { Vec::new() } else { self.font.unused_codes() };
         let resident = memory::regions_without_roms(&glyphs, top, work, spilt, self.staging != Staging::None);
-        [resident, self.parts.clone()].concat()
+        [resident, self.parts.clone(), self.fixed.clone()].concat()
     }
 
     /// `image` is what [`link`](Self::link) gave.
     pub fn usage(&self, image: &Image, layout: Layout) -> Usage {
-        let used_by = |image: &Image| sizes_in(image.pieces(), memory::GAME_SEGMENTS).sum::<usize>();
+        let fixed: usize = self.fixed.iter().map(Region::size).sum();
+        let used_by = |image: &Image| sizes_in(image.pieces(), memory::GAME_SEGMENTS).sum::<usize>() + fixed;
         let free_in = |image: &Image, regions: Vec<Region>| {
             regions.iter().map(|region| region.room_for("STORY")).sum::<usize>() - used_by(image)
         };

@@ -75,6 +75,17 @@ impl Owners {
     }
 
     pub fn explain(&self, error: Error) -> Diagnostic {
+        if let Error::Clash { region, addresses, other } = &error {
+            let owner = self.numbered.get(&region.to_lowercase()).unwrap_or(region);
+            let why = match other.as_deref() {
+                Some("FONT") => "the game has its font",
+                Some("WORK") => "the game has its variables",
+                Some(_) => "the game has its graphics",
+                None => "this layout loads nothing",
+            };
+            let (first, last) = (addresses.start, addresses.end - 1);
+            return Diagnostic::error(format!("{owner} needs ${first:04X}-${last:04X}, where {why}"));
+        }
         let Error::Overflow { segments, excess, mut pieces } = error else {
             return Diagnostic::error(format!(
                 "rpg64 wrote assembly that it cannot link, which is a bug: {error}"

@@ -10,8 +10,8 @@ use rpg64_language::formula::Expr;
 
 use super::unread::Unread;
 use super::{Command, Probe, Reader, Script};
-use crate::features::VOCABULARIES;
 use crate::features::story::table::Value;
+use crate::features::{VOCABULARIES, music};
 use crate::pack::{Catalogue, Json};
 
 /// What one feature adds.
@@ -111,6 +111,16 @@ impl Reader<'_, '_> {
             }
             _ => Command::Nothing,
         })
+    }
+
+    /// The errand that `music ID` or `sound ID` is short for.
+    pub(super) fn cue(&mut self, verb: &'static str, id: &Json) -> Checked<Command> {
+        if !music::is_known(verb, id, self.source.catalogue, self.source.warnings)? {
+            return Ok(Command::Nothing);
+        }
+        let (step, at, arguments) = (self.script.steps.len(), id.at.clone(), [("id", id.clone())].into());
+        let errand = Errand { verb, manner: Manner::Silent, step, at, arguments, flag: None, plan: None };
+        Ok(Command::Errand(errand.into()))
     }
 
     pub(super) fn verb(&mut self, verb: &Verb, parts: &mut Unread) -> Checked<Command> {

@@ -37,7 +37,7 @@ pub struct Line {
     pub scope: usize,
     /// In lower case.
     pub command: String,
-    /// Empty unless the command is a label or one of `COMMANDS`.
+    /// Empty unless the command is a label, one of `COMMANDS`, or may name a tune or an effect.
     pub parts: Vec<Part>,
 }
 
@@ -98,6 +98,19 @@ fn known_command(text: &str) -> Option<(&'static str, Grammar, &str)> {
     ))
 }
 
+/// Those of `music ID` and `sound ID`, with any `if=`. Stats Engine's lines of these names may hold anything.
+fn parts_of_a_cue(at: &Location, command: &str) -> Vec<Part> {
+    if !["music", "sound"].contains(&command) {
+        return Vec::new();
+    }
+    let parts = Scanner::new(at, split_name(at.text()).1, Grammar::Plain).parts().unwrap_or_default();
+    match &parts[..] {
+        [id] if id.is_word() => parts,
+        [id, guard] if id.is_word() && guard.is_called("if") => parts,
+        _ => Vec::new(),
+    }
+}
+
 pub fn starts_with_command(text: &str) -> bool {
     known_command(text).is_some()
 }
@@ -107,7 +120,7 @@ impl Line {
         let label = at.text().strip_prefix(LABEL).map(|name| (LABEL, Grammar::Plain, name));
         let Some((command, grammar, rest)) = label.or_else(|| known_command(at.text())) else {
             let command = at.text().split_whitespace().next().unwrap_or_default().to_lowercase();
-            return Ok(Self { at: at.clone(), scope: 0, command, parts: Vec::new() });
+            return Ok(Self { at: at.clone(), scope: 0, parts: parts_of_a_cue(at, &command), command });
         };
         let parts = Scanner::new(at, rest, grammar).parts()?;
         Ok(Self { at: at.clone(), scope: 0, command: command.to_owned(), parts })

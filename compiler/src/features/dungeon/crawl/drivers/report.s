@@ -1,11 +1,11 @@
 ; The sounds and the colours of messages.
 
 SID = $d400                     ; the first voice
-SID_PITCH   = SID + 1
-SID_CONTROL = SID + 4
-SID_DECAY   = SID + 5
-SID_SUSTAIN = SID + 6
-SID_VOLUME  = SID + 24
+BLOW_PITCH   = SID + 1
+BLOW_CONTROL = SID + 4
+BLOW_DECAY   = SID + 5
+BLOW_SUSTAIN = SID + 6
+BLOW_VOLUME  = SID + 24
 
 .segment "CODE"
 
@@ -14,19 +14,19 @@ SID_VOLUME  = SID + 24
     lda message_wave-TEXT_HIT,x
     beq @done
     ldy #0
-    sty SID_CONTROL
-    sty SID_SUSTAIN
+    sty BLOW_CONTROL
+    sty BLOW_SUSTAIN
     ldy message_pitch-TEXT_HIT,x
-    sty SID_PITCH
+    sty BLOW_PITCH
     ldy #15
-    sty SID_VOLUME
+    sty BLOW_VOLUME
     tay
     and #$0f                    ; the low half is the decay
-    sta SID_DECAY
+    sta BLOW_DECAY
     tya
     and #$f0
     ora #1
-    sta SID_CONTROL
+    sta BLOW_CONTROL
 @done:
     rts
 .endproc

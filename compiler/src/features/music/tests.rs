@@ -1,0 +1,1 @@
+//! Tunes, effects and PSIDs, as the emulator hears them.
