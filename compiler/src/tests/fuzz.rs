@@ -12,6 +12,7 @@ use rpg64_language::formula;
 
 use super::support::{catalogue, checked};
 use crate::assets::font::Font;
+use crate::features::novel::Novel;
 use crate::features::stats::book::Book;
 use crate::features::story::scenario;
 use crate::game::kinds::MODEL;
@@ -234,5 +235,24 @@ fn damaged_label_files_never_panic() {
     fuzz(&samples.map(str::to_owned), |text| {
         Labels::parse(text)
             .is_ok_and(|labels| [0, 0x810, 0xFFFF].iter().all(|at| !labels.describe(*at).is_empty()))
+    });
+}
+
+#[test]
+fn damaged_notes_and_steps_never_panic() {
+    let samples = [
+        "@own c4:4 d#4 eb4:2 r - !kick | low+5*2 low-12\nloop +0:2 +4 noise off c6:3",
+        "low*3 @major a4:32 -:16 |\nsaw -12 on pulse a#7",
+    ];
+    fuzz(&samples.map(str::to_owned), |text| {
+        let (notes, steps) = text.split_once('\n').unwrap_or((text, ""));
+        let tune =
+            serde_json::json!({"Id": "a", "Patterns": {"low": "c3:8 g3"}, "Voices": [notes]}).to_string();
+        let instrument = serde_json::json!({"Id": "own", "Steps": steps}).to_string();
+        let files =
+            [("tune", tune.as_str()), ("instrument", &instrument), ("scenarios/a.scenario", "music a")];
+        let mut warnings = Vec::new();
+        let outcome = catalogue(&files, "en", &mut warnings).and_then(|it| Novel::read(&it, &mut warnings));
+        shown(outcome, warnings)
     });
 }

@@ -9,7 +9,7 @@ mod crunching;
 mod disk_loading;
 mod fitting;
 mod formulas;
-mod fuzz;
+pub mod fuzz;
 mod fuzz_images;
 mod goals;
 mod interpreter;

@@ -148,7 +148,8 @@ impl Psid {
             } else if UNDER_CHIPS.contains(&address) {
                 self.under_chips = Some(address);
             } else if address < LOWEST {
-                let message = format!("this PSID writes to ${address:04X}, which the KERNAL or the game needs");
+                let message =
+                    format!("this PSID writes to ${address:04X}, which the KERNAL or the game needs");
                 return Err(self.at.error(message));
             } else {
                 range = range.start.min(address)..range.end.max(address + 1);
