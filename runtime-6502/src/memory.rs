@@ -66,7 +66,11 @@ pub fn regions_without_roms(
 ) -> Vec<Region> {
     let end = top - spilt_bytes.next_multiple_of(PAGE).min((BANK_END..top).len()) as u16;
     let main_end = if has_a_stage { STAGE.start } else { PROGRAM_LIMIT };
-    let mut regions = game_regions(unused_glyphs, [main_end, end], work);
+    let mut regions = game_regions(if has_a_stage { &[] } else { unused_glyphs }, [main_end, end], work);
+if has_a_stage {
+ // A picture covers the font for a while, and only the story can wait for it to come back.
+ regions.extend(glyph_regions(unused_glyphs, &["STORY"]));
+}
     regions.extend(has_a_stage.then(|| Region::working("STAGE", wide(STAGE), &[])));
     regions.push(Region::working("WORK", wide(end..top), &["BSS"]).spare());
     regions
@@ -87,11 +91,14 @@ fn game_regions(unused_glyphs: &[Range<usize>], [main_end, end]: [u16; 2], work:
         Region::working("WORK", wide(work), &["BSS"]),
         Region::working("LOW", wide(TAPE_BUFFER), &["LOWBSS"]),
     ];
-    let address = |code: usize| usize::from(FONT) + 8 * code;
-    regions.extend(unused_glyphs.iter().map(|codes| {
-        Region::loaded("GLYPHS", address(codes.start)..address(codes.end), MOVABLE_SEGMENTS).spare()
-    }));
+    regions.extend(glyph_regions(unused_glyphs, MOVABLE_SEGMENTS));
     regions
+}
+
+fn glyph_regions(unused_glyphs: &[Range<usize>], segments: &[&'static str]) -> Vec<Region> {
+    let address = |code: usize| usize::from(FONT) + 8 * code;
+    let region = |codes: &Range<usize>| Region::loaded("GLYPHS", address(codes.start)..address(codes.end), segments).spare();
+    unused_glyphs.iter().map(region).collect()
 }
 
 /// One formula on its own.

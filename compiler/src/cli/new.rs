@@ -24,9 +24,9 @@ const CRAWL: &[(&str, &str)] = files_of!("crawl":
     "floors.json", "tiles.json", "glyphs.json", "scenarios/prologue.scenario", "scenarios/victory.scenario",
     "tests/start.c64test");
 const WORLD: &[(&str, &str)] = files_of!("world":
-    "manifest.json", "game.json", "combat.json", "stats.json", "classes.json", "skills.json", "statuses.json",
+    "manifest.json", "stats.json", "classes.json", "skills.json", "statuses.json",
     "characters.json", "items.json", "slots.json", "shops.json", "recipes.json", "stations.json",
-    "quests.json", "tiles.json", "floors.json", "maps.json", "scenarios/arrival.scenario",
+    "quests.json", "tiles.json", "maps.json", "scenarios/arrival.scenario",
     "scenarios/elder.scenario", "scenarios/key_found.scenario", "scenarios/king.scenario",
     "scenarios/king_beaten.scenario", "tests/village.c64test", "tests/quest.c64test",
     "tests/kettle.c64test");

@@ -20,7 +20,7 @@ use crate::features::stats::engine::Engine;
 use crate::features::story::Story;
 use crate::features::world::World;
 use crate::features::{Assembled, Feature, read_extras, saves};
-use crate::layout::link::{Layout, Owners, Staging, Unlinked, Usage};
+use crate::layout::link::{Layout, Owners,  Unlinked, Usage};
 use crate::layout::shipping::{SaveFile, Shipping};
 use crate::pack::{Catalogue, Purpose};
 
@@ -217,14 +217,8 @@ impl Product {
             sources: self.sources(seed),
             roots: &self.assembled.roots,
             font: &self.shell().font,
-            staging: match self.story().and_then(|(_, annexes)| annexes.scenery.as_ref()) {
-                None => Staging::None,
-                Some(scenery) if scenery.has_pictures() => Staging::StageAndFont,
-                Some(_) => Staging::Stage,
-            },
-            parts: self.features().iter().flat_map(|feature| feature.part_regions()).collect(),
-            fixed: self.features().iter().flat_map(|feature| feature.fixed_regions()).collect(),
-        }
+            has_a_stage: self.shell().frames.has_scenery,
+}
     }
 
     /// `layout` chooses between `bank` and `extended`. A game that was read with parts has only its own.

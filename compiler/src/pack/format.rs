@@ -16,6 +16,7 @@ kind! {
         _schema "$schema": Unused, "The JSON Schema that an editor completes from";
         kind "Kind": Text, "What the items of this file are";
         items "Items": List(&Unused), "The items";
+        tiled_version "tiledversion": Unused, "Tiled has saved this file, so it is read only if a map names it";
     }
 
     pub struct Manifest {

@@ -2,10 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
 
-use rpg64_language::diagnostics::Diagnostic;
+use rpg64_emu::Picture;
+use rpg64_language::diagnostics::{Checked, Diagnostic};
 
 use super::support::{self, Built, checked};
+use crate::game::packs;
 use crate::game::product::Product;
 use crate::harness::{self, Defaults, Options, Reader, discover};
 
@@ -18,12 +21,13 @@ const TILES: &str = r##"{"Id": ".", "Glyph": "."}, {"Id": "#", "Glyph": "#", "So
 pub struct Trial {
     /// As `support::catalogue` takes them.
     files: BTreeMap<String, String>,
+ pictures: Vec<(&'static str, Vec<u8>)>,
 }
 
 impl Trial {
-    /// A hero, and tiles to draw maps with.
+    /// A hero, and tiles to draw maps with, in glyphs.
     pub fn bare() -> Self {
-        let manifest = r#"{"settings": {"layout": "extended", "stats.player": "hero"}}"#;
+        let manifest = r#"{"settings": {"graphics": "glyphs",  "layout": "extended", "stats.player": "hero"}}"#;
         let hero = r#"{"Id": "hero", "Name": "Ada", "Health": 30, "Attack": 10}"#;
         Self::default().with("manifest.json", manifest).with("tile", TILES).with("character", hero)
     }
@@ -66,23 +70,47 @@ impl Trial {
         self.events("yard", &Vec::from_iter(scripts.iter().enumerate().map(sign)).join(",\n"))
     }
 
-    fn borrowed(&self) -> Vec<(&str, &str)> {
-        self.files.iter().map(|(name, text)| (name.as_str(), text.as_str())).collect()
+    pub fn in_tiles(self) -> Self {
+        let grounds = self.edited("tile", r#""Glyph": ".""#, r#""Glyph": "grass""#);
+        grounds.edited("manifest.json", r#""graphics": "glyphs", "#, "")
+    }
+
+    /// Adds a PNG, whose pixels are the C64's colours.
+    pub fn with_png(mut self, name: &'static str, [width, height]: [usize; 2], pixel: impl Fn(usize, usize) -> u8) -> Self {
+        let pixels = Vec::from_iter((0..width * height).map(|offset| pixel(offset % width, offset / width)));
+        self.pictures.push((name, Picture::png_of(width, &pixels)));
+        self
+    }
+
+    fn write(&self, folder: &Path) -> PathBuf {
+        let files = Vec::from_iter(self.files.iter().map(|(name, text)| (name.as_str(), text.as_str())));
+        let pack = support::write_pack(folder, &files);
+        self.pictures.iter().for_each(|(name, png)| std::fs::write(pack.join(name), png).unwrap());
+        pack
+    }
+
+    fn read(&self, warnings: &mut Vec<Diagnostic>) -> Checked<Product> {
+        let folder = tempfile::tempdir().unwrap();
+        Product::read(&packs::load(&[self.write(folder.path())], "en", &[], warnings)?, warnings)
+    }
+
+    fn linked(&self) -> Checked<Built> {
+        let mut warnings = Vec::new();
+        Built::linked(self.read(&mut warnings)?, warnings)
     }
 
     pub fn built(&self) -> Built {
-        checked(Built::of(&self.borrowed(), "en"))
+        checked(self.linked())
     }
 
     pub fn warnings(&self) -> Vec<Diagnostic> {
         let mut warnings = Vec::new();
-        let catalogue = checked(support::catalogue(&self.borrowed(), "en", &mut warnings));
-        checked(Product::read(&catalogue, &mut warnings));
+        checked(self.read(&mut warnings));
         warnings
     }
 
     pub fn refusal(&self) -> String {
-        Built::of(&self.borrowed(), "en").err().expect("the pack is refused").render()
+        self.linked().err().expect("the pack is refused").render()
     }
 
     /// Every test of the file starts with SPACE on the title screen.
@@ -90,7 +118,7 @@ impl Trial {
     pub fn passes(&self, tests: &str) {
         let (folder, mut warnings) = (tempfile::tempdir().unwrap(), Vec::new());
         let whole = self.clone().with("game.c64test", &format!("press space\n{tests}"));
-        let files = checked(discover::find(&[support::write_pack(folder.path(), &whole.borrowed())]));
+        let files = checked(discover::find(&[whole.write(folder.path())]));
         let cases = checked(Reader::new(Defaults::default(), &mut warnings).cases(&files[0]));
         let options = Options { accepts: false, profiles: false, films: false, records_sound: false };
         let (outcomes, _) = harness::run_all(&cases, options, NonZeroUsize::MIN);

@@ -136,7 +136,9 @@ impl<'a, 'w> Games<'a, 'w> {
         rules.call_named(self, "menu", &[]).map_err(|stop| build.explain(stop, &rules, &self.machine))?;
 
         self.machine.doing = "leaving for BASIC".to_owned();
-        let outcome = Key::from_petscii(b'X').map(|key| self.machine.c64.press(key, KEY_LIMIT));
+        let c64 = &mut self.machine.c64;
+        let outcome = Key::from_petscii(b'X')
+            .map(|key| c64.press(key, KEY_LIMIT).and_then(|()| c64.run_until_idle(KEY_LIMIT)));
         self.machine.expect("the end of the run", Some(Err(rpg64_emu::Stop::Basic)), outcome)?;
         self.machine.c64.hold(None);
         layout::check_memory(&self.machine, self.shell)?;

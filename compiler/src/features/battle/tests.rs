@@ -49,6 +49,9 @@ fn an_escape_sets_the_flag_and_pays_nothing() {
         seed 1
         use 0 0
         choose "Flee"
+        expect text "There is no way out!"
+        expect stat health == 29
+        choose "Flee"
         expect text "gets away"
         expect flag dead == 1
         expect stat exp == 0
@@ -134,7 +137,7 @@ fn three_against_four_with_a_sweep_an_element_and_a_revival() {
         fight
         expect text "Victory!"
         test only the fallen are raised
-        seed 2
+        seed 3
         use 1 0
         choose "Raise"
         expect text "Nobody needs that."
@@ -169,7 +172,7 @@ fn statuses_harm_heal_strengthen_stun_and_end() {
         expect text "Poison: Ogre loses 5."
         repeat 4 choose "Wait"
         expect no text "Poison"
-        expect text "490"
+        expect text "485/500"
         test immunity
         use 1 0
         choose "Sting"
@@ -185,7 +188,7 @@ fn statuses_harm_heal_strengthen_stun_and_end() {
         use 0 0
         choose "Mend"
         repeat 9 choose "Wait"
-        expect stat health == 20
+        expect stat health == 17
         test traits hold while it lasts
         use 0 0
         choose "Roar"
@@ -274,13 +277,13 @@ fn the_player_names_the_hero_and_orders_the_party() {
         press m
         choose "Change the order"
         choose "Bo"
-        press space
+        press space space
         press f1 1
         power cycle
         press c
         use 1 0
         expect text "Zoe"
         choose "Attack"
-        expect text "Bo: Attack!""#,
+        expect text "Bo hits Wolf for 10.""#,
     );
 }

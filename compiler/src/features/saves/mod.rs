@@ -25,6 +25,7 @@ use super::menu::kinds::SaveSettings;
 use super::menu::lines::Text;
 use super::menu::{Shell, saving};
 use super::naming::{Naming, hashed_bytes, name_bytes};
+use super::parts::{PartNumber, RESIDENT};
 use super::stats::engine::{Engine, Scale};
 use super::storage::Storage;
 use super::story::{Shortcut, Story};
@@ -44,6 +45,8 @@ pub struct Saves {
     /// The shell's.
     lines: Vec<Text>,
     naming: Naming,
+/// The part that the names lie in, and its room.
+names_home: (PartNumber, usize),
     constants: Vec<Constant>,
     tables: Source,
 }
@@ -101,7 +104,9 @@ impl Saves {
                 crawl.arrivals.iter().map(allows).collect::<Checked<Vec<_>>>()?,
             );
         }
-        let constants = constants([
+        let names_home = story.parts.as_ref().map_or((RESIDENT, 0), |parts| (parts.of_save_names, parts.room()));
+let constants = constants([
+("SAVE_NAMES_PART", names_home.0.into()),
             ("HAS_SAVES", 1),
             ("SAVE_SLOTS", shell.slots),
             ("TITLE_NAME", hashed_bytes(shell.texts[0].codes().trim_ascii()) as usize),
@@ -121,9 +126,7 @@ impl Saves {
             slots: shell.slots,
             is_crawl: crawl.is_some(),
             is_world: false,
-            lines,
-            naming,
-            constants,
+            lines, naming, names_home, constants,
             tables,
         })
     }
@@ -201,7 +204,7 @@ impl Feature for Saves {
         let fields = fields::derive(rules, &naming).map_err(|fault| {
             Diagnostic::error(format!("rpg64 cannot save its own state, which is a bug: {fault}"))
         })?;
-        let mut tables = tables::of(&fields, &naming)?;
+        let mut tables = tables::of(&fields, &naming, self.names_home)?;
         tables.byte_table("build_name", name_bytes(build_name(rules, sources)).map(Expr::from));
         Ok(vec![tables])
     }

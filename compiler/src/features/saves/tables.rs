@@ -8,6 +8,8 @@ use rpg64_language::diagnostics::{Checked, Diagnostic};
 use super::fields::{Axis, Field, Form};
 use crate::features::naming::{Names, Naming, Values, hashed, name_bytes};
 
+use crate::features::parts::{PartNumber, RESIDENT, segment};
+
 const FORM_BYTES: usize = 7;
 const NO_NAMES: usize = 0;
 /// The labels of the tables of names start with this.
@@ -38,7 +40,8 @@ fn place_in<T: PartialEq>(all: &mut Vec<T>, one: T) -> usize {
     })
 }
 
-pub fn of(fields: &[Field], naming: &Naming) -> Checked<Source> {
+/// The names go into `part` for as long as they fit its `room`.
+pub fn of(fields: &[Field], naming: &Naming, (part, mut room): (PartNumber, usize)) -> Checked<Source> {
     let mut source = Source::named("what a saved game holds");
     source.segment("RODATA");
     let mut tables = Tables { naming, source, lists: Vec::new(), forms: Vec::new(), entries: Vec::new() };
@@ -61,9 +64,11 @@ pub fn of(fields: &[Field], naming: &Naming) -> Checked<Source> {
         source.byte_table(format!("save_field_{name}"), column);
     }
     for (number, bytes) in entries.into_iter().enumerate() {
-        source.byte_table(format!("{NAMES_LABEL}{number}"), bytes);
-    }
-    source
+        let left = room.checked_sub(bytes.len()).filter(|_| part != RESIDENT);
+room = left.unwrap_or(room);
+source.segment(left.map_or("RODATA", |_| segment(part))).byte_table(format!("{NAMES_LABEL}{number}"), bytes);
+}
+source.segment("RODATA")
         .split_table("save_field_address", fields.iter().map(|field| &field.address))
         .split_table("save_list_entries", lists.iter().map(|list| &list.entries))
         .split_table("save_list_count", lists.iter().map(|list| list.count))

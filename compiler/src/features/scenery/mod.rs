@@ -228,10 +228,6 @@ impl Scenery {
         })
     }
 
-    pub fn has_pictures(&self) -> bool {
-        !self.pictures.is_empty()
-    }
-
     /// Gives the units of each bundle.
     pub fn add_to(&self, plan: &mut Plan) -> Vec<Vec<usize>> {
         self.bundles.iter().map(|bundle| bundle.add_to(plan)).collect()

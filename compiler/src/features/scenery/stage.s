@@ -22,6 +22,7 @@ SPRITES             = 8
 SPRITE_POINTERS     = $3f8      ; from a screen's start
 TEXT_CONTROL        = $1b
 STAGE_CONTROL       = $10
+ARENA_CONTROL       = $19       ; so high that all of its last row is shown
 BITMAP_CONTROL      = $3b
 BLACK_CONTROL       = $70       ; a mode that the chip does not have
 LOWEST_SCROLL       = 7
@@ -54,7 +55,7 @@ is_revealing:       .res 1
 ; By `Stage`.
 stage_split:    .byte 0, FIRST_ROW_LINE + 8 * PANEL_TOP - SPLIT_LEAD, FIRST_ROW_LINE + 8 * TALK_TOP - SPLIT_LEAD
                 .byte FIRST_ROW_LINE + 8 * ARENA_TOP - SPLIT_LEAD, 0, 0
-stage_control:  .byte TEXT_CONTROL, STAGE_CONTROL, STAGE_CONTROL, STAGE_CONTROL + LOWEST_SCROLL
+stage_control:  .byte TEXT_CONTROL, STAGE_CONTROL, STAGE_CONTROL, ARENA_CONTROL
                 .byte BITMAP_CONTROL, BLACK_CONTROL + 3
 stage_columns:  .byte TEXT_COLUMNS_MODE, NARROW_MODE + MULTICOLOUR_MODE, NARROW_MODE + MULTICOLOUR_MODE
                 .byte TEXT_COLUMNS_MODE + MULTICOLOUR_MODE, TEXT_COLUMNS_MODE + MULTICOLOUR_MODE, TEXT_COLUMNS_MODE
@@ -181,10 +182,14 @@ cursor_shape:   .byte $80, $e0, $f8, $fe, $f8, $e0, $80, $00
     ldx #STAGE_CONTROL + LOWEST_SCROLL
     lda split_line
     clc
-    adc #SPLIT_LEAD + LOWEST_SCROLL
+    adc #SPLIT_LEAD + LOWEST_SCROLL - 2
 @black:
     cmp VIC_RASTER
     bcs @black
+    ldy #10                 ; until the last black line has been drawn, and before the next stops the processor
+@last_line:
+    dey
+    bne @last_line
     stx VIC_CONTROL
 @done:
     rts

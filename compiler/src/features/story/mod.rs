@@ -106,7 +106,7 @@ pub struct Story {
     /// In order, the scenarios that play once or that another waits for. With saves it is all of them, since a
     /// later build may wait for any.
     marked_scenarios: Vec<usize>,
-    has_saves: bool,
+    pub has_saves: bool,
     /// For each scenario that others follow in its scene, the step at which the scene goes on.
     scene_rests: Vec<(usize, Expr)>,
     tables: Vec<Table>,

@@ -3,13 +3,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rpg64_art::Fit;
 use rpg64_language::diagnostics::{Checked, Location, did_you_mean, gather};
 
 use super::events::{self, Event, EventReader, MAX_PAGES, Scripts};
-use super::kinds::MapData;
+use super::kinds::{EventData, MapData};
 use super::terrain::{Place, Terrain, Tiles};
 use super::ways::{DOWN, Destinations, Way, facing};
-use super::{errands, start};
+use super::{errands, imported, start};
 use crate::features::battle::Muster;
 use crate::features::menu::Context;
 use crate::features::stats::book::Book;
@@ -42,6 +43,8 @@ pub struct Chart {
     /// By direction.
     pub edges: [Option<Way>; 4],
     pub events: Vec<Event>,
+/// Those that its `File` has, as they are written.
+objects: Vec<EventData>,
     pub encounters: Encounters,
     /// With scenery, the number that each shape has while this map is shown.
     pub shape_numbers: BTreeMap<usize, u8>,
@@ -88,7 +91,7 @@ impl Atlas {
         let mut scripts = Scripts { files, list: Vec::new(), conditions: Vec::new(), known: BTreeMap::new() };
         let destinations = destinations(&charts, &floors);
         let contents = gather(maps.iter().zip(&tiles).enumerate().map(|(map, (entry, tiles))| {
-            let written = events::written(&entry.id, &entry.item, context)?;
+            let written = events::written(&entry.id, &entry.item, &charts[map].objects, context)?;
             let mut reader =
                 EventReader { context, scripts: &mut scripts, destinations: &destinations, map, tiles };
             let events = gather(written.iter().map(|event| reader.event(event)))?;
@@ -188,10 +191,15 @@ impl Chart {
         context: &mut Context,
     ) -> Checked<Self> {
         let (item, at) = (map.item.clone(), map.item.name().item_id()?.at.clone());
-        let terrain = tiles.terrain(&item, context)?;
+        let (mut drawn, mut objects, mut spot) = (None, Vec::new(), item.spawn().part()?);
+if !item.rows().is_given() && let Some(file) = item.file().filled() {
+ let imported = imported::read(file, if item.converts().flag()? { Fit::Convert } else { Fit::Exact }, context)?;
+ (drawn, objects, spot) = (Some(imported.terrain), imported.events, spot.or(imported.spawn));
+}
+let terrain = tiles.terrain(&item, drawn, context)?;
         let first_open = terrain.places().find(|place| terrain.is_open(*place)).unwrap_or_default();
         let (mut spawn, mut direction) = (first_open, DOWN);
-        if let Some(written) = item.spawn().part()? {
+        if let Some(written) = spot {
             let [x, y] = [written.x().number_or(0)?, written.y().number_or(0)?];
             direction = facing(written.facing().filled(), context.warnings);
             spawn = [x, y].map(|value| usize::try_from(value).unwrap_or(usize::MAX));
@@ -224,7 +232,7 @@ impl Chart {
             spawn,
             facing: direction,
             edges: [None; 4],
-            events: Vec::new(),
+            events: Vec::new(), objects,
             encounters: Encounters::default(),
             shape_numbers: BTreeMap::new(),
             opening: files.len() - 1,

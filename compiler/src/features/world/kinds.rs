@@ -56,6 +56,8 @@ kind! {
     pub struct MapData = "rpg_map" {
         name "Name": Text, "A locale key, or the text itself";
         rows "Rows": List(&Text), "A tile's id of one character for each cell";
+        file "File": Text, "In place of `Rows`: a map of Tiled or CharPad, or a PNG of one" .unless(&["Rows"]);
+        converts "Convert": Flag, "What in `File` breaks the VIC-II's colour rules is changed, and not refused";
         tileset "Tileset": Id<TilesetData>, "What the numbers of `Layers` mean" .unless(&["Rows"]);
         width "Width": Whole(LOWEST, LONGEST_SIDE), "In cells" .unless(&["Rows"]);
         height "Height": Whole(LOWEST, LONGEST_SIDE), "In cells" .unless(&["Rows"]);

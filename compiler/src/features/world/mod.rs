@@ -2,7 +2,7 @@
 //!
 //! | Modules | Job |
 //! |---|---|
-//! | `atlas`, `terrain`, `events`, `ways`, `start`, `errands` | Reading maps, and what scenarios say of them |
+//! | `atlas`, `terrain`, `guises`, `imported`, `events`, `ways`, `start`, `errands` | Reading maps, and what scenarios say of them |
 //! | `encoding`, `chunks`, `tables` | Their data for the files in `rules`, and its place in parts |
 //! | `survey` | Dead ends |
 //! | `guide` | A game's state on the host, and finding the way in it |
@@ -18,6 +18,7 @@ pub mod guide;
 mod guises;
 mod host;
 pub mod kinds;
+mod imported;
 mod laws;
 pub mod picture;
 mod start;

@@ -97,7 +97,7 @@ fn role(is_solid: bool) -> Role {
 
 impl Tiles {
     pub fn of(map: &MapData, context: &mut Context) -> Checked<Self> {
-        if map.rows().is_given() {
+        if map.rows().is_given() || map.file().is_given() {
             return Ok(Self::Named);
         }
         let mut tiles = BTreeMap::new();
@@ -155,10 +155,12 @@ impl Tiles {
         })
     }
 
-    pub fn terrain(&self, map: &MapData, context: &mut Context) -> Checked<Terrain> {
-        let mut terrain = match self {
-            Self::Named => drawn(map.rows().require()?, context)?,
-            Self::Numbered(_) => self.layered(map, context)?,
+    /// `imported` is that of the map's `File`.
+pub fn terrain(&self, map: &MapData, imported: Option<Terrain>, context: &mut Context) -> Checked<Terrain> {
+ let mut terrain = match (self, imported) {
+ (_, Some(terrain)) => terrain,
+ (Self::Named, None) => drawn(map.rows().require()?, context)?,
+ (Self::Numbered(_), None) => self.layered(map, context)?,
         };
         let [width, height] = terrain.size;
         for (y, row) in map.collision().list(usize::MAX)?.iter().take(height).enumerate() {

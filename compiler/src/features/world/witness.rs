@@ -156,8 +156,9 @@ impl Witness for Wanderer<'_> {
         self.maps_entered.insert(guide.map);
         if let Some(turn) = self.turn.take() {
             turn.laws(&guide, prompt.state())?;
-            self.turn_cycles.extend(
-                (turn.fires.is_none() && !turn.has_left_the_map).then(|| prompt.c64.response_cycles()),
+            // With scenery, a step lasts as long as its glide.
+self.turn_cycles.extend(
+                (turn.fires.is_none() && !turn.has_left_the_map && !self.world.has_scenery).then(|| prompt.c64.response_cycles()),
             );
         }
         self.world.laws_of_the_map(&guide, prompt)

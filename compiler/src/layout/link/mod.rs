@@ -25,16 +25,8 @@ pub struct Unlinked<'a> {
     pub parts: Vec<Region>,
     /// The others make way for these.
     pub fixed: Vec<Region>,
-    pub staging: Staging,
-}
-
-/// How much of the bank a game needs for what it shows.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Staging {
-    None,
-    Stage,
-    /// A picture covers the font, so nothing else may lie there.
-    StageAndFont,
+    /// It has scenery.
+ pub has_a_stage: bool,
 }
 
 /// The bytes of a game's resident code and data, and how many more its layout would take.
@@ -67,7 +59,7 @@ impl Unlinked<'_> {
     /// Takes the plainest memory map that the layout allows and the game fits, so that a game which fits the
     /// bank is the same in `extended`. `owners` is asked only if the game is too large.
     pub fn link(&self, layout: Layout, owners: impl FnOnce() -> Owners) -> Checked<Image> {
-        let linked = if layout.has_parts() || self.staging != Staging::None {
+        let linked = if layout.has_parts() || self.has_a_stage {
             self.link_without_roms(layout)
         } else {
             match self.link_with_roms(layout) {
@@ -115,10 +107,8 @@ impl Unlinked<'_> {
         let work = work_start..memory::UNDER_KERNAL.end;
         let reserved = if layout == Layout::Cartridge { cartridge::RESERVED_BELOW_IO } else { 0 };
         let (top, spilt) = (memory::CHIPS - reserved, spilt_bytes(pieces, work.len()));
-        let glyphs =
-            if self.staging == Staging::StageAndFont { Vec::new() } else { self.font.unused_codes() };
-        let resident = memory::regions_without_roms(&glyphs, top, work, spilt, self.staging != Staging::None);
-        [resident, self.parts.clone(), self.fixed.clone()].concat()
+        let resident = memory::regions_without_roms(&self.font.unused_codes(), top, work, spilt, self.has_a_stage);
+[resident, self.parts.clone(), self.fixed.clone()].concat()
     }
 
     /// `image` is what [`link`](Self::link) gave.

@@ -19,7 +19,7 @@ fn variables_and_flags_count() {
         action item.add id=nut count=${v}
         action item.remove id=nut count="${v} - 3"
         text "${t}, ${u}, ${gold}, ${item(nut) * -2}, ${most}.""#;
-    story(script).passes(r#"expect text "10, 20, 24, -8, 30000.""#);
+    story(script).passes(r#"expect text "10, 20, 24, -6, 30000.""#);
 }
 
 #[test]

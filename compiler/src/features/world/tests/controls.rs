@@ -19,8 +19,8 @@ fn village() -> Trial {
 
 #[test]
 fn every_layout_plays_and_saves_a_world() {
-    for layout in ["extended", "disk", "cartridge"] {
-        village().setting(r#""saves": 1"#).edited("manifest.json", "extended", layout).passes(
+    for (layout, trial) in [("extended", village()), ("disk", village().in_tiles()), ("cartridge", village().in_tiles())] {
+        trial.setting(r#""saves": 1"#).edited("manifest.json", "extended", layout).passes(
             r#"use 5 3
             choose "Buy"
             choose "Rope"
@@ -58,8 +58,8 @@ fn the_joystick_alone_buys_fights_and_reads_the_journal() {
     village().passes(&format!(
         "test buying\n{}expect item rope == 2\ntest fighting\n{}expect flag won == 1\n{}expect text \"The hunt\"",
         pushes("right, fire, down, fire, right, down, fire"),
-        pushes("left, fire, down, fire, down, fire"),
-        pushes("fire, fire, fire up"),
+        pushes("left, fire, down, fire, down, fire, fire"),
+        pushes("fire, fire up"),
     ));
 }
 
@@ -68,8 +68,8 @@ fn keys_can_be_redefined() {
     village().passes(
         r#"press stop
         press r
-        type "ikuygtbnv"
-        press space space
+        type "ikuygtbnvy"
+        press space
         press y g
         choose "Buy"
         press y
@@ -78,7 +78,7 @@ fn keys_can_be_redefined() {
         press space space
         press i
         expect at 4 2
-        press n
+        press t
         expect text "Journal""#,
     );
 }

@@ -4,13 +4,13 @@ use crate::tests::trial::Trial;
 
 #[test]
 fn each_trigger_fires_when_it_should_and_never_else() {
-    let events = r#"
-        {"Id": "post", "X": 5, "Y": 3, "Tile": 32, "Trigger": "Touch", "Commands": ["flag post 1"]},
+    let events = r##"
+        {"Id": "post", "X": 5, "Y": 3, "Tile": "#", "Trigger": "Touch", "Commands": ["flag post 1"]},
         {"Id": "plate", "X": 3, "Y": 3, "Trigger": "Touch", "Commands": ["flag plate += 1"]},
         {"Id": "second", "X": 3, "Y": 3, "Trigger": "Touch", "Commands": ["flag second 1"]},
         {"Id": "rug", "X": 4, "Y": 3, "Commands": ["flag rug += 1"]},
         {"Id": "man", "X": 4, "Y": 4, "Sprite": "man", "Commands": ["flag man += 1"]},
-        {"Id": "trap", "X": 4, "Y": 2, "Trigger": "Touch", "Teleport": {"X": 3, "Y": 3}}"#;
+        {"Id": "trap", "X": 4, "Y": 2, "Trigger": "Touch", "Teleport": {"X": 3, "Y": 3}}"##;
     Trial::yard().events("yard", events).passes(
         "test an event with a look blocks and so is never touched
         press right right
@@ -143,6 +143,6 @@ fn a_game_ends_where_a_scenario_says() {
         r#"use 0 0
         expect text "Farewell"
         press space space
-        expect text "Start""#,
+        expect text "SPACE  start""#,
     );
 }

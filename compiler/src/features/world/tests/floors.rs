@@ -27,7 +27,7 @@ fn cellars(cellar: &str, mole: &str) -> Trial {
 
 #[test]
 fn floors_stay_as_they_were_left_also_in_a_save() {
-    let trial = cellars(r#""@!m.>""#, r#""Health": 10, "Attack": 1, "DeathScene": "dirge""#);
+    let trial = cellars(r#""@!m.>""#, r#""Health": 10, "Attack": 1, "DeathScene": "dirge""#).in_tiles();
     trial.with("dirge.scenario", "flag dirges += 1").setting(r#""saves": 1"#).passes(
         "press right
         expect map cellar
