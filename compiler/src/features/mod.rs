@@ -35,7 +35,7 @@ use rpg64_runtime::Helper;
 
 use crate::layout::link::Owners;
 use crate::layout::shipping::SaveFile;
-use crate::pack::{Catalogue, Declaration};
+use crate::pack::{self, Catalogue, Declaration, Json};
 pub use assemble::Assembled;
 use bench::{Build, Driven, DriverCall, Prompt, Report, Tally};
 use rpg64_backend::codegen::Routine;
@@ -84,6 +84,10 @@ pub const VOCABULARIES: &[story::scenario::Vocabulary] = &[
     scenery::kinds::VOCABULARY,
     music::VOCABULARY,
 ];
+
+/// The errand that a line `music ID` or `sound ID` is short for, if the id is known.
+pub const VERB_OF_A_CUE: fn(&str, &Json, &mut pack::Source) -> Checked<Option<&'static str>> =
+    music::verb_of_a_cue;
 
 /// Gives `None` if the packs have no use for the feature.
 type ReadExtra = fn(&Catalogue, &mut Vec<Diagnostic>) -> Checked<Option<Box<dyn Feature>>>;

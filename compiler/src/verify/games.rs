@@ -161,6 +161,10 @@ impl<'a, 'w> Games<'a, 'w> {
         self.machine.doing = "holding SHIFT and the Commodore key".to_owned();
         self.press_slowly(&Key::parse_all("{shift+commodore}").unwrap_or_default())?;
         self.machine.c64.run(self.rng.u64(..LONGEST_HESITATION));
+        if self.shell.frames.is_needed() {
+            // Within the interrupt the chips may be out of view.
+            self.press_slowly(&[])?;
+        }
         layout::check_memory(&self.machine, self.shell)?;
         Ok(borrowed)
     }

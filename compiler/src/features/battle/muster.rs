@@ -4,7 +4,6 @@ use rpg64_language::diagnostics::{Checked, Location, did_you_mean};
 
 use super::START;
 use crate::features::menu::Context;
-use crate::features::music;
 use crate::features::stats::book::{Book, HEALTH, MAX_EXP, POINT};
 use crate::features::stats::kinds::{CharacterData, FoeData, ItemData, LootData};
 use crate::features::story::scenario::{Errand, ErrandPlan, Script, values};
@@ -112,7 +111,8 @@ impl Muster {
             return Ok(None);
         };
         troop.flag = errand.flag;
-        troop.theme = errand.argument("music").map(music::id_of).transpose()?;
+        troop.theme =
+            errand.argument("music").map(Json::text).transpose()?.map(|id| id.trim().to_lowercase());
         troop.lets_flee = errand.argument("flee").map_or(Ok(true), values::truth)?;
         troop.sequel = match errand.argument("then") {
             Some(scene) => Some(script.entry(scene)?),

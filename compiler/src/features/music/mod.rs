@@ -16,7 +16,7 @@ mod psid;
 mod tests;
 
 use rpg64_assembler::{Region, Source};
-use rpg64_language::diagnostics::{Checked, Diagnostic, Location, gather, nearest};
+use rpg64_language::diagnostics::{Checked, Location, gather, nearest};
 use rpg64_language::rules::File;
 
 use super::battle::{self, Troop};
@@ -30,15 +30,15 @@ use super::story::scenario::{ErrandPlan, Manner, Meaning, Script, Verb, Vocabula
 use super::world::Atlas;
 use super::{Constant, Feature, constants, rule_files, trade};
 use crate::layout::link::Owners;
-use crate::pack::{Catalogue, Json, Layout, View};
+use crate::pack::{self, Catalogue, Json, Layout, View};
 use instruments::Band;
 use kinds::{MapMusic, MusicSettings, SoundData, TuneData};
 use library::Shelf;
 use notation::Score;
 use psid::{Psid, Psids};
 
-pub const PLAY: &str = "music.play";
-pub const SOUND: &str = "sound.play";
+const PLAY: &str = "music.play";
+const SOUND: &str = "sound.play";
 const ID: &str = "id";
 const SILENCE: &str = "none";
 /// The PSIDs' tables have two rows for each.
@@ -54,28 +54,26 @@ pub const VOCABULARY: Vocabulary = Vocabulary {
     terms: None,
 };
 
-/// Whether a line `music NAME` or `sound NAME` is ours. Any other names a file of Stats Engine's.
-pub fn is_known(
-    verb: &str,
-    name: &Json,
-    catalogue: &Catalogue,
-    warnings: &mut Vec<Diagnostic>,
-) -> Checked<bool> {
+/// `None` for a name that is not known, which is taken for a file of Stats Engine's.
+pub fn verb_of_a_cue(command: &str, name: &Json, source: &mut pack::Source) -> Checked<Option<&'static str>> {
+    let catalogue = source.catalogue;
     let (shelf, id) = (Shelf::new(catalogue)?, id_of(name)?);
-    let ids = match verb {
-        PLAY => Vec::from_iter(shelf.tunes.ids().map(String::as_str).chain([SILENCE])),
-        _ => shelf.sounds.ids().map(String::as_str).collect(),
+    let (verb, ids) = match command {
+        "music" => (PLAY, Vec::from_iter(shelf.tunes.ids().map(String::as_str).chain([SILENCE]))),
+        _ => (SOUND, shelf.sounds.ids().map(String::as_str).collect()),
     };
-    let is_known = ids.contains(&id.as_str());
-    let has_its_own = catalogue.has_any::<TuneData>() || catalogue.has_any::<SoundData>();
-    if let Some(near) = nearest(&id, &ids).filter(|_| !is_known && has_its_own && !id.contains(['/', '.'])) {
-        warnings
-            .push(name.at.warning(format!("there is no `{id}`, so this is skipped; did you mean `{near}`?")));
+    if ids.contains(&id.as_str()) {
+        return Ok(Some(verb));
     }
-    Ok(is_known)
+    let has_its_own = catalogue.has_any::<TuneData>() || catalogue.has_any::<SoundData>();
+    if let Some(near) = nearest(&id, &ids).filter(|_| has_its_own && !id.contains(['/', '.'])) {
+        let message = format!("there is no `{id}`, so this is skipped; did you mean `{near}`?");
+        source.warnings.push(name.at.warning(message));
+    }
+    Ok(None)
 }
 
-pub fn id_of(name: &Json) -> Checked<String> {
+fn id_of(name: &Json) -> Checked<String> {
     Ok(name.text()?.trim().to_lowercase())
 }
 

@@ -159,7 +159,16 @@ sound_mask          = sound_state + 77      ; 0 while muted, and else $ff
     lda #2 * SID_VOICE_BYTES
     ldy channel_step+EFFECT_CHANNEL
     beq @share
+    lda beat_timer          ; it waits out a tick in which all voices read, to keep that one short
+    lsr
+    lsr
+    ora voice_beats_left
+    ora voice_beats_left+1
+    ora voice_beats_left+2
+    lsr
+    beq @waits
     jsr channel_play
+@waits:
     lda #NO_VOICE
 @share:
     dex

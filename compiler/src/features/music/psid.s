@@ -23,6 +23,8 @@ psid_row:       .res 1          ; in the tables that have one for PAL and one fo
     asl
     ora is_ntsc
     sta psid_row
+    ldx #$ff
+    stx beat_timer          ; no beat is due, so no effect waits for one
     tax
     lda psid_tuning,x
     sta psid_tuned

@@ -117,7 +117,7 @@ fn an_effect_borrows_the_third_voice_and_gives_it_back() {
 #[test]
 fn f7_and_the_party_menu_mute_the_game() {
     let mut c64 = started(&with_a_ticker().built(), Video::Pal);
-    for (keys, volume) in [("", 15), ("{f7}", 0), (" ", 0), ("{f7}", 15), ("d1", 0), ("1", 15)] {
+    for (keys, volume) in [("", 15), ("{f7}", 0), (" ", 0), ("{f7}", 15), ("m1", 0), ("1", 15)] {
         press(&mut c64, keys);
         assert_eq!(c64.volume(), volume, "after {keys}");
     }
@@ -167,8 +167,8 @@ fn a_continued_game_plays_its_tune() {
         .setting(r#""entry.scene": "a""#);
     let built = trial.built();
     built.verified();
-    let mut c64 = built.after(" {f1}11");
-    for keys in ["{stop}", "{stop}", "{stop}", "c"] {
+    let mut c64 = built.after(" {f1}1");
+    for keys in ["{stop}", "c"] {
         press(&mut c64, keys);
     }
     assert_eq!(tune_playing(&built, &["none", "ticker", "cave"], &c64), "cave", "{:#?}", c64.screen_text());
@@ -207,7 +207,7 @@ fn each_built_in_tune_is_short_and_keeps_to_its_cycles() {
             built.image.pieces().iter().find(|piece| piece.name == format!("tune{number}")).unwrap().size;
         let (most, mean) = (cycles.iter().max().unwrap(), cycles.iter().sum::<u64>() / 3000);
         println!("{id}: {size} bytes, {mean} cycles on average and {most} at most");
-        assert!(size <= 400 && *most <= 1700, "{id}");
+        assert!(size <= 400 && *most <= 1600, "{id}");
     }
 }
 

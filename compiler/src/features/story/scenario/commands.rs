@@ -8,7 +8,6 @@ use super::line::{COMMANDS, LABEL, Line};
 use super::unfolding::AFTER_THE_CALL;
 use super::unread::Unread;
 use super::{Choice, Command, Reader, Step, values};
-use crate::features::music;
 use crate::pack::Json;
 
 /// Stats Engine's own, for images and sounds that a C64 cannot hold.
@@ -170,8 +169,7 @@ impl Reader<'_, '_> {
             "action" => self.action(parts)?,
             "switch_scene" => self.switch_scene(&parts.name("a scene")?)?,
             "end" => targets.after_the_call().map_or(Command::End, Command::Goto),
-            "music" if !line.parts.is_empty() => self.cue(music::PLAY, parts.word("a tune")?)?,
-            "sound" if !line.parts.is_empty() => self.cue(music::SOUND, parts.word("an effect")?)?,
+            "music" | "sound" if !line.parts.is_empty() => self.cue(&line.command, parts.word("an id")?)?,
             other => {
                 if !PRESENTATION.split(' ').any(|known| known == other) {
                     let known = COMMANDS.iter().map(|(name, _)| *name).chain(PRESENTATION.split(' '));

@@ -11,7 +11,7 @@ use rpg64_language::formula::Expr;
 use super::unread::Unread;
 use super::{Command, Probe, Reader, Script};
 use crate::features::story::table::Value;
-use crate::features::{VOCABULARIES, music};
+use crate::features::{VERB_OF_A_CUE, VOCABULARIES};
 use crate::pack::{Catalogue, Json};
 
 /// What one feature adds.
@@ -114,10 +114,8 @@ impl Reader<'_, '_> {
     }
 
     /// The errand that `music ID` or `sound ID` is short for.
-    pub(super) fn cue(&mut self, verb: &'static str, id: &Json) -> Checked<Command> {
-        if !music::is_known(verb, id, self.source.catalogue, self.source.warnings)? {
-            return Ok(Command::Nothing);
-        }
+    pub(super) fn cue(&mut self, command: &str, id: &Json) -> Checked<Command> {
+        let Some(verb) = VERB_OF_A_CUE(command, id, self.source)? else { return Ok(Command::Nothing) };
         let (step, at, arguments) = (self.script.steps.len(), id.at.clone(), [("id", id.clone())].into());
         let errand = Errand { verb, manner: Manner::Silent, step, at, arguments, flag: None, plan: None };
         Ok(Command::Errand(errand.into()))
