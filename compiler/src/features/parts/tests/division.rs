@@ -70,7 +70,14 @@ fn no_part_overflows_and_each_unit_has_one() {
             let exits = Vec::from_iter((0..rng.usize(..4)).map(|row| Exit { unit: rng.usize(..count), row }));
             let tie = [Tie::Instant, Tie::Next, Tie::Onward][rng.usize(..3)];
             exits.iter().for_each(|exit| plan.link(from, exit.unit, tie));
-            plan.add_unit(Unit { place, bytes: rng.usize(1..100), needs, exits, stays: false });
+            plan.add_unit(Unit {
+                place,
+                bytes: rng.usize(1..100),
+                needs,
+                exits,
+                stays: false,
+                keeps_apart: false,
+            });
         }
         let parts = divide(&plan, Room { parts: rng.usize(1..60), ..ROOM });
         for part in &parts {
