@@ -67,10 +67,10 @@ pub fn regions_without_roms(
     let end = top - spilt_bytes.next_multiple_of(PAGE).min((BANK_END..top).len()) as u16;
     let main_end = if has_a_stage { STAGE.start } else { PROGRAM_LIMIT };
     let mut regions = game_regions(if has_a_stage { &[] } else { unused_glyphs }, [main_end, end], work);
-if has_a_stage {
- // A picture covers the font for a while, and only the story can wait for it to come back.
- regions.extend(glyph_regions(unused_glyphs, &["STORY"]));
-}
+    if has_a_stage {
+        // A picture covers the font for a while, and only the story can wait for it to come back.
+        regions.extend(glyph_regions(unused_glyphs, &["STORY"]));
+    }
     regions.extend(has_a_stage.then(|| Region::working("STAGE", wide(STAGE), &[])));
     regions.push(Region::working("WORK", wide(end..top), &["BSS"]).spare());
     regions
@@ -97,7 +97,9 @@ fn game_regions(unused_glyphs: &[Range<usize>], [main_end, end]: [u16; 2], work:
 
 fn glyph_regions(unused_glyphs: &[Range<usize>], segments: &[&'static str]) -> Vec<Region> {
     let address = |code: usize| usize::from(FONT) + 8 * code;
-    let region = |codes: &Range<usize>| Region::loaded("GLYPHS", address(codes.start)..address(codes.end), segments).spare();
+    let region = |codes: &Range<usize>| {
+        Region::loaded("GLYPHS", address(codes.start)..address(codes.end), segments).spare()
+    };
     unused_glyphs.iter().map(region).collect()
 }
 

@@ -200,12 +200,12 @@ impl Annexes {
         let units = self.world.as_ref().map(|world| world.add_to(&mut outline));
         let art = self.scenery.as_ref().map(|scenery| scenery.add_to(&mut outline.plan));
         // The stage takes so much of the memory that these have no room in it.
-let names = self.scenery.as_ref().filter(|_| story.has_saves).map(|_| {
- let place = outline.plan.add_place("the names of saved games".to_owned());
- outline.plan.add_unit(Unit { place, keeps_apart: true, ..Unit::default() })
-});
-let mut parts = story.divide(&outline, layout)?;
-names.into_iter().for_each(|unit| parts.keep_for_the_names_of_saves(unit));
+        let names = self.scenery.as_ref().filter(|_| story.has_saves).map(|_| {
+            let place = outline.plan.add_place("the names of saved games".to_owned());
+            outline.plan.add_unit(Unit { place, keeps_apart: true, ..Unit::default() })
+        });
+        let mut parts = story.divide(&outline, layout)?;
+        names.into_iter().for_each(|unit| parts.keep_for_the_names_of_saves(unit));
         if let Some((scenery, units)) = self.scenery.as_mut().zip(art) {
             scenery.settle_in(&mut parts, &units);
         }

@@ -20,7 +20,7 @@ use crate::features::stats::engine::Engine;
 use crate::features::story::Story;
 use crate::features::world::World;
 use crate::features::{Assembled, Feature, read_extras, saves};
-use crate::layout::link::{Layout, Owners,  Unlinked, Usage};
+use crate::layout::link::{Layout, Owners, Unlinked, Usage};
 use crate::layout::shipping::{SaveFile, Shipping};
 use crate::pack::{Catalogue, Purpose};
 
@@ -218,7 +218,7 @@ impl Product {
             roots: &self.assembled.roots,
             font: &self.shell().font,
             has_a_stage: self.shell().frames.has_scenery,
-}
+        }
     }
 
     /// `layout` chooses between `bank` and `extended`. A game that was read with parts has only its own.

@@ -162,8 +162,10 @@ impl Catalogue {
         warnings: &mut Vec<Diagnostic>,
     ) -> Checked<()> {
         let contents = json::parse(&file.contents)?;
-        if FileOfItems::of(&contents).tiled_version().is_given() { return Ok(()); }
-let is_scene =
+        if FileOfItems::of(&contents).tiled_version().is_given() {
+            return Ok(());
+        }
+        let is_scene =
             !FileOfItems::of(&contents).kind().is_given() && Scene::of(&contents).name().is_given();
         match Vec::from_iter(file.path.split('/'))[..] {
             [order::MANIFEST] => self.settings.add_manifest(&Manifest::of(&contents), warnings),

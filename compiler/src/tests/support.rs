@@ -105,11 +105,11 @@ pub struct Built {
 impl Built {
     pub fn of(files: &[(&str, &str)], language: &str) -> Checked<Self> {
         let mut warnings = Vec::new();
-Self::linked(Product::read(&catalogue(files, language, &mut warnings)?, &mut warnings)?, warnings)
-}
+        Self::linked(Product::read(&catalogue(files, language, &mut warnings)?, &mut warnings)?, warnings)
+    }
 
-pub fn linked(game: Product, warnings: Vec<Diagnostic>) -> Checked<Self> {
-let seed = Some(1);
+    pub fn linked(game: Product, warnings: Vec<Diagnostic>) -> Checked<Self> {
+        let seed = Some(1);
         let warnings = warnings.into_iter().map(|warning| warning.message).collect();
         Ok(Self { image: game.link(seed, Layout::Extended)?, game, seed, warnings })
     }

@@ -21,13 +21,14 @@ const TILES: &str = r##"{"Id": ".", "Glyph": "."}, {"Id": "#", "Glyph": "#", "So
 pub struct Trial {
     /// As `support::catalogue` takes them.
     files: BTreeMap<String, String>,
- pictures: Vec<(&'static str, Vec<u8>)>,
+    pictures: Vec<(&'static str, Vec<u8>)>,
 }
 
 impl Trial {
     /// A hero, and tiles to draw maps with, in glyphs.
     pub fn bare() -> Self {
-        let manifest = r#"{"settings": {"graphics": "glyphs",  "layout": "extended", "stats.player": "hero"}}"#;
+        let manifest =
+            r#"{"settings": {"graphics": "glyphs",  "layout": "extended", "stats.player": "hero"}}"#;
         let hero = r#"{"Id": "hero", "Name": "Ada", "Health": 30, "Attack": 10}"#;
         Self::default().with("manifest.json", manifest).with("tile", TILES).with("character", hero)
     }
@@ -76,7 +77,12 @@ impl Trial {
     }
 
     /// Adds a PNG, whose pixels are the C64's colours.
-    pub fn with_png(mut self, name: &'static str, [width, height]: [usize; 2], pixel: impl Fn(usize, usize) -> u8) -> Self {
+    pub fn with_png(
+        mut self,
+        name: &'static str,
+        [width, height]: [usize; 2],
+        pixel: impl Fn(usize, usize) -> u8,
+    ) -> Self {
         let pixels = Vec::from_iter((0..width * height).map(|offset| pixel(offset % width, offset / width)));
         self.pictures.push((name, Picture::png_of(width, &pixels)));
         self

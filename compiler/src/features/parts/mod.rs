@@ -63,8 +63,8 @@ pub struct Parts {
     list: Vec<Part>,
     /// For each unit of the plan.
     homes: Vec<PartNumber>,
-/// The one that is kept for the names in saved games, or `RESIDENT`.
-pub of_save_names: PartNumber,
+    /// The one that is kept for the names in saved games, or `RESIDENT`.
+    pub of_save_names: PartNumber,
 }
 
 /// A part, as the author is told of it.
@@ -120,15 +120,19 @@ impl Parts {
     }
 
     /// The unit has a part to itself. Those names are known only once the rules are.
-pub fn keep_for_the_names_of_saves(&mut self, unit: usize) {
- self.of_save_names = self.homes[unit];
- ["save_list_entries_low", "save_list_entries_high"].iter().for_each(|table| self.add_loader(self.homes[unit], table));
-}
+    pub fn keep_for_the_names_of_saves(&mut self, unit: usize) {
+        self.of_save_names = self.homes[unit];
+        ["save_list_entries_low", "save_list_entries_high"]
+            .iter()
+            .for_each(|table| self.add_loader(self.homes[unit], table));
+    }
 
-/// What one may hold.
-pub fn room(&self) -> usize { self.layout.part_bytes() - NUMBER_BYTES }
+    /// What one may hold.
+    pub fn room(&self) -> usize {
+        self.layout.part_bytes() - NUMBER_BYTES
+    }
 
-pub fn is_in_the_window(&self, address: u16) -> bool {
+    pub fn is_in_the_window(&self, address: u16) -> bool {
         self.layout.window().contains(&address.into())
     }
 

@@ -45,8 +45,8 @@ pub struct Saves {
     /// The shell's.
     lines: Vec<Text>,
     naming: Naming,
-/// The part that the names lie in, and its room.
-names_home: (PartNumber, usize),
+    /// The part that the names lie in, and its room.
+    names_home: (PartNumber, usize),
     constants: Vec<Constant>,
     tables: Source,
 }
@@ -104,9 +104,10 @@ impl Saves {
                 crawl.arrivals.iter().map(allows).collect::<Checked<Vec<_>>>()?,
             );
         }
-        let names_home = story.parts.as_ref().map_or((RESIDENT, 0), |parts| (parts.of_save_names, parts.room()));
-let constants = constants([
-("SAVE_NAMES_PART", names_home.0.into()),
+        let names_home =
+            story.parts.as_ref().map_or((RESIDENT, 0), |parts| (parts.of_save_names, parts.room()));
+        let constants = constants([
+            ("SAVE_NAMES_PART", names_home.0.into()),
             ("HAS_SAVES", 1),
             ("SAVE_SLOTS", shell.slots),
             ("TITLE_NAME", hashed_bytes(shell.texts[0].codes().trim_ascii()) as usize),
@@ -126,7 +127,10 @@ let constants = constants([
             slots: shell.slots,
             is_crawl: crawl.is_some(),
             is_world: false,
-            lines, naming, names_home, constants,
+            lines,
+            naming,
+            names_home,
+            constants,
             tables,
         })
     }

@@ -65,10 +65,13 @@ pub fn of(fields: &[Field], naming: &Naming, (part, mut room): (PartNumber, usiz
     }
     for (number, bytes) in entries.into_iter().enumerate() {
         let left = room.checked_sub(bytes.len()).filter(|_| part != RESIDENT);
-room = left.unwrap_or(room);
-source.segment(left.map_or("RODATA", |_| segment(part))).byte_table(format!("{NAMES_LABEL}{number}"), bytes);
-}
-source.segment("RODATA")
+        room = left.unwrap_or(room);
+        source
+            .segment(left.map_or("RODATA", |_| segment(part)))
+            .byte_table(format!("{NAMES_LABEL}{number}"), bytes);
+    }
+    source
+        .segment("RODATA")
         .split_table("save_field_address", fields.iter().map(|field| &field.address))
         .split_table("save_list_entries", lists.iter().map(|list| &list.entries))
         .split_table("save_list_count", lists.iter().map(|list| list.count))

@@ -102,7 +102,9 @@ pub fn tables(bundles: &[Bundle]) -> Source {
     for (number, bundle) in bundles.iter().enumerate() {
         for (place, piece) in bundle.pieces.iter().enumerate() {
             let name = format!("{}_piece{place}", label(number));
-            source.segment(if piece.part == RESIDENT { "RODATA" } else { segment(piece.part) }).byte_table(&name, &piece.packed);
+            source
+                .segment(if piece.part == RESIDENT { "RODATA" } else { segment(piece.part) })
+                .byte_table(&name, &piece.packed);
             labels.push(name.into());
         }
         firsts.push(labels.len());

@@ -38,7 +38,13 @@ fn next_frame(c64: &mut C64) {
 fn rows(c64: &C64) -> Vec<Vec<u8>> {
     let (left, top) = ((Picture::WIDTH - 320) / 2, 35);
     let picture = c64.picture();
-    picture.pixels().chunks(Picture::WIDTH).skip(top).take(200).map(|row| row[left..left + 320].to_vec()).collect()
+    picture
+        .pixels()
+        .chunks(Picture::WIDTH)
+        .skip(top)
+        .take(200)
+        .map(|row| row[left..left + 320].to_vec())
+        .collect()
 }
 
 fn count(rows: &[Vec<u8>], colour: u8) -> usize {
@@ -48,7 +54,9 @@ fn count(rows: &[Vec<u8>], colour: u8) -> usize {
 /// Still tiles of several colours, at random, round a square of paths.
 fn meadow() -> Trial {
     let rng = &mut fastrand::Rng::with_seed(3);
-    let rows = Vec::from_iter((0..50).map(|_| String::from_iter((0..60).map(|_| rng.choice(".sbcf".chars()).unwrap()))));
+    let rows = Vec::from_iter(
+        (0..50).map(|_| String::from_iter((0..60).map(|_| rng.choice(".sbcf".chars()).unwrap()))),
+    );
     let map = serde_json::json!({"Id": "yard", "Rows": rows, "Spawn": {"X": 20, "Y": 15}});
     let tiles = [("s", "sand"), ("b", "ice"), ("c", "carpet"), ("f", "flowers")];
     let tiles = tiles.map(|(id, glyph)| format!(r#"{{"Id": "{id}", "Glyph": "{glyph}"}}"#)).join(",");
@@ -74,9 +82,17 @@ fn each_frame_of_a_walk_is_the_last_moved_by_two_pixels_above_a_still_panel() {
                 next_frame(&mut c64);
                 let now = rows(&c64);
                 let is_the_heros = |x: i32, y: i32| (140..180).contains(&x) && (52..86).contains(&y);
-                let places = (6..146).flat_map(|y| (10..308).map(move |x| (x, y))).filter(|(x, y)| !is_the_heros(*x, *y));
-                let mut moved = places.map(|(x, y)| (now[y as usize][x as usize], last[(y + down) as usize][(x + across) as usize], [x, y]));
-                assert_eq!(moved.find(|(now, then, _)| now != then), None, "{video:?}, {across} {down}, frame {frame}");
+                let places = (6..146)
+                    .flat_map(|y| (10..308).map(move |x| (x, y)))
+                    .filter(|(x, y)| !is_the_heros(*x, *y));
+                let mut moved = places.map(|(x, y)| {
+                    (now[y as usize][x as usize], last[(y + down) as usize][(x + across) as usize], [x, y])
+                });
+                assert_eq!(
+                    moved.find(|(now, then, _)| now != then),
+                    None,
+                    "{video:?}, {across} {down}, frame {frame}"
+                );
                 assert!(now[149..] == panel[..], "{video:?}, {across} {down}, frame {frame}");
                 last = now;
             }
@@ -89,7 +105,8 @@ fn sixteen_walkers_and_a_held_key_drop_no_frame() {
     let walker = |number: usize| {
         let route = serde_json::json!({"Steps": ["right"], "Every": 0.1});
         let (x, y) = (13 + number % 8 * 2, 12 + number / 8 * 5);
-        serde_json::json!({"Id": format!("w{number}"), "X": x, "Y": y, "Sprite": "man", "Route": route}).to_string()
+        serde_json::json!({"Id": format!("w{number}"), "X": x, "Y": y, "Sprite": "man", "Route": route})
+            .to_string()
     };
     let built = meadow().events("yard", &Vec::from_iter((0..16).map(walker)).join(",")).built();
     let scroll = usize::from(built.image.address("view_scroll").unwrap());
@@ -139,9 +156,16 @@ fn a_packs_own_tile_is_shown_or_its_clash_is_named_or_converted() {
 #[test]
 fn a_portrait_stays_until_its_scenario_ends_and_a_picture_gives_the_font_back() {
     let script = "portrait queen\ntext One.\npicture flag\ntext Two.";
-    let rug = format!(r#"{{"Id": "rug", "X": 4, "Y": 3, "Commands": {}}}"#, serde_json::json!(Vec::from_iter(script.lines())));
+    let rug = format!(
+        r#"{{"Id": "rug", "X": 4, "Y": 3, "Commands": {}}}"#,
+        serde_json::json!(Vec::from_iter(script.lines()))
+    );
     let trial = Trial::yard().in_tiles().events("yard", &rug).setting(r#""title.picture": "flag""#);
-    let trial = trial.with("portrait", r#"{"Id": "queen", "File": "queen.png"}"#).with_png("queen.png", [48, 42], |_, _| PURPLE);
+    let trial = trial.with("portrait", r#"{"Id": "queen", "File": "queen.png"}"#).with_png(
+        "queen.png",
+        [48, 42],
+        |_, _| PURPLE,
+    );
     let trial = trial.with("picture", r#"{"Id": "flag", "File": "flag.png"}"#);
     let built = trial.with_png("flag.png", [320, 200], |x, y| [RED, YELLOW][(x / 2 + y) % 2]).built();
     built.verified();
@@ -161,7 +185,9 @@ fn with_a_blob() -> Trial {
     let blob = r#"{"Id": "blob", "Name": "Blob", "Health": 15, "Attack": 1}"#;
     let rug = r#"{"Id": "rug", "X": 4, "Y": 3, "Commands": ["action rpg.battle enemies=blob,blob"]}"#;
     let trial = Trial::yard().in_tiles().with("character", blob).events("yard", rug);
-    trial.with("foe_art", r#"{"Id": "blob", "File": "blob.png"}"#).with_png("blob.png", [32, 24], |_, _| PURPLE)
+    trial
+        .with("foe_art", r#"{"Id": "blob", "File": "blob.png"}"#)
+        .with_png("blob.png", [32, 24], |_, _| PURPLE)
 }
 
 #[test]
@@ -183,7 +209,8 @@ fn a_foe_is_pictured_flashes_with_a_number_and_goes_when_it_falls() {
 #[test]
 fn the_cursor_picks_by_keys_and_by_the_joystick_and_text_has_a_pace() {
     let choice = "select Which?\noption A -> :a\noption B -> :b\n:a\nflag got 1\nend\n:b\nflag got 2";
-    let push = |position: &str| format!("joystick 2 {position}\nwait frames 4\njoystick 2 centre\nwait frames 9\n");
+    let push =
+        |position: &str| format!("joystick 2 {position}\nwait frames 4\njoystick 2 centre\nwait frames 9\n");
     let speech = format!("text {}", "word ".repeat(30));
     Trial::yard().in_tiles().signs(&[choice, &speech]).passes(&format!(
         r#"test the first line is ready
@@ -214,7 +241,9 @@ fn the_cursor_picks_by_keys_and_by_the_joystick_and_text_has_a_pace() {
         press space
         wait idle
         expect cycles < 300000"#,
-        push("up"), push("up"), push("fire"),
+        push("up"),
+        push("up"),
+        push("fire"),
     ));
 }
 
@@ -234,11 +263,16 @@ fn a_map_from_tiled_has_its_tiles_its_walls_and_its_objects() {
 flag steps *= 5</property>
           </properties></object>
         </objectgroup></map>"#;
-    let trial = Trial::bare().in_tiles().with("rpg_map", r#"{"Id": "hall", "File": "hall.tmx"}"#).with("hall.tmx", tmx);
+    let trial = Trial::bare()
+        .in_tiles()
+        .with("rpg_map", r#"{"Id": "hall", "File": "hall.tmx"}"#)
+        .with("hall.tmx", tmx);
     let trial = trial.with_png("tiles.png", [32, 16], |x, _| [RED, PURPLE][x / 16]);
     trial.passes("expect at 1 0\npress right right\nexpect at 2 0\nexpect flag steps == 5");
     assert_eq!(count(&rows(&playing(&trial.built(), Video::Pal, " ")), PURPLE), 16 * 16);
-    assert!(trial.clone().edited("hall.tmx", "tiles.png", "../tiles.png").refusal().contains("inside the pack"));
+    assert!(
+        trial.clone().edited("hall.tmx", "tiles.png", "../tiles.png").refusal().contains("inside the pack")
+    );
     assert!(trial.edited("hall.tmx", "\"Trigger\"", "\"Triger\"").warnings()[0].message.contains("Trigger"));
 }
 

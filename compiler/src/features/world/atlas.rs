@@ -43,8 +43,8 @@ pub struct Chart {
     /// By direction.
     pub edges: [Option<Way>; 4],
     pub events: Vec<Event>,
-/// Those that its `File` has, as they are written.
-objects: Vec<EventData>,
+    /// Those that its `File` has, as they are written.
+    objects: Vec<EventData>,
     pub encounters: Encounters,
     /// With scenery, the number that each shape has while this map is shown.
     pub shape_numbers: BTreeMap<usize, u8>,
@@ -192,11 +192,17 @@ impl Chart {
     ) -> Checked<Self> {
         let (item, at) = (map.item.clone(), map.item.name().item_id()?.at.clone());
         let (mut drawn, mut objects, mut spot) = (None, Vec::new(), item.spawn().part()?);
-if !item.rows().is_given() && let Some(file) = item.file().filled() {
- let imported = imported::read(file, if item.converts().flag()? { Fit::Convert } else { Fit::Exact }, context)?;
- (drawn, objects, spot) = (Some(imported.terrain), imported.events, spot.or(imported.spawn));
-}
-let terrain = tiles.terrain(&item, drawn, context)?;
+        if !item.rows().is_given()
+            && let Some(file) = item.file().filled()
+        {
+            let imported = imported::read(
+                file,
+                if item.converts().flag()? { Fit::Convert } else { Fit::Exact },
+                context,
+            )?;
+            (drawn, objects, spot) = (Some(imported.terrain), imported.events, spot.or(imported.spawn));
+        }
+        let terrain = tiles.terrain(&item, drawn, context)?;
         let first_open = terrain.places().find(|place| terrain.is_open(*place)).unwrap_or_default();
         let (mut spawn, mut direction) = (first_open, DOWN);
         if let Some(written) = spot {
@@ -232,7 +238,8 @@ let terrain = tiles.terrain(&item, drawn, context)?;
             spawn,
             facing: direction,
             edges: [None; 4],
-            events: Vec::new(), objects,
+            events: Vec::new(),
+            objects,
             encounters: Encounters::default(),
             shape_numbers: BTreeMap::new(),
             opening: files.len() - 1,

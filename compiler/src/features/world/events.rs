@@ -83,9 +83,16 @@ pub struct Scripts<'a> {
 }
 
 /// Those of a map in order: its file's objects, its own, and then those of the files in its folder under `map_events`.
-pub fn written(id: &str, map: &MapData, objects: &[EventData], context: &mut Context) -> Checked<Vec<EventData>> {
+pub fn written(
+    id: &str,
+    map: &MapData,
+    objects: &[EventData],
+    context: &mut Context,
+) -> Checked<Vec<EventData>> {
     let mut lists = vec![objects.to_vec()];
-if map.rows().is_given() || map.file().is_given() { lists.push(map.events().entries(MAX_PAGES)?); }
+    if map.rows().is_given() || map.file().is_given() {
+        lists.push(map.events().entries(MAX_PAGES)?);
+    }
     for (_, file) in context.catalogue.map_events.iter().filter(|(path, _)| is_in_the_folder_of(id, path)) {
         warn_of_keys(file, EventFile::KEYS, context.warnings);
         EventFile::of(file).events().require()?;

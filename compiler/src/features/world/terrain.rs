@@ -156,11 +156,16 @@ impl Tiles {
     }
 
     /// `imported` is that of the map's `File`.
-pub fn terrain(&self, map: &MapData, imported: Option<Terrain>, context: &mut Context) -> Checked<Terrain> {
- let mut terrain = match (self, imported) {
- (_, Some(terrain)) => terrain,
- (Self::Named, None) => drawn(map.rows().require()?, context)?,
- (Self::Numbered(_), None) => self.layered(map, context)?,
+    pub fn terrain(
+        &self,
+        map: &MapData,
+        imported: Option<Terrain>,
+        context: &mut Context,
+    ) -> Checked<Terrain> {
+        let mut terrain = match (self, imported) {
+            (_, Some(terrain)) => terrain,
+            (Self::Named, None) => drawn(map.rows().require()?, context)?,
+            (Self::Numbered(_), None) => self.layered(map, context)?,
         };
         let [width, height] = terrain.size;
         for (y, row) in map.collision().list(usize::MAX)?.iter().take(height).enumerate() {

@@ -157,8 +157,9 @@ impl Witness for Wanderer<'_> {
         if let Some(turn) = self.turn.take() {
             turn.laws(&guide, prompt.state())?;
             // With scenery, a step lasts as long as its glide.
-self.turn_cycles.extend(
-                (turn.fires.is_none() && !turn.has_left_the_map && !self.world.has_scenery).then(|| prompt.c64.response_cycles()),
+            self.turn_cycles.extend(
+                (turn.fires.is_none() && !turn.has_left_the_map && !self.world.has_scenery)
+                    .then(|| prompt.c64.response_cycles()),
             );
         }
         self.world.laws_of_the_map(&guide, prompt)

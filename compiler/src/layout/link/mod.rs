@@ -26,7 +26,7 @@ pub struct Unlinked<'a> {
     /// The others make way for these.
     pub fixed: Vec<Region>,
     /// It has scenery.
- pub has_a_stage: bool,
+    pub has_a_stage: bool,
 }
 
 /// The bytes of a game's resident code and data, and how many more its layout would take.
@@ -107,8 +107,9 @@ impl Unlinked<'_> {
         let work = work_start..memory::UNDER_KERNAL.end;
         let reserved = if layout == Layout::Cartridge { cartridge::RESERVED_BELOW_IO } else { 0 };
         let (top, spilt) = (memory::CHIPS - reserved, spilt_bytes(pieces, work.len()));
-        let resident = memory::regions_without_roms(&self.font.unused_codes(), top, work, spilt, self.has_a_stage);
-[resident, self.parts.clone(), self.fixed.clone()].concat()
+        let resident =
+            memory::regions_without_roms(&self.font.unused_codes(), top, work, spilt, self.has_a_stage);
+        [resident, self.parts.clone(), self.fixed.clone()].concat()
     }
 
     /// `image` is what [`link`](Self::link) gave.

@@ -19,7 +19,9 @@ fn village() -> Trial {
 
 #[test]
 fn every_layout_plays_and_saves_a_world() {
-    for (layout, trial) in [("extended", village()), ("disk", village().in_tiles()), ("cartridge", village().in_tiles())] {
+    for (layout, trial) in
+        [("extended", village()), ("disk", village().in_tiles()), ("cartridge", village().in_tiles())]
+    {
         trial.setting(r#""saves": 1"#).edited("manifest.json", "extended", layout).passes(
             r#"use 5 3
             choose "Buy"

@@ -84,5 +84,9 @@ fn a_flag_that_never_gets_the_value_asked_for() {
 
 #[test]
 fn an_item_that_sells_for_more_than_it_costs() {
-    is_warned_of(sound().edited("shop", r#""Price": 4"#, r#""Price": 6"#), "sells for 6, more than the 5", "\"Price\": 6");
+    is_warned_of(
+        sound().edited("shop", r#""Price": 4"#, r#""Price": 6"#),
+        "sells for 6, more than the 5",
+        "\"Price\": 6",
+    );
 }

@@ -34,8 +34,11 @@ fn collision_comes_before_tiles_and_the_front_never_blocks() {
 
 #[test]
 fn an_event_with_a_numbered_tile_blocks_and_so_is_never_touched() {
-    let post = r#"{"Id": "post", "X": 1, "Y": 1, "Tile": 32, "Trigger": "Touch", "Commands": ["flag post 1"]}"#;
-    layered(r#""Layers": {}"#).events("yard", post).passes("press right\nexpect at 0 1\nexpect flag post == 0");
+    let post =
+        r#"{"Id": "post", "X": 1, "Y": 1, "Tile": 32, "Trigger": "Touch", "Commands": ["flag post 1"]}"#;
+    layered(r#""Layers": {}"#)
+        .events("yard", post)
+        .passes("press right\nexpect at 0 1\nexpect flag post == 0");
 }
 
 #[test]

@@ -15,7 +15,8 @@ fn a_step_among_sixteen_walkers_takes_one_frame() {
             .to_string()
     };
     let walkers = Vec::from_iter((0..16).map(walker)).join(",");
-    let trial = Trial::bare().with("rpg_map", &map.to_string()).events("yard", &walkers).setting(r#""music": false"#);
+    let trial =
+        Trial::bare().with("rpg_map", &map.to_string()).events("yard", &walkers).setting(r#""music": false"#);
     trial.passes(&format!("expect at 30 20\nbudget {NTSC_FRAME}\nrepeat 20 press left up right down"));
 }
 
@@ -46,7 +47,7 @@ fn every_menu_answers_within_two_frames() {
             "action rpg.battle enemies=wolf,wolf,wolf,wolf",
         ]);
     let trial = trial.setting(r#""music": false"#);
-let budget = format!("budget {}", 2 * NTSC_FRAME);
+    let budget = format!("budget {}", 2 * NTSC_FRAME);
     trial.passes(&format!(
         "skip
         test a shop\nuse 0 0\n{budget}\npress 1 9 right 1 space 2 space space
