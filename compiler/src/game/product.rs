@@ -218,6 +218,8 @@ impl Product {
             roots: &self.assembled.roots,
             font: &self.shell().font,
             has_a_stage: self.shell().frames.has_scenery,
+            parts: self.features().iter().flat_map(|feature| feature.part_regions()).collect(),
+            fixed: self.features().iter().flat_map(|feature| feature.fixed_regions()).collect(),
         }
     }
 
