@@ -31,9 +31,18 @@ pub struct Game {
     pub image: Image,
     /// The PRG, D64 or CRT.
     pub file: Vec<u8>,
+    /// The same with no saves, if it may have kept a player's.
+    unplayed: Option<Vec<u8>>,
     pub files_read: Vec<PathBuf>,
     pub seed: Option<u32>,
     pub hints: Hints,
+}
+
+impl Game {
+    /// The file as a new player gets it.
+    pub fn unplayed(&self) -> &[u8] {
+        self.unplayed.as_ref().unwrap_or(&self.file)
+    }
 }
 
 impl GameOptions {
@@ -72,6 +81,7 @@ impl GameOptions {
         })?;
         self.packs.judge(warnings)?;
         Ok(Game {
+            unplayed: shipping.without_saves(&file, &image, &product.save_files())?,
             product,
             image,
             file,

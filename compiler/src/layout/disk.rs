@@ -87,8 +87,7 @@ pub(super) fn ship(
     saves: &[SaveFile],
     owners: impl FnOnce() -> Owners,
 ) -> Checked<Vec<u8>> {
-    let refusal =
-        |error: d64::Error| Diagnostic::error(format!("cannot write {}: {error}", shipping.shown_name));
+    let refusal = |error| refusal(error, shipping);
     let mut disk = Disk::open_or_blank(shipping.earlier.clone(), &shipping.name).map_err(refusal)?;
     disk.remove_program(&shipping.name, shipping.is_ours).map_err(refusal)?;
     disk.remove_all(is_name_of_a_part).map_err(refusal)?;
@@ -119,6 +118,17 @@ pub(super) fn ship(
     let all = Vec::from_iter(all.map(|(name, file)| (name, &file[..])));
     disk.put_first(&all, Reserve { blocks: kept_free, entries: unsaved_files }).map_err(refusal)?;
     Ok(disk.into_image())
+}
+
+pub(super) fn without_saves(file: &[u8], shipping: &Shipping, saves: &[SaveFile]) -> Checked<Vec<u8>> {
+    let mut disk = Disk::open(file.to_vec()).map_err(|error| refusal(error, shipping))?;
+    disk.remove_all(|name| saves.iter().any(|save| save.name == name))
+        .map_err(|error| refusal(error, shipping))?;
+    Ok(disk.into_image())
+}
+
+fn refusal(error: d64::Error, shipping: &Shipping) -> Diagnostic {
+    Diagnostic::error(format!("cannot write {}: {error}", shipping.shown_name))
 }
 
 /// `blank_room` is what a disk with no other files would have.

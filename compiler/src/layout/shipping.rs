@@ -72,6 +72,17 @@ impl Default for Shipping {
 }
 
 impl Shipping {
+    /// A file that `ship` gave, less the saves that it kept of the earlier one. `None` if there was none.
+    pub fn without_saves(&self, file: &[u8], image: &Image, saves: &[SaveFile]) -> Checked<Option<Vec<u8>>> {
+        match Medium::of(file) {
+            _ if self.earlier.is_none() => Ok(None),
+            Medium::Disk => disk::without_saves(file, self, saves).map(Some),
+            Medium::Cartridge => {
+                cartridge::ship(image, &Self { earlier: None, ..self.clone() }, Owners::default).map(Some)
+            }
+            Medium::Prg | Medium::CrunchedPrg => Ok(None),
+        }
+    }
     /// `owners` is asked only if the game is too large.
     pub fn ship(
         &self,

@@ -47,12 +47,12 @@ fn verify_build(build: &Build, product: &Product) -> Checked<Report> {
 
 impl options::Game {
     pub fn verify(&self) -> Checked<Report> {
-        verify_game(&self.product, Program { prg: &self.file, image: &self.image }, self.seed)
+        verify_game(&self.product, Program { prg: self.unplayed(), image: &self.image }, self.seed)
     }
 
     /// The same, while `progress` counts the games that are played and the parts that are entered.
     pub fn verify_showing(&self, progress: &ProgressBar) -> Checked<Report> {
-        let mut build = self.product.build(Program { prg: &self.file, image: &self.image }, self.seed);
+        let mut build = self.product.build(Program { prg: self.unplayed(), image: &self.image }, self.seed);
         build.progress = progress.clone();
         verify_build(&build, &self.product)
     }

@@ -58,3 +58,16 @@ fn run_waits_until_a_crunched_game_has_unpacked() {
     workspace.succeed("build crawl --crunch");
     assert!(workspace.succeed("run game.prg").stdout.contains("exit to BASIC"));
 }
+
+#[test]
+fn a_game_is_built_again_over_a_players_save_which_it_then_continues() {
+    for (layout, file) in [("disk", "game.d64"), ("cartridge", "game.crt")] {
+        let workspace = Workspace::new();
+        let build = format!("build ferry --set saves=1 --layout {layout}");
+        workspace.succeed(&build);
+        assert!(!workspace.succeed(&format!("run {file}")).stdout.contains("Continue"));
+        workspace.succeed(&format!("run {file} --write --keys {{space}}{{f1}}1"));
+        workspace.succeed(&build);
+        assert!(workspace.succeed(&format!("run {file}")).stdout.contains("Continue"), "{layout}");
+    }
+}
