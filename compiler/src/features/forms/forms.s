@@ -10,6 +10,7 @@
     bne @test
 @pad:
     sta line,x
+    sta line_inks,x         ; any colour will do for a space
     inx
 @test:
     cpx line_length

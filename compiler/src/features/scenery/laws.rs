@@ -21,7 +21,7 @@ const SHOWING_DRIVERS: [&str; 14] = [
     "glide_await",
     "glide_send",
     "view_flip",
-    "glide_outwait",
+    "view_refresh",
     "keys_hasten",
     "portrait_hang",
     "art_unpack",
@@ -113,7 +113,7 @@ impl Scenery {
             let is_blank = shown == [(&BLANK.rows[..], BLANK.colour); 4];
             if !(0..sight.size[0] as i64).contains(&x) || !(0..sight.size[1] as i64).contains(&y) {
                 require(is_blank, "beyond its edges a map is black")?;
-            } else if !(sight.is_fogged && is_blank && place != hero)
+            } else if !(sight.is_fogged && is_blank && x.abs_diff(hero[0]) + y.abs_diff(hero[1]) > 1)
                 && !self.may_show_anything(place, &present)
             {
                 let ground = sight.cells[y as usize * sight.size[0] + x as usize];

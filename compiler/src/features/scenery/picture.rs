@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use rpg64_art::{Image, chars};
 
 use super::Scenery;
+use crate::assets::stock::FIGURE_COLOURS;
 use crate::assets::studio::{Shape, Studio, as_a_tile};
 use crate::features::world::Guise;
 
@@ -25,9 +26,14 @@ impl Scenery {
     pub fn image_of(&self, guise: Guise, map: usize) -> Image {
         let colours = self.sights[map].colours;
         match self.figures.get(&guise.shape) {
-            Some(image) => {
-                image.recoloured(|colour| if colour == WHITE { guise.colour.max(WHITE) } else { colour })
+            Some(image) if guise.colour > WHITE => {
+                let own =
+                    image.pixels.iter().flatten().copied().filter(|colour| !FIGURE_COLOURS.contains(colour));
+                let own =
+                    own.clone().max_by_key(|colour| own.clone().filter(|other| other == colour).count());
+                image.recoloured(|colour| if Some(colour) == own { guise.colour } else { colour })
             }
+            Some(image) => image.clone(),
             None => chars::decode(&self.tiler.tile(guise.shape, colours)[0], 2, colours),
         }
     }

@@ -55,7 +55,7 @@ fn count(rows: &[Vec<u8>], colour: u8) -> usize {
 fn meadow() -> Trial {
     let rng = &mut fastrand::Rng::with_seed(3);
     let rows = Vec::from_iter(
-        (0..50).map(|_| String::from_iter((0..60).map(|_| rng.choice(".sbcf".chars()).unwrap()))),
+        (0..50).map(|_| String::from_iter((0..60).map(|_| rng.choice(['.', 's', 'b', 'c', 'f']).unwrap()))),
     );
     let map = serde_json::json!({"Id": "yard", "Rows": rows, "Spawn": {"X": 20, "Y": 15}});
     let tiles = [("s", "sand"), ("b", "ice"), ("c", "carpet"), ("f", "flowers")];
@@ -286,4 +286,23 @@ fn a_game_pays_only_for_what_it_shows() {
     assert_eq!(has(Trial::yard(), labels), [false; 3]);
     assert_eq!(has(Trial::yard().in_tiles(), labels), [true, false, false]);
     assert_eq!(has(with_a_blob(), labels), [true, true, false]);
+}
+
+#[test]
+fn fog_lifts_on_a_map_that_does_not_scroll() {
+    let map = r#"{"Id": "cell", "Rows": [".....p"], "Sight": 1, "Spawn": {"X": 0, "Y": 0}}"#;
+    let trial = Trial::bare().in_tiles().with("rpg_map", map).with("tile", r#"{"Id": "p", "Glyph": "slab"}"#);
+    let trial = trial.with("tile_art", r#"{"Id": "slab", "File": "slab.png"}"#);
+    let built = trial.with_png("slab.png", [16, 16], |_, _| PURPLE).built();
+    let mut c64 = playing(&built, Video::Pal, " ppp");
+    assert_eq!(count(&rows(&c64), PURPLE), 0);
+    press(&mut c64, "p");
+    assert_eq!(count(&rows(&c64), PURPLE), 16 * 16);
+}
+
+#[test]
+fn the_panel_pads_a_short_name_before_anything_else_is_printed() {
+    let trial = Trial::yard().in_tiles().edited("character", "Ada", "Al").setting(r#""title": "A""#);
+    trial.built().verified();
+    trial.passes("expect text Al");
 }

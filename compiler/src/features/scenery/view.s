@@ -254,6 +254,7 @@ animation_high:
     pla
     pha
     tax
+    ldy view_memory
     jsr view_paint
     sei
     jsr glide_take
@@ -314,25 +315,41 @@ animation_high:
 .proc view_flip
     jsr view_draw
 @wait:
-    lda VIC_RASTER
-    cmp #EARLIEST_PAINT_LINE
-    bcc @wait
-    cmp #LATEST_PAINT_LINE
-    bcs @wait
+    jsr beam_await
     lda glide_is_due
     bne @wait
     jsr scroll_foresee
     bcc @wait
     inc flip_is_ready
     ldx #STAGE_MAP
+    ldy view_memory
     jmp view_paint
 .endproc
 
-; For a glide in which the view stands still: waits until most of it is over.
-.proc glide_outwait
+.proc beam_await
 @wait:
+    lda VIC_RASTER
+    cmp #EARLIEST_PAINT_LINE
+    bcc @wait
+    cmp #LATEST_PAINT_LINE
+    bcs @wait
+    rts
+.endproc
+
+; For a glide in which the view stands still: shows the cells as they are now, and waits until most of it is over.
+.proc view_refresh
+@start:
     lda glide_is_due
-    bne @wait
+    bne @start
+    jsr view_draw
+    jsr beam_await
+    lda view_memory
+    tay
+    eor #OTHER_SCREEN
+    sta view_memory
+    ldx #STAGE_MAP
+    jsr view_paint
+@wait:
     lda frames_left
     cmp #GLIDE_FRAMES / 2
     bcs @wait
@@ -352,11 +369,10 @@ animation_high:
     rts
 .endproc
 
-; In: X = the `Stage`.  Paints the colours of the screen that is not shown.
+; In: X = the `Stage`, Y = the `view_memory` that is shown.  Paints the colours of the other screen.
 .proc view_paint
     stx row
-    lda view_memory
-    cmp #FIRST_VIEW_MEMORY
+    cpy #FIRST_VIEW_MEMORY
     beq @other
     jmp paint_VIEW_SCREEN_A
 @other:

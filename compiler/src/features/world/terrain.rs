@@ -249,8 +249,10 @@ fn layer(rows: Field, [width, height]: Place, context: &mut Context) -> Checked<
 fn named(id: &str, ink: Option<&Json>, at: &Location, context: &mut Context) -> Checked<Cell> {
     let tile = context.catalogue.find::<TileData>(id, at)?;
     let is_solid = tile.solid().flag()?;
-    let ink = colour(ink.or(tile.colour().get()), "white")?;
-    Ok(Cell { look: context.guise(tile.glyph().require()?, ink, role(is_solid))?, is_solid })
+    let glyph = tile.glyph().require()?;
+    let like = likeness::of_a_thing(glyph.text()?).filter(|_| !context.frames.has_scenery);
+    let ink = colour(ink.or(tile.colour().get()), like.map_or("white", |(.., ink)| ink))?;
+    Ok(Cell { look: context.guise(glyph, ink, role(is_solid))?, is_solid })
 }
 
 fn drawn(rows: &Json, context: &mut Context) -> Checked<Terrain> {
