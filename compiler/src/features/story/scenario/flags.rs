@@ -38,11 +38,13 @@ impl Flag {
 }
 
 /// Whether a value with no quotes is meant as a formula. A date or a name may have a `-` or a `/` in it.
-fn is_formula(text: &str, flag: &str) -> bool {
+fn is_formula(text: &str, flag: &str, reader: &Reader) -> bool {
     let is_call = text.contains('(') && text.ends_with(')') && !text.contains(" (");
+    let parsed = formula::parse(text)
+        .or_else(|_| formula::parse_condition(text, &|rest| reader.own_name_length(rest)));
     is_call
         || text.contains("${")
-        || formula::parse(text).is_ok_and(|expr| match expr.kind {
+        || parsed.is_ok_and(|expr| match expr.kind {
             Kind::Apply(..) => {
                 text.contains(['+', '*', ' ', '(']) || expr.reads(flag) && expr.names().len() == 1
             }
@@ -62,6 +64,8 @@ fn is_hardly_a_text(text: &str) -> bool {
 /// What a `flag` line gives.
 enum Given {
     Number(i64),
+    /// With no quotes, and the number that it is stored as.
+    Text(i64, Json),
     Formula(Json),
 }
 
@@ -74,7 +78,8 @@ impl Reader<'_, '_> {
         let is_quoted = parts.is_quoted_next();
         let value = parts.name("a name and a value")?;
         let text = value.text()?;
-        let formula = spelt_out(&lower, &value).or_else(|| is_formula(text, &lower).then(|| value.clone()));
+        let formula =
+            spelt_out(&lower, &value).or_else(|| is_formula(text, &lower, self).then(|| value.clone()));
         let number = if is_quoted {
             self.flag_value(text, &value.at)?
         } else if values::looks_like_number(text) {
@@ -87,7 +92,9 @@ impl Reader<'_, '_> {
                 "a flag is set to one number, a formula or a text; if this is a text, put it in quotes";
             return Err(value.at.error(message));
         } else {
-            self.flag_value(text, &value.at)?
+            let number = self.flag_value(text, &value.at)?;
+            self.script.flags[flag].values.insert(number);
+            return Ok((flag, Given::Text(number, value.clone())));
         };
         self.script.flags[flag].values.insert(number);
         Ok((flag, Given::Number(number)))
@@ -99,9 +106,29 @@ impl Reader<'_, '_> {
 
     pub(super) fn set_flag(&mut self, parts: &mut Unread) -> Checked<Command> {
         match self.flag_and_value(parts)? {
+            (flag, Given::Text(number, written)) => {
+                self.warn_if_like_a_formula(&written)?;
+                Ok(Command::SetFlag(flag, number))
+            }
             (flag, Given::Number(number)) => Ok(Command::SetFlag(flag, number)),
             (flag, Given::Formula(formula)) => self.reckon_flag(flag, &formula),
         }
+    }
+
+    fn warn_if_like_a_formula(&mut self, written: &Json) -> Checked<()> {
+        let text = written.text()?;
+        let is_a_flag = |name: &str| self.flag_places.contains_key(&name.to_lowercase());
+        let words = text.split(['-', '/']);
+        if text.contains(['-', '/'])
+            && words.clone().any(is_a_flag)
+            && words.clone().all(|word| is_a_flag(word) || values::looks_like_number(word))
+        {
+            self.warn(
+                &written.at,
+                "this is taken as a text; put it in quotes, or for a formula put spaces round its sign",
+            );
+        }
+        Ok(())
     }
 
     pub fn reckon_flag(&mut self, flag: usize, formula: &Json) -> Checked<Command> {

@@ -38,3 +38,10 @@ fn a_call_returns_and_keeps_its_own_labels() {
     trial.passes(r#"expect text "Counted 2.""#);
     assert!(trial.edited("tally.scenario", "goto :done", "call tally").refusal().contains("would never end"));
 }
+
+#[test]
+fn a_flags_formula_may_start_with_a_function_and_one_that_is_taken_as_a_text_is_warned_of() {
+    story("flag n = item(nut) + 3\ntext Got ${n}.").passes(r#"expect text "Got 3.""#);
+    let warnings = story("flag g 8\nflag half g/2\nflag way north-east\ntext ${half} ${way}").warnings();
+    assert!(matches!(&warnings[..], [only] if only.message.contains("taken as a text")), "{warnings:?}");
+}
