@@ -122,7 +122,8 @@ mod tests {
     fn only_what_a_build_reads_starts_another() {
         let folder = tempfile::tempdir().unwrap();
         let packs = [folder.path().canonicalize().unwrap()];
-        let inputs = ["a.json", "B.Scenario", "Tiles.prg"];
+        let inputs = ["a.json", "B.Scenario", "Tiles.prg", "ground.png"];
+        std::fs::write(packs[0].join("town.tsx"), r#"<image source="art/ground.png"/>"#).unwrap();
         let others = ["game.prg", "game.lst", "log", "shot.png", ".a.json", "a.json~", "rpg64.schema.json"];
         for name in inputs.iter().chain(&others) {
             std::fs::write(packs[0].join(name), r#"["prologue", "./tiles.prg", "game.prg"]"#).unwrap();

@@ -16,6 +16,8 @@ const MAX_FILE_BYTES: u64 = 4 << 20;
 const MAX_NAMED_FILE_BYTES: u64 = 16 << 20;
 const MAX_ENTRIES: usize = 10_000;
 const TEXT_ENDINGS: [&str; 3] = [".json", ".properties", ".scenario"];
+/// Maps, tilesets and templates, which name further files.
+const TILED_ENDINGS: [&str; 6] = [".tmx", ".tmj", ".tsx", ".tsj", ".tx", ".tj"];
 /// What editors and their users make of those, and what was meant.
 const MISTAKEN_ENDINGS: [(&str, &str); 5] = [
     (".json.txt", ".json"),
@@ -212,13 +214,17 @@ fn is_text(plain_path: &str) -> bool {
     TEXT_ENDINGS.iter().any(|ending| plain_path.ends_with(ending)) && !plain_path.ends_with(".schema.json")
 }
 
-/// Whether a build could read this file: it is a text, or an include, a JSON file or a setting has its name.
+/// Whether a build could read this file: it is a text, or an include, a JSON file, a file of Tiled or a setting has its name.
 pub fn may_read(path: &Path, packs: &[PathBuf], settings: &[(String, String)]) -> bool {
     let name = paths::plain(path.file_name().unwrap_or_default().as_ref());
     let names_it = |text: &str| text.to_lowercase().split(['"', '/', '\\']).any(|word| word.trim() == name);
     let is_named_in = |folder: Folder| {
         folder.named.borrow().iter().any(|included| paths::file_name(included) == name)
             || folder.files.iter().any(|file| file.path.ends_with(".json") && names_it(file.contents.text()))
+            || folder
+                .paths()
+                .filter(|path| TILED_ENDINGS.iter().any(|ending| path.ends_with(ending)))
+                .any(|path| matches!(folder.text(path), Some(Ok(file)) if names_it(file.contents.text())))
     };
     is_text(&name)
         || settings.iter().any(|(_, value)| names_it(value))
