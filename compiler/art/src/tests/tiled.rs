@@ -243,3 +243,46 @@ fn what_cannot_work_is_refused_with_a_reason() {
         assert!(fault.starts_with(expected), "{fault}");
     }
 }
+
+#[test]
+fn what_the_tiled_crate_would_trust_does_no_harm() {
+    assert_eq!(changed(r#"columns="2""#, r#"columns="2" tilecount="4294967295""#), Ok(sample()));
+    assert_eq!(changed(r#"name="chest""#, r#"name="chest" template="chest.tx""#), Ok(sample()));
+    let stray = changed(r#"firstgid="1""#, r#"firstgid="2""#);
+    assert_eq!(stray.unwrap_err().to_string(), "tile 1 is in no tileset");
+    let damaged = changed(r#"margin="1""#, r#"margin="wide""#).unwrap_err().to_string();
+    assert!(damaged.starts_with("`art/land.tsx` cannot be used"), "{damaged}");
+    let exact = changed("0.1", "0.123456789012").unwrap();
+    assert_eq!(exact.properties["Fight"], json!({ "Rate": 0.123456789012 }));
+}
+
+#[test]
+fn a_small_map_cannot_ask_for_much_memory() {
+    let refuses = |outcome: Result<Map, Fault>, expected: &str| {
+        let fault = outcome.unwrap_err().to_string();
+        assert!(fault.ends_with(expected), "{fault}");
+    };
+    let events = r#"<objectgroup name="Events">"#;
+    let crowded = |more| changed(events, &(events.to_owned() + &"<object/>".repeat(more)));
+    assert!(crowded(1019).is_ok());
+    refuses(crowded(1020), "the map has 1025 objects, and the limit is 1024");
+    refuses(changed("key", &"k".repeat(1 << 16)), "one object has more than 64 KB of properties");
+    refuses(changed("Bridge", &"b".repeat(1 << 16)), "one tile has more than 64 KB of properties");
+
+    // Each spelling of a path, and each transparent colour, is read anew.
+    let with = |name, bytes, tilesets: String, layer: &str| {
+        let map = TMX.replace(" <layer name=\"Ground\"", &format!("{tilesets}{layer}<layer name=\"Ground\""));
+        read("maps/a.tmx", &[vec![("maps/a.tmx", map.into()), (name, bytes)], files()].concat())
+    };
+    let spelt = (0..9).map(|n| format!(r#"<tileset firstgid="9" source="{n}/../long.tsx"/>"#));
+    let long = TSX.to_owned() + &" ".repeat(4 << 20);
+    refuses(with("maps/long.tsx", long.into(), spelt.collect(), ""), "files come to more than 32 MB");
+    let keyed = (11..19).map(|n| {
+        let image = format!(r#"<image source="wide.png" trans="0000{n}"/>"#);
+        format!(r#"<tileset firstgid="{n}" tilewidth="16" tileheight="16">{image}</tileset>"#)
+    });
+    let layers = r#"<layer><data encoding="csv">11,12,13,14,15,16</data></layer>
+        <layer><data encoding="csv">17,18,0,0,0,0</data></layer>"#;
+    let wide = png_of(&drawn(2048, 2048, &["5"]));
+    refuses(with("maps/wide.png", wide, keyed.collect(), layers), "more than 32 million pixels");
+}

@@ -1,16 +1,21 @@
-//! Maps from Tiled, in XML or JSON.
+//! Maps from Tiled, in XML or JSON. The crate `tiled` reads them, behind a [`guard`].
 
-mod documents;
+mod files;
+mod guard;
+mod json;
 mod objects;
 mod tilesets;
 mod xml;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::rc::Rc;
 
+use files::Files;
 pub use objects::Object;
-use tilesets::{Files, NUMBER, Tilesets};
+use serde_json::Value;
+use tiled::PropertyValue;
+use tilesets::Laid;
 
 use crate::{Fault, Fit, Image, chars, fault};
 
@@ -25,7 +30,7 @@ const MAX_TILE_LAYERS: usize = 32;
 /// starts with `..`.
 pub type Open<'a> = &'a mut dyn FnMut(&Path) -> Result<Vec<u8>, String>;
 /// Tiled's custom properties. A class is an object, and a reference to an object is its id.
-pub type Properties = serde_json::Map<String, serde_json::Value>;
+pub type Properties = serde_json::Map<String, Value>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Map {
@@ -78,97 +83,96 @@ fn stacked(layers: &[Rc<[Image]>], count: usize, put: impl Fn(&Image, &Image) ->
 
 /// A layer, with what it has from the groups that it is in.
 struct Placed<'a> {
-    layer: &'a documents::Layer,
+    layer: tiled::Layer<'a>,
     is_visible: bool,
     offset: [f64; 2],
 }
 
 /// Reads the map at `path`, and its tilesets, templates and images, all through `open`. `fit` is for the images.
 pub fn read(path: &Path, fit: Fit, open: Open) -> Result<Map, Fault> {
-    let map: documents::Map = documents::parse(&open(path).map_err(Fault)?)?;
-    check(&map)?;
-    let documents::Map { width, height, .. } = map;
-    let mut files = Files::new(open, fit);
-    let tilesets = files.tilesets(path, map.tilesets)?;
-    let layers = flattened(&map.layers, true, [0.0; 2]);
-    let (tiles, cells) = tiles(&layers, width * height, &tilesets, &mut files)?;
-    let (mut reader, mut objects) = (objects::Reader::new(path, [width, height], &tilesets), Vec::new());
+    let (map, mut files) = files::load(path, fit, open)?;
+    let layers = flattened(map.layers(), true, [0.0; 2]);
+    let (tiles, cells) = tiles(&map, &layers, &mut files)?;
+    let mut objects = Vec::new();
     for Placed { layer, offset, .. } in layers {
-        for object in &layer.objects {
-            objects.extend(reader.object(object, offset, &mut files)?);
+        for object in layer.as_object_layer().iter().flat_map(|layer| layer.objects()) {
+            objects.extend(objects::object(&object, offset)?);
         }
     }
-    Ok(Map { width, height, tiles, cells, properties: documents::properties(&map.properties), objects })
+    let (width, height) = (map.width as usize, map.height as usize);
+    Ok(Map { width, height, tiles, cells, properties: properties(&map.properties), objects })
 }
 
-fn check(map: &documents::Map) -> Result<(), Fault> {
-    let &documents::Map { ref orientation, width, height, tilewidth, tileheight, .. } = map;
-    if orientation != "orthogonal" {
-        Err(fault!("the map is {orientation}, but must be orthogonal"))
-    } else if map.infinite {
-        Err(fault!("the map is infinite: untick Infinite in Tiled's Map Properties"))
-    } else if [tilewidth, tileheight] != [SIDE; 2] {
-        Err(fault!("the map has tiles of {tilewidth} by {tileheight}, but they must be {SIDE} by {SIDE}"))
-    } else if [width, height].iter().any(|side| !(1..=MAX_SIDE).contains(side)) {
-        Err(fault!("the map is {width} by {height} tiles, but a side may be 1 to {MAX_SIDE}"))
-    } else {
-        Ok(())
+/// In the order of their names. Of two with one name, the later counts.
+fn properties<'a>(list: impl IntoIterator<Item = (&'a String, &'a PropertyValue)>) -> Properties {
+    let sorted = BTreeMap::from_iter(list);
+    sorted.into_iter().map(|(name, value)| (name.clone(), plain(value))).collect()
+}
+
+fn plain(value: &PropertyValue) -> Value {
+    match value {
+        PropertyValue::BoolValue(is_on) => (*is_on).into(),
+        PropertyValue::StringValue(text) => text.as_str().into(),
+        // The guard passes numbers so, and leaves no types but these five.
+        PropertyValue::FileValue(text) => text.parse().map_or_else(|_| text.as_str().into(), Value::Number),
+        PropertyValue::ListValue(items) => items.iter().map(plain).collect(),
+        PropertyValue::ClassValue { properties: members, .. } => properties(members).into(),
+        _ => Value::Null,
     }
 }
 
 /// From the bottom.
-fn flattened(layers: &[documents::Layer], is_visible: bool, [x, y]: [f64; 2]) -> Vec<Placed<'_>> {
+fn flattened<'a>(
+    layers: impl Iterator<Item = tiled::Layer<'a>>,
+    is_visible: bool,
+    [x, y]: [f64; 2],
+) -> Vec<Placed<'a>> {
     let mut flat = Vec::new();
     for layer in layers {
-        let is_visible = is_visible && layer.visible != Some(false);
-        let offset = [x + layer.offsetx, y + layer.offsety];
+        let is_visible = is_visible && layer.visible;
+        let offset = [x + f64::from(layer.offset_x), y + f64::from(layer.offset_y)];
         flat.push(Placed { layer, is_visible, offset });
-        flat.extend(flattened(&layer.layers, is_visible, offset));
+        if let Some(group) = layer.as_group_layer() {
+            flat.extend(flattened(group.layers(), is_visible, offset));
+        }
     }
     flat
 }
 
 /// The distinct tiles, and which one each cell has.
-fn tiles(
-    layers: &[Placed],
-    count: usize,
-    tilesets: &Tilesets,
-    files: &mut Files,
-) -> Result<(Vec<Tile>, Vec<usize>), Fault> {
-    let layers = Vec::from_iter(layers.iter().filter(|it| it.layer.r#type == "tilelayer"));
-    if layers.len() > MAX_TILE_LAYERS {
-        return Err(fault!("the map has {} tile layers, and the limit is {MAX_TILE_LAYERS}", layers.len()));
-    }
+fn tiles(map: &tiled::Map, layers: &[Placed], files: &mut Files) -> Result<(Vec<Tile>, Vec<usize>), Fault> {
+    let (width, count) = (map.width as i32, (map.width * map.height) as usize);
     // For each cell, its tiles from the bottom, and whether the collision layer has one.
     let mut stacks = vec![(Vec::new(), false); count];
     for Placed { layer, is_visible, offset } in layers {
+        let Some(grid) = layer.as_tile_layer() else { continue };
         let is_collision = layer.name.eq_ignore_ascii_case("collision");
         if !is_visible && !is_collision {
             continue;
         } else if *offset != [0.0; 2] {
             return Err(fault!("the layer `{}` has an offset, but tiles must lie on the grid", layer.name));
         }
-        for ((stack, collides), gid) in stacks.iter_mut().zip(layer.gids(count)?) {
-            match gid & NUMBER {
-                0 => {}
-                _ if is_collision => *collides = true,
-                _ => stack.push(gid),
+        for (cell, (stack, collides)) in (0..).zip(&mut stacks) {
+            match grid.get_tile(cell % width, cell / width) {
+                None => {}
+                Some(_) if is_collision => *collides = true,
+                Some(tile) => stack.push(Laid::new(&tile)?),
             }
         }
     }
     let mut tiles = Vec::new();
-    let (mut by_stack, mut by_looks, mut by_gid) = (HashMap::new(), HashMap::new(), HashMap::new());
+    let (mut by_stack, mut by_looks, mut by_tile) = (HashMap::new(), HashMap::new(), HashMap::new());
     for key @ (stack, collides) in &stacks {
         if by_stack.contains_key(key) {
             continue;
         }
         let (mut layers, mut is_solid) = (Vec::new(), false);
-        for gid in stack {
-            if !by_gid.contains_key(gid) {
-                by_gid.insert(gid, Rc::<[Image]>::from(tilesets.frames(*gid, files)?));
+        for tile in stack {
+            if !by_tile.contains_key(tile) {
+                by_tile.insert(tile, Rc::<[Image]>::from(tile.frames(map, files)?));
             }
-            layers.push(by_gid[gid].clone());
-            is_solid = solidity(*gid, tilesets)?.unwrap_or(is_solid);
+            layers.push(by_tile[tile].clone());
+            is_solid = tile.solidity(map)?.unwrap_or(is_solid);
         }
         let tile = Tile::new(layers, is_solid || *collides);
         let place = *by_looks.entry((tile.frames.clone(), tile.is_solid)).or_insert(tiles.len());
@@ -178,16 +182,4 @@ fn tiles(
         by_stack.insert(key, place);
     }
     Ok((tiles, stacks.iter().map(|stack| by_stack[stack]).collect()))
-}
-
-/// What a tile's property `Solid` says. The topmost tile that has one decides, so a bridge may lie on water.
-fn solidity(gid: u32, tilesets: &Tilesets) -> Result<Option<bool>, Fault> {
-    let (tileset, id) = tilesets.find(gid)?;
-    let mut properties = tileset.tiles.get(&id).into_iter().flat_map(|tile| &tile.properties);
-    let Some(solid) = properties.find(|it| it.name.eq_ignore_ascii_case("solid")) else { return Ok(None) };
-    let name = &tileset.document.name;
-    let is_solid = solid.value.as_bool().or_else(|| solid.value.as_str()?.parse().ok());
-    is_solid
-        .map(Some)
-        .ok_or_else(|| fault!("`{}` of tile {id} in the tileset `{name}` must be a bool", solid.name))
 }

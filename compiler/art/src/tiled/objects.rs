@@ -1,10 +1,9 @@
 //! A map's objects, each with what it inherits and the cells that it covers.
 
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use tiled::{ObjectAlignment, ObjectShape, Tileset, TilesetLocation};
 
-use super::tilesets::{Files, Tileset, Tilesets, beside};
-use super::{Properties, SIDE, documents};
+use super::tilesets::refuse_stray;
+use super::{Properties, SIDE, properties};
 use crate::{Fault, fault};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -23,72 +22,52 @@ pub struct Object {
     pub properties: Properties,
 }
 
-pub struct Reader<'a> {
-    map: &'a Path,
-    size: [usize; 2],
-    tilesets: &'a Tilesets,
-    templates: HashMap<PathBuf, (documents::Object, Tilesets)>,
-}
-
-impl<'a> Reader<'a> {
-    pub fn new(map: &'a Path, size: [usize; 2], tilesets: &'a Tilesets) -> Self {
-        Self { map, size, tilesets, templates: HashMap::new() }
+/// `None` for a text, which is a note for the author. `offset` is that of its layer.
+pub fn object(own: &tiled::Object, offset: [f64; 2]) -> Result<Option<Object>, Fault> {
+    let size = match own.shape {
+        ObjectShape::Text { .. } => return Ok(None),
+        // The guard leaves no other shape: only the bounds count.
+        ObjectShape::Rect { width, height } => [width, height].map(f64::from),
+        _ => [0.0; 2],
+    };
+    let placed = own.get_tile();
+    if let Some(tile) = &placed
+        && let TilesetLocation::Map(tileset) = tile.tileset_location()
+    {
+        refuse_stray(*tileset, tile.id())?;
     }
+    let tileset = placed.as_ref().map(|it| it.get_tileset());
+    let tile = placed.and_then(|it| it.get_tile());
 
-    /// `None` for a text, which is a note for the author. `offset` is that of its layer.
-    pub fn object(
-        &mut self,
-        own: &documents::Object,
-        offset: [f64; 2],
-        files: &mut Files,
-    ) -> Result<Option<Object>, Fault> {
-        let path = own.template.as_ref().map(|name| beside(self.map, name));
-        if let Some(path) = path.as_ref().filter(|path| !self.templates.contains_key(*path)) {
-            let documents::Template { tileset, object } = files.document(path)?;
-            self.templates.insert(path.clone(), (object, files.tilesets(path, Vec::from_iter(tileset))?));
-        }
-        let (base, base_tilesets) = match path.map(|path| &self.templates[&path]) {
-            Some((object, tilesets)) => (object, tilesets),
-            None => (own, self.tilesets),
-        };
-        if own.text.is_some() || base.text.is_some() {
-            return Ok(None);
-        }
-        let gid = own.gid.map(|gid| self.tilesets.find(gid)).or(base.gid.map(|gid| base_tilesets.find(gid)));
-        let (tileset, id) = gid.transpose()?.unzip();
-        let tile = tileset.zip(id).and_then(|(tileset, id)| tileset.tiles.get(&id));
-
-        let name = own.name.clone().or(base.name.clone()).unwrap_or_default();
-        let size = [own.width.or(base.width), own.height.or(base.height)];
-        let size = size.map(|side| side.unwrap_or(if tileset.is_some() { SIDE as f64 } else { 0.0 }));
-        let rotation = own.rotation.or(base.rotation).unwrap_or(0.0);
-        let [across, down] = bounds([own.x + offset[0], own.y + offset[1]], size, rotation, tileset);
-        let [across, down] = match tileset {
-            // A tile may be a figure that is larger than the cell on which it stands.
-            Some(_) => [[across[0].midpoint(across[1]); 2], [down[0].max(down[1] - SIDE as f64), down[1]]],
-            None => [across, down],
-        };
-        let (Some([x, width]), Some([y, height])) = (cells(across, self.size[0]), cells(down, self.size[1]))
-        else {
-            let called = if name.is_empty() { own.id.to_string() } else { format!("`{name}`") };
-            return Err(fault!("the object {called} lies outside the map"));
-        };
-        let classes = [own.r#type.as_ref(), base.r#type.as_ref(), tile.map(|tile| &tile.r#type)];
-        let class =
-            classes.into_iter().flatten().find(|class| !class.is_empty()).cloned().unwrap_or_default();
-        let inherited = tile.into_iter().flat_map(|tile| &tile.properties).chain(&base.properties);
-        let properties = documents::properties(inherited.chain(&own.properties));
-        Ok(Some(Object { id: own.id, name, class, x, y, width, height, properties }))
-    }
+    let (id, name) = (own.id(), own.name.clone());
+    let size = size.map(|side| if side == 0.0 && tileset.is_some() { SIDE as f64 } else { side });
+    let at = [f64::from(own.x) + offset[0], f64::from(own.y) + offset[1]];
+    let [across, down] = bounds(at, size, own.rotation.into(), tileset);
+    let [across, down] = match tileset {
+        // A tile may be a figure that is larger than the cell on which it stands.
+        Some(_) => [[across[0].midpoint(across[1]); 2], [down[0].max(down[1] - SIDE as f64), down[1]]],
+        None => [across, down],
+    };
+    let map = own.map();
+    let (Some([x, width]), Some([y, height])) = (cells(across, map.width), cells(down, map.height)) else {
+        let called = if name.is_empty() { id.to_string() } else { format!("`{name}`") };
+        return Err(fault!("the object {called} lies outside the map"));
+    };
+    let class = match &tile {
+        Some(tile) if own.user_type.is_empty() => tile.user_type.clone(),
+        _ => own.user_type.clone(),
+    };
+    let properties = properties(tile.iter().flat_map(|tile| &tile.properties).chain(&own.properties));
+    Ok(Some(Object { id, name, class, x, y, width, height, properties }))
 }
 
 /// Left and right, then top and bottom, in pixels. A shape hangs from its top left, and a tile stands on its
 /// bottom left unless its tileset says otherwise. Both turn about that point.
 fn bounds(at: [f64; 2], [width, height]: [f64; 2], degrees: f64, tileset: Option<&Tileset>) -> [[f64; 2]; 2] {
-    let alignment = match tileset.map(|tileset| tileset.document.objectalignment.as_str()) {
-        None => "topleft",
-        Some("" | "unspecified") => "bottomleft",
-        Some(alignment) => alignment,
+    let alignment = match tileset.map(|tileset| tileset.object_alignment) {
+        None => "topleft".to_owned(),
+        Some(ObjectAlignment::Unspecified) => "bottomleft".to_owned(),
+        Some(alignment) => alignment.to_string(),
     };
     let share = |start, end| {
         if alignment.contains(start) {
@@ -110,11 +89,11 @@ fn bounds(at: [f64; 2], [width, height]: [f64; 2], degrees: f64, tileset: Option
 }
 
 /// The first and the number of the cells whose middle a span covers, or else the cell that has its own middle.
-fn cells(span: [f64; 2], limit: usize) -> Option<[usize; 2]> {
+fn cells(span: [f64; 2], limit: u32) -> Option<[usize; 2]> {
     let [start, end] = span.map(|pixel| pixel / SIDE as f64);
     let middle = start.midpoint(end).floor();
     let [first, after] =
         if end.round() > start.round() { [start.round(), end.round()] } else { [middle, middle + 1.0] };
-    let [first, after] = [first, after].map(|cell| cell.clamp(0.0, limit as f64) as usize);
+    let [first, after] = [first, after].map(|cell| cell.clamp(0.0, limit.into()) as usize);
     (after > first).then(|| [first, after - first])
 }

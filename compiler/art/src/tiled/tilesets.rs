@@ -1,163 +1,100 @@
-//! The files that a map refers to, and the pictures of their tiles.
+//! The pictures of a tileset's tiles.
 
-use std::collections::{BTreeMap, HashMap};
-use std::path::{Component, Path, PathBuf};
-use std::rc::Rc;
+use tiled::{LayerTile, Tileset};
 
-use serde::de::DeserializeOwned;
+use super::files::Files;
+use super::{MAX_FRAMES, SIDE};
+use crate::{Fault, Image, fault};
 
-use super::{MAX_FRAMES, Open, SIDE, documents};
-use crate::formats::png;
-use crate::{Fault, Fit, Image, fault};
-
-const FLIPPED_ACROSS: u32 = 1 << 31;
-const FLIPPED_DOWN: u32 = 1 << 30;
-const TRANSPOSED: u32 = 1 << 29;
-/// What is left of a tile's number without those, and without the flag of hexagonal maps.
-pub const NUMBER: u32 = (1 << 28) - 1;
-
-pub struct Files<'a> {
-    open: Open<'a>,
-    fit: Fit,
-    images: HashMap<(PathBuf, Option<u32>), Rc<Image>>,
-    tilesets: HashMap<PathBuf, Rc<Tileset>>,
+/// A tile as it lies in the map.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Laid {
+    /// A place in the map's tilesets.
+    tileset: usize,
+    id: u32,
+    /// Across, down and about the diagonal.
+    flips: [bool; 3],
 }
 
-pub struct Tileset {
-    /// The file that its paths start from.
-    file: PathBuf,
-    pub document: documents::Tileset,
-    /// Those that have more than their place in the image.
-    pub tiles: BTreeMap<u32, documents::Tile>,
+/// The map's first tileset is the one that the guard adds for tiles that have none.
+pub fn refuse_stray(tileset: usize, id: u32) -> Result<(), Fault> {
+    if tileset == 0 { Err(fault!("tile {} is in no tileset", id + 1)) } else { Ok(()) }
 }
 
-/// A map's tilesets, by the number of their first tile.
-pub struct Tilesets(BTreeMap<u32, Rc<Tileset>>);
-
-/// The path of what `file` calls `name`. It has `..` only at its start, where it leaves the root.
-pub fn beside(file: &Path, name: &str) -> PathBuf {
-    let mut path = PathBuf::new();
-    for part in file.with_file_name(name).components() {
-        match part {
-            Component::CurDir => {}
-            Component::ParentDir if path.file_name().is_some() => _ = path.pop(),
-            _ => path.push(part),
-        }
-    }
-    path
-}
-
-impl<'a> Files<'a> {
-    pub fn new(open: Open<'a>, fit: Fit) -> Self {
-        Self { open, fit, images: HashMap::new(), tilesets: HashMap::new() }
+impl Laid {
+    pub fn new(tile: &LayerTile) -> Result<Self, Fault> {
+        let (tileset, id) = (tile.tileset_index(), tile.id());
+        refuse_stray(tileset, id)?;
+        Ok(Self { tileset, id, flips: [tile.flip_h, tile.flip_v, tile.flip_d] })
     }
 
-    fn read<T>(&mut self, path: &Path, parse: impl FnOnce(&[u8]) -> Result<T, Fault>) -> Result<T, Fault> {
-        let outcome = (self.open)(path).map_err(Fault).and_then(|bytes| parse(&bytes));
-        outcome.map_err(|why| fault!("`{}` cannot be used: {why}", path.display()))
-    }
-
-    pub fn document<T: DeserializeOwned>(&mut self, path: &Path) -> Result<T, Fault> {
-        self.read(path, documents::parse)
-    }
-
-    /// The tilesets that `file` holds or names.
-    pub fn tilesets(&mut self, file: &Path, list: Vec<documents::Tileset>) -> Result<Tilesets, Fault> {
-        let mut tilesets = BTreeMap::new();
-        for entry in list {
-            let first = entry.firstgid;
-            let tileset = match entry.source.as_ref().map(|source| beside(file, source)) {
-                None => Tileset::new(file, entry),
-                Some(path) if self.tilesets.contains_key(&path) => self.tilesets[&path].clone(),
-                Some(path) => {
-                    let tileset = Tileset::new(&path, self.document(&path)?);
-                    self.tilesets.entry(path).or_insert(tileset).clone()
-                }
-            };
-            tilesets.insert(first, tileset);
-        }
-        Ok(Tilesets(tilesets))
-    }
-
-    fn image(&mut self, tileset: &Tileset, name: &str) -> Result<Rc<Image>, Fault> {
-        let key = tileset.document.transparentcolor.as_ref();
-        let key = key.and_then(|text| u32::from_str_radix(text.trim_start_matches('#'), 16).ok());
-        let (path, fit) = (beside(&tileset.file, name), self.fit);
-        if let Some(image) = self.images.get(&(path.clone(), key)) {
-            return Ok(image.clone());
-        }
-        let image = self.read(&path, |bytes| {
-            let is_png = bytes.starts_with(png::SIGNATURE);
-            if is_png { png::read(bytes, fit, key) } else { Err(fault!("it is not a PNG file")) }
-        })?;
-        Ok(self.images.entry((path, key)).or_insert(Rc::new(image)).clone())
-    }
-}
-
-impl Tilesets {
-    /// A tile's tileset, and its number there.
-    pub fn find(&self, gid: u32) -> Result<(&Tileset, u32), Fault> {
-        let number = gid & NUMBER;
-        let found = self.0.range(..=number).next_back();
-        let (first, tileset) = found.ok_or_else(|| fault!("tile {number} is in no tileset"))?;
-        Ok((tileset, number - first))
-    }
-
-    /// The frames of a tile as it lies in the map. Those of a long animation are taken at even steps.
-    pub fn frames(&self, gid: u32, files: &mut Files) -> Result<Vec<Image>, Fault> {
-        let (tileset, id) = self.find(gid)?;
-        let animation = tileset.tiles.get(&id).map_or(&[][..], |tile| &tile.animation);
+    /// Those of a long animation are taken at even steps.
+    pub fn frames(self, map: &tiled::Map, files: &mut Files) -> Result<Vec<Image>, Fault> {
+        let tileset = &map.tilesets()[self.tileset];
+        let tile = tileset.get_tile(self.id);
+        let animation = tile.as_ref().and_then(|tile| tile.animation.as_deref()).unwrap_or_default();
         let count = animation.len().clamp(1, MAX_FRAMES);
-        let ids =
-            (0..count).map(|step| animation.get(step * animation.len() / count).map_or(id, |it| it.tileid));
-        ids.map(|id| Ok(flipped(&tileset.picture(id, files)?, gid))).collect()
-    }
-}
-
-impl Tileset {
-    fn new(file: &Path, mut document: documents::Tileset) -> Rc<Self> {
-        let tiles = document.tiles.drain(..).map(|tile| (tile.id, tile)).collect();
-        Rc::new(Self { file: file.to_owned(), document, tiles })
-    }
-
-    fn picture(&self, id: u32, files: &mut Files) -> Result<Image, Fault> {
-        let documents::Tileset { name, margin, spacing, .. } = &self.document;
-        let missing = || fault!("the tileset `{name}` has no tile {id}");
-        let (image, [x, y], [width, height]) = if let Some(image) = &self.document.image {
-            let image = files.image(self, image)?;
-            let (margin, spacing) = (usize::from(*margin), usize::from(*spacing));
-            let columns = match self.document.columns {
-                0 => ((image.width + spacing).saturating_sub(margin) / (SIDE + spacing)).max(1),
-                columns => columns.into(),
-            };
-            let place = [id as usize % columns, id as usize / columns].map(|n| margin + n * (SIDE + spacing));
-            (image, place, [self.document.tilewidth, self.document.tileheight].map(usize::from))
-        } else {
-            let tile = self.tiles.get(&id).ok_or_else(missing)?;
-            let image = files.image(self, tile.image.as_ref().ok_or_else(missing)?)?;
-            let size =
-                [tile.width.map_or(image.width, usize::from), tile.height.map_or(image.height, usize::from)];
-            (image, [tile.x, tile.y].map(usize::from), size)
+        let id = |step| {
+            animation.get(step * animation.len() / count).map_or(self.id, |it: &tiled::Frame| it.tile_id)
         };
-        if [width, height] != [SIDE; 2] {
-            Err(fault!(
-                "the tileset `{name}` has tiles of {width} by {height}, but they must be {SIDE} by {SIDE}"
-            ))
-        } else if self.document.tileoffset != documents::Offset::default() {
-            Err(fault!("the tileset `{name}` has a drawing offset, but tiles must lie on the grid"))
-        } else if x + SIDE > image.width || y + SIDE > image.height {
-            Err(missing())
-        } else {
-            Ok(image.crop(x, y, SIDE, SIDE))
-        }
+        (0..count).map(|step| Ok(self.flipped(&picture(tileset, id(step), files)?))).collect()
+    }
+
+    /// What its property `Solid` says. The topmost tile that has one decides, so a bridge may lie on water.
+    pub fn solidity(self, map: &tiled::Map) -> Result<Option<bool>, Fault> {
+        let (tileset, id) = (&map.tilesets()[self.tileset], self.id);
+        let Some(tile) = tileset.get_tile(id) else { return Ok(None) };
+        let spellings = tile.properties.iter().filter(|(key, _)| key.eq_ignore_ascii_case("solid"));
+        let Some((key, value)) = spellings.min_by_key(|(key, _)| *key) else { return Ok(None) };
+        let (name, value) = (&tileset.name, super::plain(value));
+        let is_solid = value.as_bool().or_else(|| value.as_str()?.parse().ok());
+        is_solid
+            .map(Some)
+            .ok_or_else(|| fault!("`{key}` of tile {id} in the tileset `{name}` must be a bool"))
+    }
+
+    /// Tiled transposes first, so this undoes that last.
+    fn flipped(self, image: &Image) -> Image {
+        let [across, down, is_transposed] = self.flips;
+        let flip = |place, is_flipped| if is_flipped { SIDE - 1 - place } else { place };
+        Image::from_fn(SIDE, SIDE, |x, y| {
+            let (x, y) = (flip(x, across), flip(y, down));
+            if is_transposed { image.get(y, x) } else { image.get(x, y) }
+        })
     }
 }
 
-/// Tiled transposes first, so this undoes that last.
-fn flipped(image: &Image, gid: u32) -> Image {
-    let flip = |place, flag| if gid & flag == 0 { place } else { SIDE - 1 - place };
-    Image::from_fn(SIDE, SIDE, |x, y| {
-        let (x, y) = (flip(x, FLIPPED_ACROSS), flip(y, FLIPPED_DOWN));
-        if gid & TRANSPOSED == 0 { image.get(x, y) } else { image.get(y, x) }
-    })
+fn picture(tileset: &Tileset, id: u32, files: &mut Files) -> Result<Image, Fault> {
+    let name = &tileset.name;
+    let missing = || fault!("the tileset `{name}` has no tile {id}");
+    // No sum or product of the file's 32-bit numbers overflows these.
+    let side = SIDE as i128;
+    let (image, [x, y], [width, height]) = if let Some(image) = &tileset.image {
+        let image = files.image(image)?;
+        let [id, margin, spacing] = [id, tileset.margin, tileset.spacing].map(i128::from);
+        let columns = match tileset.columns {
+            0 => ((image.width as i128 + spacing - margin) / (side + spacing)).max(1),
+            columns => columns.into(),
+        };
+        let place = [id % columns, id / columns].map(|n| margin + n * (side + spacing));
+        (image, place, [tileset.tile_width, tileset.tile_height].map(i128::from))
+    } else {
+        let tile = tileset.get_tile(id).ok_or_else(missing)?;
+        let (image, part) = tile.image.as_ref().zip(tile.image_rect.as_ref()).ok_or_else(missing)?;
+        let image = files.image(image)?;
+        let size = [(part.width, image.width), (part.height, image.height)];
+        let size = size.map(|(part, whole)| if part == 0 { whole as i128 } else { part.into() });
+        (image, [part.x, part.y].map(i128::from), size)
+    };
+    if [width, height] != [side; 2] {
+        Err(fault!(
+            "the tileset `{name}` has tiles of {width} by {height}, but they must be {SIDE} by {SIDE}"
+        ))
+    } else if [tileset.offset_x, tileset.offset_y] != [0; 2] {
+        Err(fault!("the tileset `{name}` has a drawing offset, but tiles must lie on the grid"))
+    } else if x.min(y) < 0 || x + side > image.width as i128 || y + side > image.height as i128 {
+        Err(missing())
+    } else {
+        Ok(image.crop(x as usize, y as usize, SIDE, SIDE))
+    }
 }
