@@ -178,6 +178,9 @@ fn new_test_file(path: &Path) -> Checked<PathBuf> {
 /// The name of a built-in pack stays as it is.
 fn as_seen_from(test: &Path, path: &Path) -> String {
     let relative = || pathdiff::diff_paths(path.canonicalize().ok()?, output::resolve(test).ok()?.parent()?);
-    let shown = relative().as_deref().unwrap_or(path).display().to_string();
+    let path = relative().unwrap_or_else(|| path.to_owned());
+    // Only `/` works on every host, and the test may run on another.
+    let separator = if path.is_relative() { "/" } else { std::path::MAIN_SEPARATOR_STR };
+    let shown = path.display().to_string().replace(std::path::MAIN_SEPARATOR, separator);
     if shown.is_empty() { ".".to_owned() } else { shown }
 }

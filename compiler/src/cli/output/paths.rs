@@ -12,8 +12,13 @@ const MAX_LINKS: usize = 40;
 /// The full path that writing to `path` would reach. Unlike `canonicalize`, this needs no file to be there.
 pub fn resolve(path: &Path) -> io::Result<PathBuf> {
     let resolved = follow(path, &mut 0)?;
-    // A host that ignores capitals has further spellings.
-    Ok(resolved.canonicalize().unwrap_or(resolved))
+    // A host that ignores capitals has further spellings, and Windows gives canonical paths a prefix.
+    let canonical = resolved.ancestors().find_map(|start| {
+        let mut path = start.canonicalize().ok()?;
+        path.extend(resolved.strip_prefix(start).ok()?);
+        Some(path)
+    });
+    Ok(canonical.unwrap_or(resolved))
 }
 
 fn follow(path: &Path, links_followed: &mut usize) -> io::Result<PathBuf> {
