@@ -118,7 +118,10 @@ impl Words {
 impl Word {
     pub fn unknown<'a>(&self, known: impl Iterator<Item = &'a str> + Clone) -> Diagnostic {
         let hint = Some(did_you_mean(&self.text, known.clone())).filter(|hint| !hint.is_empty());
-        let hint = hint.unwrap_or_else(|| format!("; write one of: {}", Vec::from_iter(known).join(", ")));
+        let all = Vec::from_iter(known).join(", ");
+        let hint = hint.unwrap_or_else(|| {
+            if all.is_empty() { "; the game uses none".to_owned() } else { format!("; write one of: {all}") }
+        });
         self.at.error(format!("`{}` means nothing here{hint}", self.text))
     }
 }

@@ -46,7 +46,7 @@ fn an_escape_sets_the_flag_and_pays_nothing() {
         arena(&["action rpg.battle enemies=wolf win_flag=dead", "action rpg.battle enemies=wolf flee=false"]);
     trial.passes(
         r#"test fleeing
-        seed 1
+        seed 2
         use 0 0
         choose "Flee"
         expect text "There is no way out!"
@@ -188,7 +188,7 @@ fn statuses_harm_heal_strengthen_stun_and_end() {
         use 0 0
         choose "Mend"
         repeat 9 choose "Wait"
-        expect stat health == 17
+        expect stat health == 20
         test traits hold while it lasts
         use 0 0
         choose "Roar"

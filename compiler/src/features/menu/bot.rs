@@ -37,6 +37,12 @@ pub fn key_of(action: usize, prompt: &Prompt) -> u8 {
     prompt.state().variable("key_table").entry(action as i64).get() as u8
 }
 
+/// What a key that is bound to nothing does in a world.
+pub fn spare_action(key: u8) -> Option<usize> {
+    let keys: [&[u8]; 7] = [&[0x91], &[0x11], &[0x9D], &[0x1D], &[RETURN, b'E', b'F'], b"J", b"M"];
+    keys.iter().position(|keys| keys.contains(&key))
+}
+
 /// What the menu waits for.
 #[derive(Clone, Copy, PartialEq)]
 enum Question {

@@ -127,8 +127,12 @@ impl Context<'_> {
             (vec![Part::Codes(codes.clone())], codes.len()),
             &at,
         )?];
+        let is_a_world = self.actions == Actions::OfAWorld;
+        let names = action_names(self.actions, self.slots > 0).into_iter();
         let actions =
-            Vec::from_iter(action_names(self.actions, self.slots > 0).into_iter().map(str::to_lowercase));
+            Vec::from_iter(names.map(|name| {
+                if name == "Wait" && is_a_world { "act".to_owned() } else { name.to_lowercase() }
+            }));
         let widest_key = NAMED_KEYS.iter().map(|(name, _)| name.len()).max().unwrap_or(1);
         for (number, action) in actions.iter().enumerate() {
             let key = [("key", Part::Key(number), widest_key)];

@@ -180,7 +180,9 @@ fn a_game_with_no_sound_has_none_of_its_bytes() {
     let story =
         |lines: &str| Trial::bare().with("scenarios/a.scenario", &format!("{lines}\ntext One.")).built();
     let of_stats_engine = story("music audio/theme.ogg\nmusic none\nsound \"a b\" volume=0.5 (\nmusic_play");
-    assert!(of_stats_engine.warnings.is_empty() && of_stats_engine.file() == story("").file());
+    let plain = story("");
+    assert_eq!(of_stats_engine.warnings, plain.warnings);
+    assert!(of_stats_engine.file() == plain.file());
     let silenced = Trial::yard().setting(r#""music": false"#).signs(&["music boss\nsound coin"]).built();
     let in_the_bank = Trial::yard().edited("manifest.json", "extended", "bank").built();
     for built in [of_stats_engine, silenced, in_the_bank] {

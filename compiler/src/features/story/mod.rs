@@ -70,6 +70,8 @@ use texts::{Atom, TextId, Texts};
 use view::View;
 use windows::Windows;
 
+use super::menu::keys::Actions;
+
 /// The texts that the rules name `word_` and this, with their locale keys.
 const WORDS: [(&str, &str); 13] = [
     ("dialogue_keys", "ui/dialogue_keys"),
@@ -150,6 +152,11 @@ impl Story {
         let Additions { mut texts, hero_name, has_portraits, has_forms } = additions;
         let mut words = BTreeMap::from([("title", texts.translated(title, context)?)]);
         for (name, key) in WORDS {
+            let key = if name == "bag_keys" && context.actions == Actions::OfAWorld {
+                "ui/world/bag_keys"
+            } else {
+                key
+            };
             words.insert(name, texts.interface(key, context)?);
         }
         let has_saves = context.slots > 0;

@@ -133,6 +133,7 @@ settings! {
         at "start.at": Text, "Where on it, as `X,Y`";
         flags "start.flags": Text, "Flags to start with, as `met=1,debt=20`";
         items "start.items": Text, "Items to start with, as `key,money/coin=50`";
+        gear "start.gear": Text, "Gear that is worn, by the hero or another, as `sword,coat=wren`";
         quests "start.quests": Text, "Quests to start with, as `rats=Progress`";
         party "start.party": Text, "Those who have joined already, as `wren,ash`";
         class "start.class": Text, "The hero's archetype";

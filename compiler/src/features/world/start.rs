@@ -41,6 +41,9 @@ fn lines(catalogue: &Catalogue) -> Checked<Vec<String>> {
     for (item, count) in pairs(StartSettings::items(catalogue), "1")? {
         lines.push(format!("action item.add id={} count={}", quoted(item), quoted(count)));
     }
+    for (item, who) in pairs(StartSettings::gear(catalogue), "player")? {
+        lines.push(format!("action equip.put item={} who={} give=1", quoted(item), quoted(who)));
+    }
     for (quest, status) in pairs(StartSettings::quests(catalogue), "Progress")? {
         lines.push(format!("action quest.set_status quest_id={} status={}", quoted(quest), quoted(status)));
     }

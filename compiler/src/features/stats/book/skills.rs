@@ -23,7 +23,7 @@ const DEFAULT_TURN: i64 = 3;
 impl Book {
     /// The skill's place in the book; `None`, after a warning, if there is no such action.
     pub fn skill(&mut self, id: &Json, source: &mut Source) -> Checked<Option<usize>> {
-        let entry = match source.catalogue.position::<ActionData>(id.text()?, &id.at) {
+        let entry = match source.catalogue.position::<ActionData>(id.text()?.trim(), &id.at) {
             Ok(place) => source.catalogue.at::<ActionData>(place),
             Err(unknown) => {
                 source.warnings.push(unknown.into_warning("this is skipped"));

@@ -64,6 +64,21 @@ impl Reader<'_, '_> {
         Ok(self.script.conditions.len() - 1)
     }
 
+    /// One that is asked between scenarios, as a header's or an event's is.
+    pub(super) fn outer_condition(&mut self, written: &Json) -> Checked<usize> {
+        let condition = self.condition(written)?;
+        for probe in self.script.conditions[condition].probes.clone() {
+            if let Probe::Variable(variable) = probe {
+                let name = &self.script.variables[variable];
+                let message = format!(
+                    "the variable `{name}` is lost when the next scenario starts; set it with `flag`"
+                );
+                self.warn(&written.at, message);
+            }
+        }
+        Ok(condition)
+    }
+
     fn read_condition(&mut self, written: &Json, probes: &mut Vec<Probe>) -> Checked<Expr> {
         let text = Some(written.text()?).filter(|text| !text.trim().is_empty()).unwrap_or("true");
         match formula::parse_condition(text, &|rest| self.own_name_length(rest)) {

@@ -245,7 +245,8 @@ impl Script {
         reader.note_the_labels_of_borrowers(files);
         files.iter().flat_map(|file| &file.lines).for_each(|line| reader.declare(line));
         gather((0..files.len()).map(|number| reader.read_scenario(number, files)))?;
-        reader.script.given_conditions = gather(conditions.iter().map(|written| reader.condition(written)))?;
+        reader.script.given_conditions =
+            gather(conditions.iter().map(|written| reader.outer_condition(written)))?;
         reader.number_the_texts_of_variables()?;
         let script = reader.script;
         gather([bonuses::make_room(&script.steps, book), script.refuse_silent_loops()])?;
@@ -282,7 +283,7 @@ impl Reader<'_, '_> {
         self.read_steps(&lines, &file.at)?;
         self.script.scenarios[number].steps = first..self.script.steps.len();
         self.script.scenarios[number].condition =
-            file.header.condition.as_ref().map(|text| self.condition(text)).transpose()?;
+            file.header.condition.as_ref().map(|text| self.outer_condition(text)).transpose()?;
         Ok(())
     }
 

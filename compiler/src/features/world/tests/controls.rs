@@ -84,3 +84,16 @@ fn keys_can_be_redefined() {
         expect text "Journal""#,
     );
 }
+
+#[test]
+fn the_bag_turns_from_member_to_member_and_gear_can_be_worn_from_the_start() {
+    let gear = r#"{"Id": "coat", "Name": "Coat", "Equip": "body"}"#;
+    let trial = Trial::yard().with("equip_slot", r#"{"Id": "body"}"#).with("item", gear);
+    let trial = trial.with("character", r#"{"Id": "wren", "Name": "Wren", "Health": 9}"#);
+    let trial = trial
+        .signs(&["text ${equipped(coat)} and ${equipped(wren, coat)}."])
+        .setting(r#""start.party": "wren""#);
+    let told = "use 0 0\nexpect text \"0 and 1.\"";
+    trial.clone().setting(r#""start.items": "coat""#).passes(&format!("press b p 1\n{told}"));
+    trial.setting(r#""start.gear": "coat=wren""#).passes(told);
+}

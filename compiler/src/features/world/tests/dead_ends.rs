@@ -90,3 +90,9 @@ fn an_item_that_sells_for_more_than_it_costs() {
         "\"Price\": 6",
     );
 }
+
+#[test]
+fn an_event_that_asks_for_a_variable() {
+    let ghost = r#"{"Id": "ghost", "X": 4, "Y": 3, "Condition": "seen < 2", "Commands": ["set seen += 1"]}"#;
+    is_warned_of(Trial::yard().events("yard", ghost), "the variable `seen` is lost", "seen < 2");
+}

@@ -105,11 +105,11 @@ fn toward_takes_the_longer_axis_and_goes_across_on_a_tie() {
     walker(r#""Steps": ["toward"]"#).passes(
         r#"expect text "..X......"
         press space
-        expect text "...X....." at 12 8
+        expect text "...X....." at 11 6
         press space
-        expect text "...X....." at 11 8
+        expect text "...X....." at 10 6
         repeat 5 press space
-        expect text "....X...." at 11 8"#,
+        expect text "....X...." at 10 6"#,
     );
 }
 

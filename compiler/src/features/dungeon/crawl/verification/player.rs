@@ -11,7 +11,7 @@ use super::laws::{self, Move};
 use super::record::{Ending, Played};
 use crate::features::bench::{Prompt, Tally};
 use crate::features::dungeon::crawl::Crawl;
-use crate::features::menu::bot::{NO_ACTION_KEY, STOP, any_key, key_of, unshifted};
+use crate::features::menu::bot::{NO_ACTION_KEY, STOP, any_key, key_of, spare_action, unshifted};
 use crate::features::stats::Field;
 use crate::features::stats::book::HEALTH;
 use crate::features::story::bot::key_for_item;
@@ -154,6 +154,7 @@ impl<'a> Player<'a> {
             any_key(prompt.rng)
         };
         let action = actions.into_iter().find(|action| key_of(*action, prompt) == unshifted(key));
+        let action = action.or(spare_action(unshifted(key)).filter(|_| self.crawl.annexes.world.is_some()));
         self.wanted_item = item.filter(|_| action == Some(BAG));
         self.last_move = Some(Move { before: board, action, has_played_a_scene: false });
         key
