@@ -18,8 +18,8 @@ pub fn with_a_layout_that_has_room(
         }
         let mut catalogue = catalogue.clone();
         catalogue.layout = layout;
-        let product = Product::read(&catalogue, &mut Vec::new())?;
-        product.ship(&product.link(None, layout)?, &Shipping::default()).map(drop)
+        let (product, image) = Product::read_and_link(&catalogue, None, &mut Vec::new())?;
+        product.ship(&image?, &Shipping::default()).map(drop)
     };
     let mut larger = Layout::ALL.into_iter().filter(|layout| *layout > product.layout);
     if let Some(layout) = larger.find(|layout| attempt(*layout).is_ok()) {

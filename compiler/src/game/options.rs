@@ -71,9 +71,9 @@ impl GameOptions {
         shipping: &Shipping,
         warnings: &mut Vec<Diagnostic>,
     ) -> Checked<Game> {
-        let product = Product::read(catalogue, warnings)?;
+        let (product, image) = Product::read_and_link(catalogue, seed, warnings)?;
         let advised = |failure| advice::with_a_layout_that_has_room(failure, &product, catalogue);
-        let image = product.link(seed, product.layout).map_err(advised)?;
+        let image = image.map_err(advised)?;
         // A larger layout is no cure for what is wrong with an earlier disk.
         let file = product.ship(&image, shipping).map_err(|failure| {
             let fits_alone = shipping.earlier.is_some() && product.ship(&image, &Shipping::default()).is_ok();

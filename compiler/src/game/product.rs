@@ -167,6 +167,22 @@ impl Product {
         Ok(Self { mode, layout: catalogue.layout, extras, assembled })
     }
 
+    /// The inner error says that it could be read but not linked.
+    pub fn read_and_link(
+        catalogue: &Catalogue,
+        seed: Option<u32>,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Checked<(Self, Checked<Image>)> {
+        let product = Self::read(catalogue, warnings)?;
+        let image = product.link(seed, product.layout);
+        if image.is_ok() || !product.layout.has_parts() || catalogue.is_short_of_memory {
+            return Ok((product, image));
+        }
+        let mut catalogue = catalogue.clone();
+        catalogue.is_short_of_memory = true;
+        Self::read_and_link(&catalogue, seed, &mut Vec::new())
+    }
+
     pub fn shell(&self) -> &Shell {
         self.mode.shell()
     }

@@ -70,6 +70,8 @@ pub struct Catalogue {
     pub goal: Goal,
     /// That of the setting, until the command line replaces it.
     pub layout: Layout,
+    /// The game did not fit, so its parts may grow if that leaves more memory.
+    pub is_short_of_memory: bool,
     items: Items,
     locale: Locale,
     settings: Settings,
@@ -108,6 +110,7 @@ impl Catalogue {
         let mut catalogue = Self {
             model,
             goal: Goal::default(),
+            is_short_of_memory: false,
             layout: Layout::default(),
             items: Items::default(),
             locale: Locale::default(),

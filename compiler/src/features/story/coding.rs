@@ -31,9 +31,9 @@ pub struct Coded {
 
 impl Coded {
     /// The texts have atoms from 1 to `last_atom`.
-    pub fn of(texts: &[Vec<u8>], last_atom: usize) -> Self {
+    pub fn of(texts: &[Vec<u8>], last_atom: usize, most_phrases: usize) -> Self {
         let texts = Vec::from_iter(texts.iter().map(|text| [&text[..], &[END]].concat()));
-        let (phrases, uses) = phrases::find(&texts, last_atom + 1);
+        let (phrases, uses) = phrases::find(&texts, last_atom + 1, most_phrases);
         let speller = Speller::new(&phrases, last_atom + 1);
         let mut lengths = code_lengths(&uses);
         let mut spellings = Vec::new();

@@ -198,7 +198,7 @@ impl Story {
         if story.has_long_choices {
             story.words.insert("more_options", story.texts.interface("ui/more_options", context)?);
         }
-        story.texts.pack(&title.at)?;
+        story.texts.pack(context.catalogue.is_short_of_memory, &title.at)?;
         story.key_names = context.key_names(&title.at)?;
         story.locate_tables();
         Ok(story)

@@ -33,7 +33,7 @@ pub struct Packed {
 
 impl Packed {
     /// `None` if the atoms alone need more symbols than there are.
-    pub fn of(texts: &[Vec<Atom>]) -> Option<Self> {
+    pub fn of(texts: &[Vec<Atom>], most_phrases: usize) -> Option<Self> {
         let atoms = Vec::from_iter(BTreeSet::from_iter(texts.iter().flatten().copied()));
         let symbol = |atom: &Atom| u8::try_from(atoms.binary_search(atom).ok()? + 1).ok();
         let texts: Vec<Vec<u8>> =
@@ -42,7 +42,7 @@ impl Packed {
         if length < CLOSE_RACE.start {
             return Some(Self::in_pairs(atoms, texts));
         }
-        let coded = Some(Coded::of(&texts, atoms.len()));
+        let coded = Some(Coded::of(&texts, atoms.len(), most_phrases));
         let in_pairs = (length < CLOSE_RACE.end).then(|| Self::in_pairs(atoms.clone(), texts));
         in_pairs.into_iter().chain([Self { atoms, coded, ..Self::default() }]).min_by_key(Self::bytes)
     }

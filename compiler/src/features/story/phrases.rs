@@ -7,7 +7,9 @@ use std::cmp::Reverse;
 /// The atom that ends each text. A phrase may end with it too.
 pub const END: u8 = 0;
 /// Each takes three bytes of memory that no part can share.
-const MOST_PHRASES: usize = 2048;
+pub const MOST_PHRASES: usize = 2048;
+/// For a game that would otherwise not fit in memory. It is more than there can be atoms.
+pub const FEW_PHRASES: usize = 260;
 /// With fewer uses, a pair saves less than its place in the table takes.
 const LEAST_USES: u32 = 7;
 /// The runtime unpacks pairs on the stack.
@@ -25,13 +27,13 @@ pub struct Phrase {
 }
 
 /// Gives the phrases, and how often each is used. `atoms` is how many kinds there are, with `END`.
-pub fn find(texts: &[Vec<u8>], atoms: usize) -> (Vec<Phrase>, Vec<usize>) {
+pub fn find(texts: &[Vec<u8>], atoms: usize, most: usize) -> (Vec<Phrase>, Vec<usize>) {
     let alone = |atom: usize| Phrase { halves: None, atoms: vec![atom as u8], depth: 0 };
     let mut phrases = Vec::from_iter((0..atoms).map(alone));
     let mut spelt = Vec::from_iter(texts.iter().flatten().map(|atom| u16::from(*atom)));
     let mut by_pair = vec![0; MOST_PHRASES * MOST_PHRASES];
     for _ in 0..MOST_ROUNDS {
-        let pairs = commonest_pairs(&spelt, &phrases, &mut by_pair);
+        let pairs = commonest_pairs(&spelt, &phrases, most, &mut by_pair);
         if pairs.is_empty() {
             break;
         }
@@ -58,7 +60,7 @@ fn cell([first, second]: [u16; 2]) -> usize {
 }
 
 /// No two of them can overlap. `uses` has a count for each pair, all 0, and is left so.
-fn commonest_pairs(spelt: &[u16], phrases: &[Phrase], uses: &mut [u32]) -> Vec<[u16; 2]> {
+fn commonest_pairs(spelt: &[u16], phrases: &[Phrase], most: usize, uses: &mut [u32]) -> Vec<[u16; 2]> {
     let mut seen = Vec::new();
     for pair in spelt.windows(2).map(|pair| [pair[0], pair[1]]) {
         let count = &mut uses[cell(pair)];
@@ -76,7 +78,7 @@ fn commonest_pairs(spelt: &[u16], phrases: &[Phrase], uses: &mut [u32]) -> Vec<[
     let counted = seen.into_iter().map(|pair| (Reverse(std::mem::take(&mut uses[cell(pair)])), pair));
     let mut best = Vec::from_iter(counted.filter(|(uses, pair)| uses.0 >= LEAST_USES && may_join(*pair)));
     best.sort_unstable();
-    best.truncate(phrases.len().div_ceil(PHRASES_FOR_A_NEW_PAIR).min(MOST_PHRASES - phrases.len()));
+    best.truncate(phrases.len().div_ceil(PHRASES_FOR_A_NEW_PAIR).min(most - phrases.len()));
     let mut chosen: Vec<[u16; 2]> = Vec::new();
     for (_, pair) in best {
         if chosen.iter().all(|other| other[0] != pair[1] && other[1] != pair[0]) {

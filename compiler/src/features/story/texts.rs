@@ -9,6 +9,7 @@ use rpg64_language::rules::Interpreter;
 
 use super::locator::{Locator, Piece};
 use super::packing::Packed;
+use super::phrases::{FEW_PHRASES, MOST_PHRASES};
 use super::scenario::Words;
 use super::wrapping::LINE_BREAK;
 use crate::features::menu::Context;
@@ -180,8 +181,8 @@ impl Texts {
     }
 
     /// Call this once all texts have been added. `at` is blamed if they cannot be packed.
-    pub fn pack(&mut self, at: &Location) -> Checked<()> {
-        self.packed = Packed::of(&self.list)
+    pub fn pack(&mut self, is_short_of_memory: bool, at: &Location) -> Checked<()> {
+        self.packed = Packed::of(&self.list, if is_short_of_memory { FEW_PHRASES } else { MOST_PHRASES })
             .ok_or_else(|| at.error("the texts may use 255 different glyphs and variables at most"))?;
         let first_byte = |number| Piece { label: TextId(number).to_string(), part: RESIDENT, bytes: 1 };
         self.locator = Locator::new((0..self.list.len()).map(first_byte));

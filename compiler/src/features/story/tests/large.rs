@@ -8,8 +8,10 @@ use pretty_assertions::assert_eq;
 use super::{page, refusal, story};
 use crate::features::story::coding::{ATOM_MARK, Coded};
 use crate::features::story::packing::Packed;
-use crate::features::story::phrases::END;
+use crate::features::story::phrases::{END, MOST_PHRASES};
 use crate::features::story::texts::Atom;
+use crate::game::product::Product;
+use crate::tests::support::{Built, catalogue};
 
 /// Made-up words, of which the earlier are the commoner.
 fn paragraphs(count: usize, rng: &mut Rng) -> Vec<String> {
@@ -54,7 +56,7 @@ fn coded_texts_come_back_as_they_were() {
     let prose = Vec::from_iter(paragraphs(300, &mut rng).into_iter().map(String::into_bytes));
     let noise = Vec::from_iter((0..99).map(|length| Vec::from_iter((0..length).map(|_| rng.u8(1..)))));
     for texts in [prose, noise, vec![vec![7; 9999]], vec![vec![7]; 50], vec![Vec::new()]] {
-        let coded = Coded::of(&texts, u8::MAX.into());
+        let coded = Coded::of(&texts, u8::MAX.into(), MOST_PHRASES);
         assert!(coded.texts.iter().map(|bytes| decoded(&coded, bytes)).eq(texts));
     }
 }
@@ -90,6 +92,21 @@ fn each_of_four_thousand_flags_keeps_its_own_value() {
 
 /// `PROSE` names a file of ASCII with a paragraph on each line.
 #[test]
+fn a_game_that_is_short_of_memory_gets_a_smaller_table_for_its_texts() {
+    let lines = paragraphs(100, &mut Rng::with_seed(2)).into_iter().map(|words| format!("text {words}\n"));
+    let files =
+        [("manifest.json", r#"{"settings": {"layout": "disk"}}"#), ("a.scenario", &String::from_iter(lines))];
+    let mut catalogue = catalogue(&files, "en", &mut Vec::new()).unwrap();
+    let [roomy, short] = [false, true].map(|is_short| {
+        catalogue.is_short_of_memory = is_short;
+        Built::linked(Product::read(&catalogue, &mut Vec::new()).unwrap(), Vec::new()).unwrap()
+    });
+    let free = |built: &Built| built.game.usage(&built.image, built.seed).free;
+    assert!(free(&short) > free(&roomy) + 1000, "{} {}", free(&short), free(&roomy));
+    short.verified();
+}
+
+#[test]
 #[ignore = "a measurement, which needs a file of prose"]
 fn how_well_prose_packs() {
     let prose = std::fs::read(std::env::var("PROSE").unwrap()).unwrap();
@@ -98,7 +115,7 @@ fn how_well_prose_packs() {
         let paragraphs = prose.split(|code| *code == b'\n').flat_map(|line| line.chunks(400));
         let texts = Vec::from_iter(paragraphs.map(|text| text.iter().copied().map(Atom::Glyph).collect()));
         let start = Instant::now();
-        let bytes = Packed::of(&texts).unwrap().bytes();
+        let bytes = Packed::of(&texts, MOST_PHRASES).unwrap().bytes();
         let share = bytes as f64 / texts.iter().map(Vec::len).sum::<usize>() as f64;
         println!("{length} characters: {share:.3} in {:.2?}", start.elapsed());
         assert!(length < 16_000 || share <= 0.55);
