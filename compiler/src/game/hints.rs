@@ -7,13 +7,14 @@ use crate::pack::Catalogue;
 pub struct Hints {
     pub dialogue: String,
     pub go_on: String,
-    pub more: [String; 2],
+    pub more: [String; 3],
 }
 
 /// Those of a game in English.
 impl Default for Hints {
     fn default() -> Self {
-        let more = ["SPACE shows the rest", "1-9 choose   SPACE more"].map(str::to_owned);
+        let more = ["SPACE shows the rest", "1-9 choose   SPACE more", "SPACE next page, or back"]
+            .map(str::to_owned);
         Self { dialogue: "SPACE".to_owned(), go_on: "SPACE go on".to_owned(), more }
     }
 }
@@ -30,10 +31,12 @@ impl Hints {
                 before_any_key.chars().take(COLUMNS / 2).collect()
             }
         };
+        let bag_keys = catalogue.interface_text("bag_keys");
+        let next_page = bag_keys.text().trim().rsplit("  ").next().unwrap_or_default().to_owned();
         Self {
             dialogue: start("dialogue_keys"),
             go_on: start("world/form_go_on"),
-            more: ["more_options", "world/form_more"].map(start),
+            more: [start("more_options"), start("world/form_more"), next_page],
         }
     }
 }

@@ -151,7 +151,10 @@ fn a_packs_own_tile_is_shown_or_its_clash_is_named_or_converted() {
     assert!(refusal.contains("column 1, row 0") && refusal.contains("red and yellow"), "{refusal}");
     let converted = rows(&playing(&with_a_rug(YELLOW, r#", "Convert": true"#).built(), Video::Pal, " "));
     let [red, yellow] = [RED, YELLOW].map(|colour| count(&converted[16..32], colour));
-    assert!(matches!([red / 9, yellow / 9], [240.., 0] | [192, 16]), "one of the two goes: {red} {yellow}");
+    assert!(
+        matches!([red / 9, yellow / 9], [240..=256, 0] | [192, 16]),
+        "one of the two goes: {red} {yellow}"
+    );
 }
 
 #[test]

@@ -10,6 +10,10 @@ use crate::harness::script::{Condition, Event};
 /// How often a wait looks at what is slow to find, such as the screen or a stat.
 const POLL_CYCLES: u64 = 4000;
 
+/// A game with scenery has this. It waits for a key before its interrupt has shown the new screen.
+const SCENERY_LABEL: &str = "scenery_split";
+const FRAMES_TO_SHOW_A_STAGE: u64 = 2;
+
 impl Runner<'_> {
     pub(super) fn wait(&mut self, event: &Event) -> Done {
         let is_ending = matches!(event, Event::Basic | Event::Exit(_) | Event::Crash(_));
@@ -94,6 +98,10 @@ impl Runner<'_> {
         let Some(frames) = self.unsettled.take().filter(|_| !self.is_halted) else { return Ok(()) };
         let mut ahead = self.c64.clone();
         match self.timeout().wait(&mut ahead, C64::run_until_idle) {
+            Ok(()) if !self.case.program.labels.addresses(SCENERY_LABEL).is_empty() => {
+                self.c64 = ahead;
+                return self.run_cycles(self.frames(FRAMES_TO_SHOW_A_STAGE));
+            }
             Ok(()) => self.c64 = ahead,
             // A game that reads the keys by itself, or that only ends much later, must not be run that far.
             Err(Stop::Limit) => return self.run_past_loading(frames),

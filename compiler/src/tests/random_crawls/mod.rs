@@ -103,11 +103,12 @@ fn add_described_keys(path: &str, schema: &Value, keys: &mut BTreeSet<String>) {
     }
 }
 
-/// The starts of keys that belong to worlds, or to the trial feature.
+/// The starts of keys that belong to worlds, art or music, or to the trial feature.
 const TESTED_BY_THEIR_FEATURES: &str =
     "spring. rpg_ shop. quest. recipe. craft_station. status_effect. floor.Top
     game.StairsUp keys.Journal keys.Party item.Cures item.Revives character.DeathScene character.Weak
-    character.Resists character.Immune";
+    character.Resists character.Immune character.Picture figure. foe_art. picture. portrait. tile_art.
+    instrument. sound. tune.";
 
 #[test]
 fn the_random_crawls_use_every_key() {

@@ -97,3 +97,14 @@ fn the_bag_turns_from_member_to_member_and_gear_can_be_worn_from_the_start() {
     trial.clone().setting(r#""start.items": "coat""#).passes(&format!("press b p 1\n{told}"));
     trial.setting(r#""start.gear": "coat=wren""#).passes(told);
 }
+
+#[test]
+fn choose_turns_the_pages_of_the_bag() {
+    let ids = Vec::from_iter((0..12).map(|number| format!("bun{number}")));
+    let buns = Vec::from_iter(ids.iter().map(|id| format!(r#"{{"Id": "{id}", "Equip": "body"}}"#))).join(",");
+    for trial in [Trial::yard(), Trial::yard().in_tiles()] {
+        let trial = trial.with("equip_slot", r#"{"Id": "body"}"#).with("item", &buns);
+        let trial = trial.setting(&format!(r#""start.items": "{}""#, ids.join(",")));
+        trial.passes("press b\nchoose bun11\nexpect item bun11 == 0");
+    }
+}

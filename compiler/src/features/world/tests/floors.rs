@@ -60,11 +60,11 @@ fn poison_works_each_turn_and_is_shown() {
         .with("status_effect", r#"{"Id": "poison", "Name": "Poison", "Duration": 4, "Damage": "2"}"#);
     trial.passes(
         r#"press right right
-        expect text "Poison"
+        expect text "- Poison"
         repeat 8 press left
         walk 0 1
-        expect no text "Poison"
-        expect stat health == 24"#,
+        expect no text "- Poison"
+        expect stat health == 22"#,
     );
 }
 

@@ -46,8 +46,14 @@ fn every_menu_answers_within_two_frames() {
             "action craft.open station=pot",
             "action rpg.battle enemies=wolf,wolf,wolf,wolf",
         ]);
-    let trial = trial.setting(r#""music": false"#);
     let budget = format!("budget {}", 2 * NTSC_FRAME);
+    trial.clone().in_tiles().passes(&format!(
+        "skip
+        test a shop\nuse 0 0\n{budget}\npress down up 1 9 right 1 space 2 space
+        test a workshop\nuse 1 0\n{budget}\npress 9 space 2
+        test a battle\nuse 2 0\nexpect text \"Attack\"\n{budget}\npress 1 down space"
+    ));
+    let trial = trial.setting(r#""music": false"#);
     trial.passes(&format!(
         "skip
         test a shop\nuse 0 0\n{budget}\npress 1 9 right 1 space 2 space space
