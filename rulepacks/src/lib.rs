@@ -2,10 +2,11 @@
 
 use include_dir::{Dir, DirEntry, include_dir};
 
-static PACKS: [(&str, Dir); 4] = [
+static PACKS: [(&str, Dir); 5] = [
     ("classic", include_dir!("$CARGO_MANIFEST_DIR/classic")),
     ("crawl", include_dir!("$CARGO_MANIFEST_DIR/crawl")),
     ("ferry", include_dir!("$CARGO_MANIFEST_DIR/ferry")),
+    ("lantern", include_dir!("$CARGO_MANIFEST_DIR/lantern")),
     ("tutorial", include_dir!("$CARGO_MANIFEST_DIR/tutorial")),
 ];
 
