@@ -113,14 +113,20 @@ impl Chips {
     }
 
     /// Moves `now` on until the processor has had the bus for `cycles`.
-    pub fn spend(&mut self, mut cycles: u64, memory: &VideoMemory) {
-        while cycles > 0 {
-            if self.now >= self.vic.next_stall {
+    pub fn spend(&mut self, cycles: u64, memory: &VideoMemory) {
+        self.spend_with_writes(cycles, |_| false, memory);
+    }
+
+    /// The same if some of those cycles, counted from 0, are writes, in which the processor cannot be held.
+    pub fn spend_with_writes(&mut self, cycles: u64, is_write: impl Fn(u64) -> bool, memory: &VideoMemory) {
+        let mut spent = 0;
+        while spent < cycles {
+            if self.now >= self.vic.next_stall && !is_write(spent) {
                 self.wait_for_bus(0, memory);
             }
-            let free = cycles.min(self.vic.next_stall - self.now);
+            let free = self.vic.next_stall.saturating_sub(self.now).clamp(1, cycles - spent);
             self.now += free;
-            cycles -= free;
+            spent += free;
         }
     }
 

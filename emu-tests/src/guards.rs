@@ -135,7 +135,7 @@ impl C64 {
             if can_be_ended || !is_own_code {
                 return false;
             }
-            cpu.run(0, &mut trace);
+            cpu.walk(0, &mut trace);
             if cpu.memory.alarm.is_some() || cpu.memory.chips.was_read || rounds.len() == MAX_ROUNDS {
                 return false;
             }

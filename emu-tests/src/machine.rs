@@ -4,6 +4,7 @@ use crate::bus::{Bank, PROTECTED, WATCHED};
 use crate::cpu::{Cpu, Status, stack};
 use crate::kernal::{self, Kernal};
 use crate::picture::Film;
+use crate::stepping::Lookout;
 use crate::trace::Trace;
 use crate::{Profile, Stop, Video};
 
@@ -44,6 +45,7 @@ pub struct C64 {
     pub(crate) contents: Ram,
     pub(crate) kernal: Kernal,
     pub(crate) trace: Trace,
+    pub(crate) lookout: Lookout,
     pub(crate) profile: Option<Profile>,
     pub(crate) film: Option<Film>,
     pub(crate) known_glyphs: Vec<([u8; 8], char)>,
@@ -150,7 +152,12 @@ impl C64 {
         self.set_registers(Registers { a, x, y, flags, pc: address, ..caller });
         stack::push_word(&mut self.cpu, kernal::AFTER_SYS - 1);
         self.caller_stack = Some(caller.sp);
-        let outcome = self.run_until(cycles, Self::call_has_returned);
+        // The mark stops the fast path there, also if RAM is switched in.
+        let end = usize::from(kernal::AFTER_SYS);
+        let new_mark = WATCHED & !self.cpu.memory.marks[end];
+        self.cpu.memory.marks[end] |= new_mark;
+        let outcome = self.run_to_event(self.deadline(cycles), Self::call_has_returned);
+        self.cpu.memory.marks[end] &= !new_mark;
         self.caller_stack = None;
         outcome?;
         self.cpu.registers.program_counter = caller.pc;

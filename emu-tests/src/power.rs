@@ -6,6 +6,7 @@ use crate::bus::{Bus, PROTECTED, WATCHED};
 use crate::cpu::{Cpu, RESET_VECTOR, Registers};
 use crate::kernal::{self, Kernal};
 use crate::machine::BASIC_STACK;
+use crate::stepping::Lookout;
 use crate::trace::Trace;
 use crate::{C64, Guard, Ram, Roms, Stop, Video, basic};
 
@@ -37,6 +38,7 @@ impl C64 {
             contents,
             kernal: Kernal::default(),
             trace: Trace::new(),
+            lookout: Lookout::default(),
             profile: None,
             film: None,
             known_glyphs: Vec::new(),
@@ -87,6 +89,7 @@ impl C64 {
         let mut old = std::mem::replace(&mut self.cpu, fresh).memory;
         self.epoch = cycles.wrapping_neg();
         self.next_frame = 0;
+        self.lookout = Lookout::default();
         self.fresh_load = None;
         self.cpu.memory.chips.stolen = old.chips.stolen;
         self.cpu.memory.chips.sid = sid;

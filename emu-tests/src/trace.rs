@@ -2,7 +2,7 @@
 
 use crate::bus::Bank;
 use crate::cpu::opcodes::{self, Opcode};
-use crate::cpu::{AddressingMode, Instruction, Registers};
+use crate::cpu::{AddressingMode, Instruction, Registers, Status};
 use crate::{Access, C64, Crash, Labels, Stop, kernal};
 
 const LENGTH: usize = 256;
@@ -11,7 +11,7 @@ const ROM_READ_ADVICE: &str = "if it meant the RAM there, switch the ROM out at 
     run it with real ROMs; if any value will do, turn the guards off";
 
 /// The registers before an instruction.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(align(8))]
 pub struct Step {
     pub pc: u16,
@@ -20,6 +20,20 @@ pub struct Step {
     y: u8,
     sp: u8,
     pub flags: u8,
+}
+
+impl Step {
+    #[inline(always)]
+    fn of(registers: &Registers) -> Self {
+        Self {
+            pc: registers.program_counter,
+            a: registers.accumulator,
+            x: registers.index_x,
+            y: registers.index_y,
+            sp: registers.stack_pointer,
+            flags: registers.status.bits(),
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -35,22 +49,53 @@ impl Trace {
 
     #[inline(always)]
     pub fn record(&mut self, registers: &Registers) {
-        self.ring[self.count % LENGTH] = Step {
-            pc: registers.program_counter,
-            a: registers.accumulator,
-            x: registers.index_x,
-            y: registers.index_y,
-            sp: registers.stack_pointer,
-            flags: registers.status.bits(),
-        };
+        self.record_as(self.count, registers);
         self.count += 1;
+    }
+
+    /// For a loop that counts the [`steps`](Self::steps) by itself, and sets them when it ends.
+    #[inline(always)]
+    pub fn record_as(&mut self, step: usize, registers: &Registers) {
+        self.ring[step % LENGTH] = Step::of(registers);
+    }
+
+    pub fn steps(&self) -> usize {
+        self.count
+    }
+
+    pub fn set_steps(&mut self, steps: usize) {
+        self.count = steps;
+    }
+
+    /// Forgets the latest step, and gives the registers before it.
+    pub fn take_back(&mut self) -> Registers {
+        let Step { pc, a, x, y, sp, flags } = self.latest();
+        self.count -= 1;
+        let status = Status::from_bits_retain(flags);
+        Registers { program_counter: pc, accumulator: a, index_x: x, index_y: y, stack_pointer: sp, status }
+    }
+
+    /// The steps in a turn of the loop that is at `registers`, if its last two turns were alike and it has `most`
+    /// at most.
+    pub fn steps_in_loop(&self, registers: &Registers, most: usize) -> Option<usize> {
+        let now = Step::of(registers);
+        let steps = 1 + self.last(most).rev().position(|step| step == now)?;
+        self.last(2 * steps).zip(self.last(steps)).all(|(earlier, later)| earlier == later).then_some(steps)
+    }
+
+    /// Records the latest `steps` again, a number of times.
+    pub fn repeat(&mut self, steps: usize, times: usize) {
+        for _ in 0..steps * times.min(LENGTH.div_ceil(steps)) {
+            self.ring[self.count % LENGTH] = self.ring[(self.count - steps) % LENGTH];
+            self.count += 1;
+        }
     }
 
     pub fn latest(&self) -> Step {
         self.ring[self.count.wrapping_sub(1) % LENGTH]
     }
 
-    fn last(&self, steps: usize) -> impl DoubleEndedIterator<Item = Step> + Clone {
+    pub fn last(&self, steps: usize) -> impl DoubleEndedIterator<Item = Step> + Clone {
         (self.count.saturating_sub(steps)..self.count).map(|step| self.ring[step % LENGTH])
     }
 }

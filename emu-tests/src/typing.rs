@@ -96,7 +96,7 @@ impl C64 {
         self.finish_release(deadline)?;
         self.hold(Some(key));
         let is_off_the_matrix = key.rows_by_column() == [0; 8];
-        let taken = self.run_to(deadline, |c64| {
+        let taken = self.run_to_event(deadline, |c64| {
             let keys = &c64.cpu.memory.keys;
             let has_arrived = c64.has_scanned() || keys.has_taken && keys.scans > keys.scans_at_change;
             keys.was_polled || is_off_the_matrix || has_arrived && c64.ram()[KEYS_WAITING] == 0
@@ -176,7 +176,8 @@ impl C64 {
 
     fn finish_release(&mut self, deadline: u64) -> Result<(), Stop> {
         if let Some((time, scan_tells)) = self.cpu.memory.keys.up_until {
-            self.run_to(deadline, |c64| c64.cpu.cycles >= time || scan_tells && c64.has_scanned())?;
+            let is_seen_up = |c64: &Self| c64.cpu.cycles >= time || scan_tells && c64.has_scanned();
+            self.run_to_event(deadline.min(time), is_seen_up)?;
             self.cpu.memory.keys.up_until = None;
         }
         Ok(())

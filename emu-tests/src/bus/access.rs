@@ -3,6 +3,7 @@
 use super::*;
 use crate::cpu::opcodes::{self, Opcode};
 
+const CHIPS_BLOCK: usize = 0xD;
 const COLOUR_RAM: std::ops::Range<u16> = 0xD800..0xDC00;
 /// Nothing in the computer itself answers here.
 const EXPANSION: std::ops::Range<u16> = 0xDE00..0xE000;
@@ -12,12 +13,38 @@ const DEBUG_EXIT: u16 = 0xD7FF;
 impl Bus {
     #[inline(always)]
     pub fn is_plain_to_read(&self, address: u16) -> bool {
-        self.marks[usize::from(address)] & self.read_traps[usize::from(address >> 12)] == 0
+        self.traps.of_read(address, &self.marks) == 0
     }
 
     #[inline(always)]
     pub fn is_plain_to_write(&self, address: u16) -> bool {
-        self.marks[usize::from(address)] & self.write_traps[usize::from(address >> 12)] == 0
+        self.traps.of_write(address, &self.marks) == 0
+    }
+
+    /// Writes, and says so, if this is colour RAM and nobody has to hear of it.
+    #[inline(always)]
+    pub fn try_to_write_colour(&mut self, address: u16, value: u8) -> bool {
+        let is_plain = COLOUR_RAM.contains(&address)
+            && self.write_banks[CHIPS_BLOCK] == Bank::Chips
+            && self.marks[usize::from(address)] & WATCHED == 0
+            && !self.chips.vic.is_drawing_picture();
+        if is_plain {
+            self.set_colour(address, value);
+        }
+        is_plain
+    }
+
+    #[inline(always)]
+    fn set_colour(&mut self, address: u16, value: u8) {
+        self.colours[usize::from(address) % 1024] = value & 0x0F;
+    }
+
+    /// Whether a chip would notice a read.
+    #[inline(always)]
+    pub fn is_register(&self, address: u16) -> bool {
+        usize::from(address >> 12) == CHIPS_BLOCK
+            && self.banks[CHIPS_BLOCK] == Bank::Chips
+            && !COLOUR_RAM.contains(&address)
     }
 
     /// A read that takes no time, for the built-in KERNAL.
@@ -35,7 +62,7 @@ impl Bus {
     pub fn set_byte(&mut self, address: u16, value: u8) {
         if self.is_plain_to_write(address) {
             self.ram[usize::from(address)] = value;
-        } else {
+        } else if !self.try_to_write_colour(address, value) {
             self.write_trapped(address, value);
         }
     }
@@ -61,7 +88,7 @@ impl Bus {
     #[inline(never)]
     pub fn idle_in_cycle(&mut self, address: u16, time: u64) {
         self.wait_for_bus(address, time);
-        if self.bank(address) == Bank::Chips && !COLOUR_RAM.contains(&address) {
+        if self.is_register(address) {
             self.read_chip(address);
         }
     }
@@ -123,7 +150,11 @@ impl Bus {
         }
         match self.bank(address) {
             Bank::Ram if self.marks[index] & KEY_VARIABLE != 0 => {
+                let was_polled = self.keys.was_polled;
                 self.keys.note_variable_read(index, self.ram[index], by_rom);
+                if self.keys.was_polled != was_polled {
+                    self.chips.call_for_attention();
+                }
                 self.report_buffer_use();
             }
             Bank::Ram if address == self.instruction && self.is_unknown(address) => {
@@ -223,7 +254,7 @@ impl Bus {
             if self.chips.vic.is_drawing_picture() {
                 self.run_vic();
             }
-            self.colours[usize::from(address) % 1024] = value & 0x0F;
+            self.set_colour(address, value);
         } else if EXPANSION.contains(&address) {
             self.write_expansion(address, value);
         } else {

@@ -3,6 +3,8 @@
 mod access;
 mod banks;
 mod port;
+mod steady;
+mod traps;
 
 use std::sync::Arc;
 
@@ -17,6 +19,7 @@ use crate::watches::{Access, Watches};
 use crate::{Roms, Video, glyphs, kernal};
 pub use banks::Bank;
 use port::Port;
+pub use traps::Traps;
 
 /// Marks on a byte of RAM. An access leaves the fast path if the byte has one that its bank traps.
 pub const UNWRITTEN: u8 = 0x01;
@@ -50,7 +53,9 @@ pub enum Alarm {
     Watched(u16, Access),
 }
 
+/// RAM comes first, so that one of the host's registers reaches both it and the rest.
 #[derive(Clone)]
+#[repr(C)]
 pub struct Bus {
     pub ram: [u8; 0x1_0000],
     pub marks: [u8; 0x1_0000],
@@ -64,22 +69,18 @@ pub struct Bus {
     pub alarm: Option<Alarm>,
     /// The address of the instruction that is being executed.
     pub instruction: u16,
+    pub traps: Traps,
     port: Port,
     banks: [Bank; 16],
     write_banks: [Bank; 16],
-    read_traps: [u8; 16],
-    write_traps: [u8; 16],
     guards: Guards,
 }
 
 impl Bus {
     pub fn new(video: Video, roms: Option<Arc<Roms>>) -> Self {
-        let is_hooked = |address: usize| address < 2 || Vic::watches(address);
         let mut bus = Self {
             ram: [0; 0x1_0000],
-            marks: std::array::from_fn(|address| {
-                ANY_BYTE | UNWRITTEN | (u8::from(is_hooked(address)) * HOOKED)
-            }),
+            marks: [ANY_BYTE | UNWRITTEN; 0x1_0000],
             colours: [0; 1024],
             chips: Chips::new(video),
             keys: KeyLog::default(),
@@ -92,10 +93,10 @@ impl Bus {
             port: Port::default(),
             banks: [Bank::Ram; 16],
             write_banks: [Bank::Ram; 16],
-            read_traps: [0; 16],
-            write_traps: [0; 16],
+            traps: Traps::default(),
             guards: Guards::default(),
         };
+        (0..2).chain(Vic::watched_addresses()).for_each(|address| bus.marks[address] |= HOOKED);
         KeyLog::VARIABLES.into_iter().for_each(|address| bus.marks[address] |= KEY_VARIABLE);
         bus.write_port(0, 0);
         bus
@@ -132,7 +133,7 @@ impl Bus {
         let [_, port] = self.port.values();
         self.banks = banks::banks(port, mode);
         let in_ram = KEY_VARIABLE | ROM_COPY | WATCHED | (u8::from(self.guards.unwritten_reads) * UNWRITTEN);
-        self.read_traps = self.banks.map(|bank| if bank == Bank::Ram { in_ram } else { ANY_BYTE });
+        let read_traps = self.banks.map(|bank| if bank == Bank::Ram { in_ram } else { ANY_BYTE });
         let is_drawing = self.chips.vic.is_drawing_picture();
         let takes_writes = self.cartridge.as_ref().is_some_and(Cartridge::is_ultimax_for_writes);
         self.write_banks = match mode {
@@ -145,7 +146,8 @@ impl Bus {
             _ => self.banks.map(|bank| if bank == Bank::Chips { bank } else { Bank::Ram }),
         };
         let is_plain = |bank: Bank| bank == Bank::Ram && !is_drawing;
-        self.write_traps = self.write_banks.map(|bank| if is_plain(bank) { !ANY_BYTE } else { ANY_BYTE });
+        let write_traps = self.write_banks.map(|bank| if is_plain(bank) { !ANY_BYTE } else { ANY_BYTE });
+        self.traps = Traps::new(read_traps, write_traps);
     }
 
     #[inline(always)]
@@ -157,6 +159,12 @@ impl Bus {
     #[inline(always)]
     pub fn is_built_in(&self, address: u16) -> bool {
         self.bank(address) == Bank::Rom && self.roms.is_none()
+    }
+
+    /// Whether the main loop must have a look before the instruction at this address.
+    #[inline(always)]
+    pub fn ends_stretch(&self, address: u16) -> bool {
+        self.is_built_in(address) || address == kernal::AFTER_SYS
     }
 
     pub fn raise(&mut self, alarm: Alarm) {

@@ -37,6 +37,11 @@ impl Port {
         }
     }
 
+    /// Whether no pin has a charge that will fade.
+    pub fn is_steady(&self) -> bool {
+        UNCONNECTED.into_iter().all(|pin| self.pins & pin & !self.direction == 0)
+    }
+
     /// What addresses 0 and 1 read.
     pub fn values(&self) -> [u8; 2] {
         [self.direction, self.pins]

@@ -169,6 +169,10 @@ impl Cia {
         pins
     }
 
+    pub fn has_timer_on_port(&self) -> bool {
+        self.timers.iter().any(|timer| timer.output().is_some())
+    }
+
     pub fn drive(&self) -> Drive {
         Drive { levels: [PORT_A, PORT_B].map(|port| self.port(port)), outputs_of_b: self.ports[DIRECTION_B] }
     }

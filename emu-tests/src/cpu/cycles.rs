@@ -19,7 +19,7 @@ impl<P: Pins> Processor<P> {
     pub(super) fn fetch(&mut self) -> u8 {
         let address = self.registers.program_counter;
         self.registers.program_counter = address.wrapping_add(1);
-        self.pins.read(address)
+        self.pins.fetch(address)
     }
 
     #[inline(always)]
@@ -30,7 +30,7 @@ impl<P: Pins> Processor<P> {
     /// Reads the next byte of the program and drops it.
     #[inline(always)]
     pub(super) fn idle(&mut self) {
-        self.pins.idle(self.registers.program_counter);
+        self.pins.idle_in_instruction(self.registers.program_counter);
     }
 
     /// The high byte of a pointer comes from the same page as its low byte.

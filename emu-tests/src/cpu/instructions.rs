@@ -3,7 +3,7 @@
 use super::cycles::Carry;
 use super::opcodes::Instruction::{self, *};
 use super::opcodes::{AddressingMode, with_opcodes};
-use super::{IRQ_VECTOR, NMI_VECTOR, Notice, Pins, Processor, Registers, Status};
+use super::{IRQ_VECTOR, NMI_VECTOR, Notice, Pins, Processor, Registers, STACK_PAGE, Status};
 
 /// The bits of A that ANE and LXA take as set. They vary between chips; these are the commonest.
 const ANE_BITS: u8 = 0xEF;
@@ -195,6 +195,10 @@ impl<P: Pins> Processor<P> {
                 self.pointer(pointer)
             }
             JSR => {
+                // The opcode or the next byte is there if this address is in the page or just after it.
+                if (STACK_PAGE..=STACK_PAGE + 0x100).contains(&self.registers.program_counter) {
+                    self.pins.notice(Notice::CallInStack);
+                }
                 let low = self.fetch();
                 self.idle_on_stack();
                 self.push_program_counter();
@@ -241,6 +245,7 @@ impl<P: Pins> Processor<P> {
         let base_page = (base >> 8) as u8;
         let masked = value & base_page.wrapping_add(1);
         let address = u16::from_le_bytes([low, if page == base_page { page } else { masked }]);
-        self.pins.write(address, if self.pins.was_held() { value } else { masked });
+        let stored = if self.pins.was_held() { value } else { masked };
+        self.pins.write(address, stored);
     }
 }

@@ -6,17 +6,20 @@ mod cycles;
 mod instructions;
 pub mod opcodes;
 mod registers;
+mod sprint;
 pub mod stack;
+mod turn;
 mod wiring;
 
 pub use opcodes::{AddressingMode, Instruction};
 pub use registers::{Registers, Status};
+pub use turn::Turn;
 pub use wiring::{Cpu, perform};
 
 pub const NMI_VECTOR: u16 = 0xFFFA;
 pub const RESET_VECTOR: u16 = 0xFFFC;
 pub const IRQ_VECTOR: u16 = 0xFFFE;
-const STACK_PAGE: u16 = 0x0100;
+pub const STACK_PAGE: u16 = 0x0100;
 
 /// Made for a stretch of instructions, so that the registers can stay in the host's own.
 pub struct Processor<P> {
@@ -31,12 +34,14 @@ pub enum Notice {
     MayUnmask,
     StackOverflow,
     StackUnderflow,
+    /// A `JSR` in the stack's page is about to push, perhaps over itself.
+    CallInStack,
     /// After these two the program counter is still at the opcode.
     Jam,
     RefusedBrk,
 }
 
-/// The processor's bus. Each of the first three methods is one cycle.
+/// The processor's bus. Each of the first five methods is one cycle.
 pub trait Pins {
     fn read(&mut self, address: u16) -> u8;
 
@@ -44,6 +49,18 @@ pub trait Pins {
 
     /// A read whose value is dropped. A chip at that address still notices it.
     fn idle(&mut self, address: u16);
+
+    /// A read of one of the three bytes from the opcode on.
+    #[inline(always)]
+    fn fetch(&mut self, address: u16) -> u8 {
+        self.read(address)
+    }
+
+    /// The same, with the value dropped.
+    #[inline(always)]
+    fn idle_in_instruction(&mut self, address: u16) {
+        self.idle(address);
+    }
 
     fn notice(&mut self, notice: Notice);
 
@@ -58,7 +75,7 @@ pub trait Pins {
     }
 
     /// Whether the latest read had to wait for the bus.
-    fn was_held(&self) -> bool {
+    fn was_held(&mut self) -> bool {
         false
     }
 }

@@ -15,6 +15,18 @@ bitflags::bitflags! {
     }
 }
 
+/// N and Z for each value. Nearly every instruction needs them, and looking them up is faster.
+const FLAGS_OF: &[Status; 256] = &{
+    let mut flags = [Status::empty(); 256];
+    flags[0] = Status::ZERO;
+    let mut value = 0x80;
+    while value < flags.len() {
+        flags[value] = Status::NEGATIVE;
+        value += 1;
+    }
+    flags
+};
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Registers {
     pub program_counter: u16,
@@ -52,8 +64,7 @@ impl Registers {
     /// Sets N and Z to describe a value, and hands it on.
     #[inline(always)]
     pub fn test(&mut self, value: u8) -> u8 {
-        let flags = value & Status::NEGATIVE.bits() | u8::from(value == 0) << 1;
-        self.status = (self.status - Status::NEGATIVE - Status::ZERO) | Status::from_bits_retain(flags);
+        self.status = (self.status - Status::NEGATIVE - Status::ZERO) | FLAGS_OF[usize::from(value)];
         value
     }
 

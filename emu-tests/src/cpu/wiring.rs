@@ -1,9 +1,15 @@
 //! Joins the processor to the C64's bus, on which the VIC-II can make it wait.
 
+use super::sprint::End;
 use super::{AddressingMode, Instruction, Notice, Pins, Processor, Registers};
 use crate::bus::{Bank, Bus};
 use crate::chips::POLL_DELAY;
 use crate::trace::Trace;
+
+/// Code that leaves the fast path within this many cycles is better off without it for as many more.
+const SHORT_SPRINT: u64 = 16;
+/// The fast path is only for code in RAM. Elsewhere it is tried again after this many cycles.
+const WALK_IN_ROM: u64 = 128;
 
 /// The 6510 with all that it can reach.
 #[derive(Clone)]
@@ -15,10 +21,48 @@ pub struct Cpu {
 }
 
 impl Cpu {
-    /// Executes at least one instruction, and goes on until the time `until`, an event of the chips or a routine
-    /// of the built-in KERNAL. Gives the last opcode.
-    #[inline(never)]
+    /// Executes at least one instruction, and goes on until the time `until`, an event of the chips, a routine
+    /// of the built-in KERNAL or the end of a call. Gives the last opcode, unless nothing has become due.
     pub fn run(&mut self, until: u64, trace: &mut Trace) -> u8 {
+        loop {
+            let (start, chips) = (self.cycles, &self.memory.chips);
+            let (end, stall) = (until.min(chips.next_event), chips.vic.next_stall);
+            // In a line that is gone through cycle by cycle, it matters what a held processor is trying to read.
+            let can_sprint = start < end && start <= stall && chips.vic.is_line_untouched(stall);
+            let code = match can_sprint.then(|| self.sprint(stall.min(end - 1), trace)) {
+                Some(End::PastLimit) => self.leave_sprint(trace),
+                Some(_)
+                    if self.cycles > start && self.memory.ends_stretch(self.registers.program_counter) =>
+                {
+                    self.leave_sprint(trace)
+                }
+                _ => {
+                    let cycles = match self.memory.bank(self.registers.program_counter) {
+                        Bank::Ram if self.cycles >= start + SHORT_SPRINT || start > stall => 0,
+                        Bank::Ram => SHORT_SPRINT,
+                        _ => WALK_IN_ROM,
+                    };
+                    self.walk(until.min(self.cycles + cycles), trace)
+                }
+            };
+            if self.cycles >= until.min(self.memory.chips.next_event)
+                || self.memory.ends_stretch(self.registers.program_counter)
+            {
+                return code;
+            }
+        }
+    }
+
+    /// Gives the last opcode. If that instruction went past the limit, it cannot have written over itself.
+    #[inline]
+    fn leave_sprint(&mut self, trace: &Trace) -> u8 {
+        (self.memory.instruction, self.memory.chips.now) = (trace.latest().pc, self.cycles);
+        self.memory.ram[usize::from(self.memory.instruction)]
+    }
+
+    /// The same without the fast path.
+    #[inline(never)]
+    pub fn walk(&mut self, until: u64, trace: &mut Trace) -> u8 {
         let pins = Wires { bus: &mut self.memory, time: self.cycles };
         let mut processor = Processor { registers: Registers::default(), pins };
         processor.registers.copy_from(&self.registers);
@@ -28,7 +72,7 @@ impl Cpu {
             let code = processor.step();
             let Wires { bus, time } = &processor.pins;
             if *time >= until.min(bus.chips.next_event)
-                || bus.is_built_in(processor.registers.program_counter)
+                || bus.ends_stretch(processor.registers.program_counter)
             {
                 break code;
             }
@@ -49,9 +93,9 @@ impl Cpu {
     }
 }
 
-struct Wires<'a> {
-    bus: &'a mut Bus,
-    time: u64,
+pub(super) struct Wires<'a> {
+    pub bus: &'a mut Bus,
+    pub time: u64,
 }
 
 impl Wires<'_> {
@@ -111,7 +155,7 @@ impl Pins for Wires<'_> {
     }
 
     #[inline(always)]
-    fn was_held(&self) -> bool {
+    fn was_held(&mut self) -> bool {
         self.bus.chips.was_held_before(self.time - 1)
     }
 }

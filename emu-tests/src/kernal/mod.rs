@@ -42,6 +42,8 @@ pub const RUN: u16 = 0xA7AE;
 pub const AFTER_LOAD: u16 = 0xE178;
 /// Where the processor waits while no program runs.
 pub const PROMPT: u16 = 0xE5CD;
+const GETIN: u16 = 0xFFE4;
+const GETIN_BODY: u16 = 0xF13E;
 const COLD_START: u16 = 0xE394;
 const WARM_START: u16 = 0xE37B;
 const TIMER_HANDLER: u16 = 0xEA31;
@@ -85,6 +87,17 @@ pub fn handles_interrupts(bus: &Bus) -> bool {
 /// Whether a `BRK` would run none of the program's code, and so end it.
 pub fn handles_brk(bus: &Bus) -> bool {
     bus.bank(cpu::IRQ_VECTOR) == Bank::Rom && bus.bank(bus.word(BRK_HOOK)) == Bank::Rom
+}
+
+/// Whether the routine at the program counter is GETIN, and will do no more than find the key buffer empty.
+pub fn only_finds_no_key(cpu: &Cpu) -> bool {
+    let (bus, stack_pointer) = (&cpu.memory, cpu.registers.stack_pointer);
+    let is_return_plain = stack_pointer < 0xFE
+        && (1..=2).all(|depth| bus.is_plain_to_read(cpu::STACK_PAGE + u16::from(stack_pointer + depth)));
+    matches!(cpu.registers.program_counter, GETIN | GETIN_BODY)
+        && bus.ram[INPUT_DEVICE] == KEYBOARD
+        && bus.ram[KEYS_WAITING] == 0
+        && is_return_plain
 }
 
 /// Does the work of the routine at the program counter.

@@ -7,6 +7,10 @@ use super::timing::{SPRITE_ROWS_ADVANCE, SPRITE_SLOTS};
 
 /// The bit of the first control register that belongs to the raster's number.
 const RASTER_HIGH: u8 = 0x80;
+const SPRITE_BYTES: usize = 64;
+const SCREEN_BYTES: usize = 1024;
+const FONT_BYTES: usize = 2048;
+const BITMAP_BYTES: usize = 8192;
 
 impl Vic {
     /// What a read would give, with none of its effects.
@@ -126,12 +130,32 @@ impl Vic {
         self.last_fetch
     }
 
-    /// Whether an address is that of a sprite pointer or of the idle byte, for any place of the screen.
-    pub fn watches(address: usize) -> bool {
-        address & POINTERS_IN_SCREEN == POINTERS_IN_SCREEN
+    /// The addresses of the sprite pointers and of the idle byte, for any place of the screen.
+    pub fn watched_addresses() -> impl Iterator<Item = usize> {
+        (0..0x1_0000)
+            .step_by(SCREEN_BYTES)
+            .flat_map(|screen| screen + POINTERS_IN_SCREEN..screen + SCREEN_BYTES)
     }
 
-    /// Called before memory changes: any of it for a picture, and otherwise what the chip [watches](Self::watches).
+    /// Whether the chip could make use of this byte of RAM, while its registers and the sprite pointers stay.
+    pub fn may_fetch(&self, address: usize, memory: &VideoMemory) -> bool {
+        let registers = &self.registers;
+        let is_in = |offset: usize, size: usize| address / size == registers.address(offset) / size;
+        let pointer = |number| registers.fetch(memory, registers.screen() + POINTERS_IN_SCREEN + number);
+        let sprites = registers.0[SPRITES_ON] | self.sprites.fetching;
+        is_in(registers.screen(), SCREEN_BYTES)
+            || is_in(registers.font(), if registers.has(CONTROL, BITMAP) { BITMAP_BYTES } else { FONT_BYTES })
+            // Extended colour mode moves the idle byte within this.
+            || is_in(IDLE_ADDRESS, FONT_BYTES)
+            || each(sprites).any(|number| is_in(usize::from(pointer(number)) * SPRITE_BYTES, SPRITE_BYTES))
+    }
+
+    /// Whether none of the cycles of the line at `time` has been gone through.
+    pub fn is_line_untouched(&self, time: u64) -> bool {
+        self.cycles_done == 0 || time >= self.line_start + self.video.cycles_per_line()
+    }
+
+    /// Called before memory changes: any of it for a picture, and otherwise what the chip [watches](Self::watched_addresses).
     pub fn before_change(&mut self, address: usize, time: u64, memory: &VideoMemory) {
         self.run_to_line_of(time, memory);
         let pointers = self.registers.address(self.registers.screen() + POINTERS_IN_SCREEN);

@@ -38,7 +38,7 @@ impl Shape {
 }
 
 /// Moves bit n to bit 2n.
-pub(super) fn spread(bits: u32) -> u64 {
+fn spread(bits: u32) -> u64 {
     let mut bits = u64::from(bits);
     bits = (bits | bits << 16) & 0x0000_FFFF_0000_FFFF;
     bits = (bits | bits << 8) & 0x00FF_00FF_00FF_00FF;

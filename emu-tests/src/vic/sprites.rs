@@ -35,8 +35,11 @@ impl Sprites {
     /// Those that are on, and whose Y is this line.
     #[inline]
     pub fn due(line: u16, registers: &Registers) -> u8 {
-        let is_due = |number: &usize| registers.sprite_y(*number) == line as u8;
-        each(registers.0[SPRITES_ON]).filter(is_due).fold(0, |due, number| due | 1 << number)
+        if registers.0[SPRITES_ON] == 0 {
+            return 0;
+        }
+        let is_at_line = |number: usize| u8::from(registers.sprite_y(number) == line as u8);
+        (0..8).fold(0, |due, number| due | is_at_line(number) << number) & registers.0[SPRITES_ON]
     }
 
     /// Those that end when the rows next advance. `has_fetched` says that this line's row is in.
@@ -83,7 +86,7 @@ impl Sprites {
     }
 
     /// Does the two fetches of a slot, and gives the first. The second needs the processor off the bus.
-    #[inline]
+    #[inline(always)]
     pub fn fetch(&mut self, slot: u8, has_bus: bool, registers: &Registers, memory: &VideoMemory) -> u8 {
         let number = usize::from(slot / 2 % 8);
         let is_fetching = self.fetching >> number & 1 != 0;

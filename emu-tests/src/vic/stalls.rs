@@ -1,16 +1,24 @@
 //! Foresees the cycles in which the chip holds the processor, so that the chip need not be run through them.
 
 use super::Vic;
-use super::line::spread;
 use super::registers::*;
 use super::sprites::Sprites;
 use super::text::BAD_LINES;
 use super::timing::*;
 
 /// A bit for each cycle that these sprites hold, counted from the notice for the first sprite's fetch.
+#[inline]
 pub fn for_sprites(sprites: u8) -> u32 {
-    let notices = spread(sprites.into()) as u32;
-    (0..BUS_NOTICE + 2).fold(0, |cycles, step| cycles | notices << step)
+    const HELD_BY_FIRST: u32 = (1 << (BUS_NOTICE + 2)) - 1;
+    const HELD: &[u32; 256] = &{
+        let (mut held, mut sprites) = ([0; 256], 1_usize);
+        while sprites < held.len() {
+            held[sprites] = held[sprites & (sprites - 1)] | HELD_BY_FIRST << (2 * sprites.trailing_zeros());
+            sprites += 1;
+        }
+        held
+    };
+    HELD[usize::from(sprites)]
 }
 
 impl Vic {

@@ -1,10 +1,15 @@
 //! The main loop: one instruction after another, and between them whatever has become due.
 
+mod idle;
+#[cfg(test)]
+mod tests;
+
 use crate::bus::{Alarm, Bank};
 use crate::chips::POLL_DELAY;
 use crate::cpu::Status;
 use crate::cpu::opcodes::{self, NOP, Opcode};
 use crate::{C64, Crash, Stop, cpu, kernal};
+pub use idle::Lookout;
 
 /// The flag that a branch tests, by the two highest bits of its opcode, and the bit that says which value it wants.
 const BRANCH_FLAGS: [Status; 4] = [Status::NEGATIVE, Status::OVERFLOW, Status::CARRY, Status::ZERO];
@@ -12,33 +17,34 @@ const BRANCHES_IF_SET: u8 = 0x20;
 
 impl C64 {
     /// Asks `done` before every instruction.
-    pub(crate) fn run_to(&mut self, deadline: u64, done: impl FnMut(&Self) -> bool) -> Result<(), Stop> {
-        self.run_in_stretches(deadline, 0, done)
-    }
-
-    /// Much faster, for a condition that can only come true by something that calls for attention.
-    pub(crate) fn run_to_event(
-        &mut self,
-        deadline: u64,
-        done: impl FnMut(&Self) -> bool,
-    ) -> Result<(), Stop> {
-        self.run_in_stretches(deadline, deadline, done)
-    }
-
-    fn run_in_stretches(
-        &mut self,
-        deadline: u64,
-        until: u64,
-        mut done: impl FnMut(&Self) -> bool,
-    ) -> Result<(), Stop> {
-        let is_watched = self.profile.is_some() || self.cpu.memory.watches.has_breakpoints();
+    pub(crate) fn run_to(&mut self, deadline: u64, mut done: impl FnMut(&Self) -> bool) -> Result<(), Stop> {
+        let is_watched = self.is_watched();
         while !done(self) {
             if self.cpu.cycles >= deadline {
                 return Err(Stop::Limit);
             }
-            if is_watched { self.step_watched() } else { self.run_stretch(until) }?;
+            if is_watched { self.step_watched() } else { self.run_stretch(0) }?;
         }
         Ok(())
+    }
+
+    /// Much faster, for a condition that can only come true by something that calls for attention or ends a stretch.
+    pub(crate) fn run_to_event(&mut self, deadline: u64, done: impl Fn(&Self) -> bool) -> Result<(), Stop> {
+        if self.is_watched() {
+            return self.run_to(deadline, done);
+        }
+        while !done(self) {
+            match self.cpu.cycles {
+                now if now >= deadline => return Err(Stop::Limit),
+                now if now >= self.lookout.next_look => self.skip_waiting(deadline, &done)?,
+                _ => self.run_stretch(deadline.min(self.lookout.next_look))?,
+            }
+        }
+        Ok(())
+    }
+
+    fn is_watched(&self) -> bool {
+        self.profile.is_some() || self.cpu.memory.watches.has_breakpoints()
     }
 
     #[inline]
@@ -47,12 +53,13 @@ impl C64 {
         self.attend_if_due(code)
     }
 
-    /// Gives the last opcode.
+    /// Gives the last opcode. With `until` 0 it is the only one.
     #[inline]
     fn execute(&mut self, until: u64) -> Result<u8, Stop> {
         let address = self.cpu.registers.program_counter;
         if !self.cpu.memory.is_built_in(address) {
-            return Ok(self.cpu.run(until, &mut self.trace));
+            let trace = &mut self.trace;
+            return Ok(if until == 0 { self.cpu.walk(0, trace) } else { self.cpu.run(until, trace) });
         }
         self.cpu.memory.instruction = address;
         self.trace.record(&self.cpu.registers);
