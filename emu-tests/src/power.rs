@@ -14,6 +14,7 @@ const BOOT_SECONDS: u64 = 10;
 
 fn switched_on(video: Video, contents: Ram, roms: Option<Arc<Roms>>) -> Box<Cpu> {
     let mut cpu = Box::new(Cpu { registers: Registers::default(), memory: Bus::new(video, roms), cycles: 0 });
+    cpu.memory.switch_on();
     let beyond_port = &mut cpu.memory.ram[2..];
     match contents {
         Ram::Filled(byte) => beyond_port.fill(byte),

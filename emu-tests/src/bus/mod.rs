@@ -2,6 +2,7 @@
 
 mod access;
 mod banks;
+mod map;
 mod port;
 mod steady;
 mod traps;
@@ -18,6 +19,7 @@ use crate::vic::registers::VideoMemory;
 use crate::watches::{Access, Watches};
 use crate::{Roms, Video, glyphs, kernal};
 pub use banks::Bank;
+use map::{Map, Setting};
 use port::Port;
 pub use traps::Traps;
 
@@ -77,8 +79,10 @@ pub struct Bus {
 }
 
 impl Bus {
+    /// It needs [`switch_on`](Self::switch_on), once it is in its place: it is too large to be moved for nothing.
+    #[inline(always)]
     pub fn new(video: Video, roms: Option<Arc<Roms>>) -> Self {
-        let mut bus = Self {
+        Self {
             ram: [0; 0x1_0000],
             marks: [ANY_BYTE | UNWRITTEN; 0x1_0000],
             colours: [0; 1024],
@@ -95,11 +99,13 @@ impl Bus {
             write_banks: [Bank::Ram; 16],
             traps: Traps::default(),
             guards: Guards::default(),
-        };
-        (0..2).chain(Vic::watched_addresses()).for_each(|address| bus.marks[address] |= HOOKED);
-        KeyLog::VARIABLES.into_iter().for_each(|address| bus.marks[address] |= KEY_VARIABLE);
-        bus.write_port(0, 0);
-        bus
+        }
+    }
+
+    pub fn switch_on(&mut self) {
+        (0..2).chain(Vic::watched_addresses()).for_each(|address| self.marks[address] |= HOOKED);
+        KeyLog::VARIABLES.into_iter().for_each(|address| self.marks[address] |= KEY_VARIABLE);
+        self.write_port(0, 0);
     }
 
     fn write_port(&mut self, address: u16, value: u8) {
@@ -127,27 +133,17 @@ impl Bus {
         self.cartridge.as_ref().map_or(Mode::Off, Cartridge::mode)
     }
 
-    /// Works out the banks and their traps. Called whenever the port, the cartridge or a guard has changed.
+    /// Sets the banks and their traps. Called whenever the port, the cartridge or a guard has changed.
     pub fn map(&mut self) {
-        let mode = self.cartridge_mode();
         let [_, port] = self.port.values();
-        self.banks = banks::banks(port, mode);
-        let in_ram = KEY_VARIABLE | ROM_COPY | WATCHED | (u8::from(self.guards.unwritten_reads) * UNWRITTEN);
-        let read_traps = self.banks.map(|bank| if bank == Bank::Ram { in_ram } else { ANY_BYTE });
-        let is_drawing = self.chips.vic.is_drawing_picture();
-        let takes_writes = self.cartridge.as_ref().is_some_and(Cartridge::is_ultimax_for_writes);
-        self.write_banks = match mode {
-            _ if takes_writes => {
-                let ultimax = banks::banks(port, Mode::Ultimax);
-                std::array::from_fn(|block| if block < 8 { self.banks[block] } else { ultimax[block] })
-            }
-            Mode::Ultimax => self.banks,
-            // A write to a ROM reaches the RAM under it.
-            _ => self.banks.map(|bank| if bank == Bank::Chips { bank } else { Bank::Ram }),
-        };
-        let is_plain = |bank: Bank| bank == Bank::Ram && !is_drawing;
-        let write_traps = self.write_banks.map(|bank| if is_plain(bank) { !ANY_BYTE } else { ANY_BYTE });
-        self.traps = Traps::new(read_traps, write_traps);
+        let map = Map::of(Setting {
+            port,
+            cartridge: self.cartridge_mode(),
+            is_ultimax_for_writes: self.cartridge.as_ref().is_some_and(Cartridge::is_ultimax_for_writes),
+            guards_unwritten: self.guards.unwritten_reads,
+            is_drawing: self.chips.vic.is_drawing_picture(),
+        });
+        (self.banks, self.write_banks, self.traps) = (map.reads, map.writes, map.traps);
     }
 
     #[inline(always)]

@@ -6,7 +6,6 @@ use super::{Cpu, Notice, Pins, Processor};
 use crate::trace::Trace;
 
 /// The account of one turn of a loop.
-#[derive(Default)]
 pub struct Turn {
     /// For each of the processor's cycles, whether it is a write.
     is_write: Vec<bool>,
@@ -16,6 +15,14 @@ pub struct Turn {
 }
 
 impl Turn {
+    pub fn new(steps: usize) -> Self {
+        Self {
+            is_write: Vec::with_capacity(steps * 8),
+            changes: Vec::with_capacity(steps),
+            has_effects: false,
+        }
+    }
+
     pub fn cycles(&self) -> u64 {
         self.is_write.len() as u64
     }

@@ -4,6 +4,7 @@
 //! and depends on nothing that changes by itself, the same will happen until the next event. Only the VIC-II then
 //! has to be run, for the cycles that it takes.
 
+use crate::chips::Chips;
 use crate::cpu::Turn;
 use crate::{C64, Stop, kernal};
 
@@ -23,20 +24,27 @@ pub struct Lookout {
     pub skipped_cycles: u64,
 }
 
+/// The processor gets at least this many cycles before `horizon`.
+fn sure_cycles(chips: &Chips, horizon: u64) -> u64 {
+    let before_stall = horizon.min(chips.vic.next_stall).saturating_sub(chips.now + 1);
+    before_stall.max(horizon.saturating_sub(chips.now + BAD_LINES_AT_ENDS) / 2)
+}
+
 impl C64 {
     /// Runs for a while, or not at all. `done` is asked between the instructions that are run.
     #[inline(never)]
     pub(super) fn skip_waiting(&mut self, until: u64, done: &dyn Fn(&Self) -> bool) -> Result<(), Stop> {
         let horizon = until.min(self.cpu.memory.chips.next_event);
-        let mut patience = (self.lookout.patience * 3 / 2).clamp(FIRST_PATIENCE, MOST_PATIENCE);
         if self.cpu.cycles + 2 * BAD_LINES_AT_ENDS < horizon
             && let Some(steps) = self.trace.steps_in_loop(&self.cpu.registers, LONGEST_TURN)
             && let Some(turn) = self.observe_turn(steps, horizon, done)?
         {
             self.skip_turns(&turn, steps, horizon);
-            patience = FIRST_PATIENCE;
+            (self.lookout.patience, self.lookout.next_look) = (0, horizon);
+        } else {
+            let patience = (self.lookout.patience * 3 / 2).clamp(FIRST_PATIENCE, MOST_PATIENCE);
+            (self.lookout.patience, self.lookout.next_look) = (patience, self.cpu.cycles + patience);
         }
-        (self.lookout.patience, self.lookout.next_look) = (patience, self.cpu.cycles + patience);
         Ok(())
     }
 
@@ -47,7 +55,7 @@ impl C64 {
         horizon: u64,
         done: &dyn Fn(&Self) -> bool,
     ) -> Result<Option<Turn>, Stop> {
-        let (registers, start, mut turn) = (self.cpu.registers, self.cpu_cycles(), Turn::default());
+        let (registers, start, mut turn) = (self.cpu.registers, self.cpu_cycles(), Turn::new(steps));
         for _ in 0..steps {
             let address = self.cpu.registers.program_counter;
             let code = if !self.cpu.memory.is_built_in(address) {
@@ -76,8 +84,7 @@ impl C64 {
         let (chips, memory) = self.cpu.memory.chips_and_memory();
         let horizon = horizon.min(chips.next_event);
         let mut skipped = 0;
-        while let fitting @ 2.. = horizon.saturating_sub(chips.now + BAD_LINES_AT_ENDS) / (2 * turn.cycles())
-        {
+        while let fitting @ 2.. = sure_cycles(chips, horizon) / turn.cycles() {
             let turns = fitting - 1;
             chips.spend_with_writes(turns * turn.cycles(), |cycle| turn.writes_in(cycle), &memory);
             skipped += turns;

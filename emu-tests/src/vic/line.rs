@@ -1,5 +1,7 @@
 //! A whole raster line in one step, which is how the chip passes every line that the program leaves alone.
 
+use std::ops::Range;
+
 use super::overlay::Hits;
 use super::registers::*;
 use super::sprites::Sprites;
@@ -88,28 +90,36 @@ impl Vic {
         let first_of_this_line = self.video.slot(1);
         // What the others would fetch is replaced before it can show.
         let involved = self.sprites.fetching | self.overlay.armed | due;
-        let matters = |slot: &u8| involved >> (slot / 2) & 1 != 0;
         self.load_shifter(first_of_this_line - 1);
-        for slot in (first_of_this_line..SPRITE_SLOTS).filter(matters) {
-            // Only a sprite that was switched on too late can lack the bus, and that line is never passed here.
-            self.sprites.fetch(slot, true, &self.registers, memory);
-            self.load_shifter(slot);
-        }
+        self.pass_slots(first_of_this_line..SPRITE_SLOTS, involved, memory);
         self.collide(memory);
         self.sprites.advance_rows();
         self.sprites.start_fetching(due);
         self.sprites.toggle_tall(&self.registers);
         self.sprites.start_showing(due);
         self.overlay.armed = self.sprites.shown;
-        for slot in (0..first_of_this_line).filter(matters) {
-            self.sprites.fetch(slot, true, &self.registers, memory);
-            if slot + 1 < first_of_this_line {
-                self.load_shifter(slot);
-            }
-        }
+        self.pass_slots(0..first_of_this_line, involved, memory);
         let steps_so_far = u32::from(first_of_this_line + BUS_NOTICE);
         let stalls = super::stalls::for_sprites(self.sprites.fetching) << (32 - steps_so_far);
         self.cycles_stalled = (stalls.leading_ones() as u8).min(BUS_NOTICE + 1);
+    }
+
+    /// Only a sprite that was switched on too late can lack the bus, and that line is never passed here.
+    #[inline(always)]
+    fn pass_slots(&mut self, slots: Range<u8>, sprites: u8, memory: &VideoMemory) {
+        for number in each(sprites) {
+            let second = 2 * number as u8 + 1;
+            let own = slots.start.max(second - 1)..slots.end.min(second + 1);
+            if own.len() == 2 && self.sprites.fetching >> number & 1 != 0 {
+                self.sprites.fetch_row(number, &self.registers, memory);
+            } else {
+                own.for_each(|slot| _ = self.sprites.fetch(slot, true, &self.registers, memory));
+            }
+            // A row that is complete only in the line's last cycle is loaded in the next line.
+            if slots.contains(&second) && second + 1 != self.video.slot(1) {
+                self.load_shifter(second);
+            }
+        }
     }
 
     fn collide(&mut self, memory: &VideoMemory) {

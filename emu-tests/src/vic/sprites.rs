@@ -38,8 +38,15 @@ impl Sprites {
         if registers.0[SPRITES_ON] == 0 {
             return 0;
         }
-        let is_at_line = |number: usize| u8::from(registers.sprite_y(number) == line as u8);
-        (0..8).fold(0, |due, number| due | is_at_line(number) << number) & registers.0[SPRITES_ON]
+        // All eight at once: each sprite's X and Y make 16 bits, of which the ninth stays set if Y differs by 0.
+        const EACH: u64 = 0x0001_0001_0001_0001;
+        const GATHERING: u64 = 1 << 48 | 1 << 33 | 1 << 18 | 1 << 3;
+        let [first, last] = [0, 1].map(|half| {
+            let positions = u64::from_le_bytes(registers.0.as_chunks().0[half]);
+            let differences = (positions >> 8 & (EACH * 0xFF)) ^ (EACH * u64::from(line as u8));
+            ((EACH << 8) - differences) >> 8 & EACH
+        });
+        ((first | last << 4).wrapping_mul(GATHERING) >> 48) as u8 & registers.0[SPRITES_ON]
     }
 
     /// Those that end when the rows next advance. `has_fetched` says that this line's row is in.
@@ -86,7 +93,7 @@ impl Sprites {
     }
 
     /// Does the two fetches of a slot, and gives the first. The second needs the processor off the bus.
-    #[inline(always)]
+    #[inline]
     pub fn fetch(&mut self, slot: u8, has_bus: bool, registers: &Registers, memory: &VideoMemory) -> u8 {
         let number = usize::from(slot / 2 % 8);
         let is_fetching = self.fetching >> number & 1 != 0;
@@ -108,6 +115,17 @@ impl Sprites {
         let second = is_fetching.then(|| next_byte(counters)).filter(|_| has_bus).unwrap_or(0xFF);
         counters.row = (counters.row << 8 | u32::from(second)) & 0xFF_FFFF;
         first
+    }
+
+    /// Does both slots of a sprite that is being fetched, and has the bus.
+    #[inline]
+    pub fn fetch_row(&mut self, number: usize, registers: &Registers, memory: &VideoMemory) {
+        let counters = &mut self.counters[number];
+        counters.pointer = registers.fetch(memory, registers.screen() + POINTERS_IN_SCREEN + number);
+        let bytes = &registers.bytes_from(memory, usize::from(counters.pointer) * 64)[..OFFSETS.into()];
+        let byte = |place: u8| bytes[usize::from((counters.next_byte + place) % OFFSETS)];
+        counters.row = u32::from_be_bytes([0, byte(0), byte(1), byte(2)]);
+        counters.next_byte = (counters.next_byte + BYTES_PER_ROW) % OFFSETS;
     }
 
     /// The processor has read or written a register in this slot. The sprite takes that byte for its own.
