@@ -142,6 +142,24 @@ impl C64 {
         self.run_to(self.deadline(cycles), done)
     }
 
+    /// Runs until the instruction at this address is the next, but for `cycles` at most. It is much faster than
+    /// [`run_until`](Self::run_until).
+    pub fn run_until_at(&mut self, address: u16, cycles: u64) -> Result<(), Stop> {
+        self.run_to_goal(address, cycles, |c64| c64.cpu.registers.program_counter == address)
+    }
+
+    /// `done` can only come true at that address.
+    fn run_to_goal(&mut self, address: u16, cycles: u64, done: impl Fn(&Self) -> bool) -> Result<(), Stop> {
+        // The mark stops the fast path there.
+        let new_mark = WATCHED & !self.cpu.memory.marks[usize::from(address)];
+        self.cpu.memory.marks[usize::from(address)] |= new_mark;
+        self.cpu.memory.goal = address;
+        let outcome = self.run_to_event(self.deadline(cycles), done);
+        self.cpu.memory.goal = kernal::AFTER_SYS;
+        self.cpu.memory.marks[usize::from(address)] &= !new_mark;
+        outcome
+    }
+
     /// Calls a subroutine with interrupts off, and gives the processor's cycles through the `RTS`.
     ///
     /// `registers` holds A, X, Y and the flags, of which decimal mode is left clear. Afterwards they hold what
@@ -152,12 +170,7 @@ impl C64 {
         self.set_registers(Registers { a, x, y, flags, pc: address, ..caller });
         stack::push_word(&mut self.cpu, kernal::AFTER_SYS - 1);
         self.caller_stack = Some(caller.sp);
-        // The mark stops the fast path there, also if RAM is switched in.
-        let end = usize::from(kernal::AFTER_SYS);
-        let new_mark = WATCHED & !self.cpu.memory.marks[end];
-        self.cpu.memory.marks[end] |= new_mark;
-        let outcome = self.run_to_event(self.deadline(cycles), Self::call_has_returned);
-        self.cpu.memory.marks[end] &= !new_mark;
+        let outcome = self.run_to_goal(kernal::AFTER_SYS, cycles, Self::call_has_returned);
         self.caller_stack = None;
         outcome?;
         self.cpu.registers.program_counter = caller.pc;

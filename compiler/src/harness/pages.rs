@@ -30,7 +30,9 @@ impl Hints {
     }
 
     pub fn has_more_lines(&self, c64: &C64) -> bool {
-        unframed(c64).0.iter().any(|row| self.more.iter().any(|hint| row.starts_with(hint)))
+        let starts_with_a_hint = |row: &str| self.more.iter().any(|hint| row.trim_start().starts_with(hint));
+        unframed(c64).0.iter().any(|row| starts_with_a_hint(row))
+            || starts_with_a_hint(&c64.screen_text()[LAST_ROW])
     }
 }
 

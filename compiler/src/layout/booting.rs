@@ -68,11 +68,14 @@ fn run_to_start(c64: &mut C64, image: &Image) -> Result<(), String> {
     let start = image.address(START).ok_or("the game has no `start`")?;
     let linked = &image.prg()[2..];
     let first_bytes = &linked[usize::from(start - PROGRAM)..][..TELLING_BYTES];
-    let has_arrived =
-        |c64: &C64| c64.registers().pc == start && c64.ram()[start.into()..].starts_with(first_bytes);
-    let limit = LONGEST_BOOT_SECONDS * c64.video().cycles_per_second();
-    c64.run_until(limit, has_arrived)
-        .map_err(|stop| format!("the game does not come to its start: {stop}"))?;
+    let end = c64.cycles() + LONGEST_BOOT_SECONDS * c64.video().cycles_per_second();
+    let astray = |stop| format!("the game does not come to its start: {stop}");
+    while c64.registers().pc != start || !c64.ram()[start.into()..].starts_with(first_bytes) {
+        let left = end.saturating_sub(c64.cycles());
+        c64.run_until(left, |c64| c64.registers().pc != start)
+            .and_then(|()| c64.run_until_at(start, left))
+            .map_err(astray)?;
+    }
     match linked.iter().zip(&c64.ram()[PROGRAM.into()..]).position(|(linked, actual)| linked != actual) {
         Some(offset) => {
             Err(format!("the byte at ${:04X} is not the one that was linked", usize::from(PROGRAM) + offset))

@@ -71,6 +71,8 @@ pub struct Bus {
     pub alarm: Option<Alarm>,
     /// The address of the instruction that is being executed.
     pub instruction: u16,
+    /// The address at which the run that is under way is to end.
+    pub goal: u16,
     pub traps: Traps,
     port: Port,
     banks: [Bank; 16],
@@ -93,6 +95,7 @@ impl Bus {
             watches: Watches::default(),
             window: None,
             alarm: None,
+            goal: kernal::AFTER_SYS,
             instruction: 0,
             port: Port::default(),
             banks: [Bank::Ram; 16],
@@ -160,7 +163,7 @@ impl Bus {
     /// Whether the main loop must have a look before the instruction at this address.
     #[inline(always)]
     pub fn ends_stretch(&self, address: u16) -> bool {
-        self.is_built_in(address) || address == kernal::AFTER_SYS
+        self.is_built_in(address) || address == self.goal
     }
 
     pub fn raise(&mut self, alarm: Alarm) {

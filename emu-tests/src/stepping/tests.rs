@@ -97,6 +97,22 @@ fn random_code_runs_as_it_does_one_instruction_at_a_time() {
 }
 
 #[test]
+fn a_run_to_an_address_ends_where_one_that_asks_each_instruction_does() {
+    for seed in 0..20 {
+        let mut fast = busy_machine(&mut Rng::with_seed(seed));
+        // dex / bne -3 / iny / nop / jmp START
+        poke_all(&mut fast, START, &[0xCA, 0xD0, 0xFD, 0xC8, 0xEA, 0x4C, 0x00, 0x40]);
+        jump(&mut fast, START, 0);
+        let mut exact = fast.clone();
+        for goal in [START + 4, HANDLER + 3, START + 3, HANDLER, START + 1] {
+            assert_eq!(fast.run_until_at(goal, 50_000), Ok(()));
+            assert_eq!(exact.run_until(50_000, |c64| c64.registers().pc == goal), Ok(()));
+            assert_alike(&fast, &exact, &format!("seed {seed}, goal {goal:04X}"));
+        }
+    }
+}
+
+#[test]
 fn a_call_in_the_stack_that_pushes_over_itself_is_executed_once() {
     for stack_pointer in 0x7F..=0x83 {
         let mut fast = C64::new(Video::Pal, Ram::Filled(0xEA));
