@@ -10,7 +10,6 @@
     bne @test
 @pad:
     sta line,x
-    sta line_inks,x         ; any colour will do for a space
     inx
 @test:
     cpx line_length
@@ -49,8 +48,11 @@
 @copy:
     lda line,y
     sta (screen_row),y
+    cmp #' '                ; padding has no ink
+    beq @next
     lda line_inks,y
     sta (colour_row),y
+@next:
     dey
     bpl @copy
 @done:

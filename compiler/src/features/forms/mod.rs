@@ -125,6 +125,7 @@ fn line_length(call: &DriverCall) -> Driven<usize> {
 fn print_to(call: &mut DriverCall) -> Driven {
     let (length, stop) = (line_length(call)?, call.arguments[0] as usize);
     for column in length..stop {
+        // The colour of a space is never seen, but the host's line has one for each glyph.
         for label in ["line", "line_inks"] {
             call.rules.memory.write_byte(call.address(label)? + column as u16, b' ');
         }
