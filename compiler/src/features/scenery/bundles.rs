@@ -9,6 +9,7 @@ use super::memory::{BITMAP, GALLERY};
 use crate::features::bench::screen::COLOUR_RAM;
 use crate::features::parts::{PartNumber, Parts, Plan, RESIDENT, Tie, Unit, segment};
 use crate::layout::packing::{Effort, pack};
+use crate::pack::Layout;
 
 /// For the processor's port.
 const WITH_THE_CHIPS: u8 = 0x35;
@@ -32,30 +33,39 @@ pub struct Bundle {
 }
 
 impl Bundle {
-    fn of(name: String, pieces: Vec<(Expr, Vec<u8>)>, port_for: impl Fn(&Expr) -> u8 + Sync) -> Self {
+    fn of(
+        name: String,
+        layout: Layout,
+        pieces: Vec<(Expr, Vec<u8>)>,
+        port_for: impl Fn(&Expr) -> u8 + Sync,
+    ) -> Self {
         let piece = |(address, bytes): (Expr, Vec<u8>)| Piece {
             port: port_for(&address),
             address,
-            packed: pack(&bytes, Effort::Quick).bytes,
+            packed: match layout {
+                // It has the room, and copying is five times as fast.
+                Layout::Cartridge => [&(bytes.len() as u16).to_le_bytes(), &bytes[..]].concat(),
+                _ => pack(&bytes, Effort::Quick).bytes,
+            },
             follows_at_once: false,
             part: RESIDENT,
         };
         Self { name, pieces: pieces.into_par_iter().map(piece).collect() }
     }
 
-    pub fn of_a_wardrobe(name: String, pieces: Vec<(Expr, Vec<u8>)>) -> Self {
+    pub fn of_a_wardrobe(name: String, layout: Layout, pieces: Vec<(Expr, Vec<u8>)>) -> Self {
         let is_hidden = |address: &Expr| GALLERY.iter().any(|stretch| *address == stretch.start.into());
-        Self::of(name, pieces, |address| if is_hidden(address) { ONLY_RAM } else { WITH_THE_CHIPS })
+        Self::of(name, layout, pieces, |address| if is_hidden(address) { ONLY_RAM } else { WITH_THE_CHIPS })
     }
 
     /// What covers the font and the screen comes last and all at once, since a load shows a notice there.
-    pub fn of_a_picture(name: String, bitmap: &Bitmap) -> Self {
+    pub fn of_a_picture(name: String, layout: Layout, bitmap: &Bitmap) -> Self {
         let (stage, font) = bitmap.pixels.split_at(usize::from(FONT) - BITMAP);
         let stage = stage.chunks(PIECE_BYTES).zip((BITMAP..).step_by(PIECE_BYTES));
         let last = [(font, FONT), (&bitmap.screen, SCREEN), (&bitmap.colours, COLOUR_RAM)];
         let pieces = stage.chain(last.map(|(bytes, address)| (bytes, address.into())));
         let pieces = pieces.map(|(bytes, address)| (address.into(), bytes.to_vec())).collect();
-        let mut bundle = Self::of(name, pieces, |_| WITH_THE_CHIPS);
+        let mut bundle = Self::of(name, layout, pieces, |_| WITH_THE_CHIPS);
         bundle.pieces.iter_mut().rev().take(last.len() - 1).for_each(|piece| piece.follows_at_once = true);
         bundle
     }

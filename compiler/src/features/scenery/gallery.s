@@ -14,8 +14,53 @@ foe_cells:      .res 1          ; across
 ; In: unpack_from, unpack_to, and A = the processor's port meanwhile.
 .proc art_unpack ; cold
     sta PROCESSOR_PORT
+.if ::IS_ON_CARTRIDGE
+    jsr art_copy
+.else
     jsr unpack
+.endif
     jmp chips_show
+.endproc
+
+; In: unpack_to, and unpack_from = a length and so many bytes.
+.proc art_copy
+    ldy #1
+    lda (unpack_from),y
+    tax
+    dey
+    lda (unpack_from),y
+    pha
+    clc
+    lda unpack_from
+    adc #2
+    sta unpack_from
+    bcc @pages
+    inc unpack_from + 1
+@pages:
+    dex
+    bmi @rest
+@page:
+.repeat 2, i
+    lda (unpack_from),y
+    sta (unpack_to),y
+    iny
+.endrepeat
+    bne @page
+    inc unpack_from + 1
+    inc unpack_to + 1
+    bne @pages
+@rest:
+    pla
+    tax
+    beq @done
+@byte:
+    lda (unpack_from),y
+    sta (unpack_to),y
+    iny
+    dex
+    bne @byte
+@done:
+    rts
 .endproc
 
 ; Keeps X, Y and the carry.

@@ -156,7 +156,7 @@ impl Scenery {
             },
         ))?;
         let Tailor { tiler, wardrobes, .. } = tailor;
-        let room = Room::of(&wardrobes);
+        let (room, layout) = (Room::of(&wardrobes), context.catalogue.layout);
         let mut bundles = Vec::new();
         for (number, wardrobe) in wardrobes.iter().enumerate() {
             let wearers = world.atlas.charts.iter_mut().zip(&worn).filter(|(_, place)| **place == number);
@@ -164,14 +164,17 @@ impl Scenery {
                 chart.shape_numbers = wardrobe.numbers(room);
                 format!("`{}`", chart.id)
             }));
-            bundles
-                .push(Bundle::of_a_wardrobe(format!("the art of {}", ids.join(", ")), wardrobe.pieces(room)));
+            bundles.push(Bundle::of_a_wardrobe(
+                format!("the art of {}", ids.join(", ")),
+                layout,
+                wardrobe.pieces(room),
+            ));
         }
         let pictures = gather(showings.pictures.iter().map(|drawing| {
             bitmap::encode(&drawing.frames[0], drawing.fit).map_err(|fault| drawing.blame(&fault))
         }))?;
         for (drawing, bitmap) in showings.pictures.iter().zip(&pictures) {
-            bundles.push(Bundle::of_a_picture(format!("the picture `{}`", drawing.name), bitmap));
+            bundles.push(Bundle::of_a_picture(format!("the picture `{}`", drawing.name), layout, bitmap));
         }
 
         let firsts = (0..stagings.len()).map(|troop| stagings[..troop].iter().map(Vec::len).sum::<usize>());
@@ -222,7 +225,7 @@ impl Scenery {
                 .collect(),
             figures: picture::figures_of(&context.studio),
             has_battles: battles.is_some(),
-            is_on_a_disk: context.catalogue.layout == Layout::Disk,
+            is_on_a_disk: layout == Layout::Disk,
             constants: [given, frame_glyphs(&world.atlas.charts[0].item, context)?].concat(),
             tables,
         })

@@ -171,7 +171,9 @@ fn a_portrait_stays_until_its_scenario_ends_and_a_picture_gives_the_font_back() 
         |_, _| PURPLE,
     );
     let trial = trial.with("picture", r#"{"Id": "flag", "File": "flag.png"}"#);
-    let built = trial.with_png("flag.png", [320, 200], |x, y| [RED, YELLOW][(x / 2 + y) % 2]).built();
+    let trial = trial.with_png("flag.png", [320, 200], |x, y| [RED, YELLOW][(x / 2 + y) % 2]);
+    trial.clone().edited("manifest.json", "extended", "cartridge").built().verified();
+    let built = trial.built();
     built.verified();
     let mut c64 = playing(&built, Video::Ntsc, "");
     assert_eq!(count(&rows(&c64), YELLOW), 160 * 200);
