@@ -57,6 +57,37 @@ enum Flow {
     Return(i64),
 }
 
+/// What an offset is counted from.
+#[derive(Clone, Copy)]
+enum Labels<'a> {
+    OfAVariable(&'a [u16]),
+    Pointer(u16),
+}
+
+impl Labels<'_> {
+    #[inline]
+    fn first(self) -> u16 {
+        match self {
+            Self::OfAVariable(labels) => labels[0],
+            Self::Pointer(address) => address,
+        }
+    }
+
+    #[inline]
+    fn spot(self, offset: u16, range: Range) -> Spot {
+        match self {
+            Self::OfAVariable(labels) => Spot::new(labels, offset, range),
+            Self::Pointer(address) => Spot::new(&[address], offset, range),
+        }
+    }
+}
+
+/// Most numbers are, and those need no [`Spot`].
+#[inline]
+fn is_a_plain_byte(range: Range) -> bool {
+    range.low >= 0 && range.high <= u8::MAX.into()
+}
+
 #[derive(Clone, Copy)]
 struct Frame {
     function: FunctionId,
@@ -315,6 +346,11 @@ impl<'a> Interpreter<'a> {
                 let range = self.program().functions[function].locals[*local].range;
                 *self.local_mut(*local) = self.within(value, range)?;
             }
+            Place::Memory { address, range } if is_a_plain_byte(*range) => {
+                let (labels, offset) = self.locate(host, address)?;
+                let value = self.within(value, *range)?;
+                self.memory.write_byte(labels.first().wrapping_add(offset), value as u8);
+            }
             Place::Memory { address, range } => {
                 let spot = self.spot(host, address, *range)?;
                 let value = self.within(value, *range)?;
@@ -329,7 +365,13 @@ impl<'a> Interpreter<'a> {
             Place::Local(local) => return Ok(*self.local_mut(*local)),
             Place::Memory { address, range } => (address, *range),
         };
-        let spot = self.spot(host, address, range)?;
+        let (labels, offset) = self.locate(host, address)?;
+        if is_a_plain_byte(range)
+            && let Some(byte) = self.memory.byte(labels.first().wrapping_add(offset))
+        {
+            return self.within(byte.into(), range);
+        }
+        let spot = labels.spot(offset, range);
         self.within(self.memory.get(spot).ok_or_else(|| self.unwritten(spot))?, range)
     }
 
@@ -342,13 +384,16 @@ impl<'a> Interpreter<'a> {
 
     #[inline(always)]
     fn spot<H: Host>(&mut self, host: &mut H, address: &Address, range: Range) -> Outcome<Spot, H::Error> {
-        let pointer;
+        self.locate(host, address).map(|(labels, offset)| labels.spot(offset, range))
+    }
+
+    #[inline(always)]
+    fn locate<H: Host>(&mut self, host: &mut H, address: &Address) -> Outcome<(Labels<'a>, u16), H::Error> {
         let labels = match &address.base {
-            Base::Variable(variable) => self.labels(*variable)?,
+            Base::Variable(variable) => Labels::OfAVariable(self.labels(*variable)?),
             Base::Pointer(value) => {
                 let value = self.value(host, value)?;
-                pointer = [self.within(value, Range::new(0, u16::MAX.into()))? as u16];
-                &pointer
+                Labels::Pointer(self.within(value, Range::new(0, u16::MAX.into()))? as u16)
             }
         };
         let mut offset = address.offset;
@@ -356,7 +401,7 @@ impl<'a> Interpreter<'a> {
             let value = self.value(host, &index.value)?;
             offset += self.within(value, index.range)? * index.stride;
         }
-        Ok(Spot::new(labels, offset as u16, range))
+        Ok((labels, offset as u16))
     }
 
     fn labels<E>(&self, variable: VariableId) -> Outcome<&'a [u16], E> {

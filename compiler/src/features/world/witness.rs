@@ -130,7 +130,11 @@ fn is_on_the_map(prompt: &Prompt) -> bool {
 
 impl Witness for Wanderer<'_> {
     fn start_game(&mut self, number: usize) {
-        let is_own = |visit: &usize| self.has_taken_over || visit % FIRST_GAMES == number;
+        // A game has neighbouring events, so that it loads few maps. Battles take long, so they are dealt out singly.
+        let on_maps = self.visits.len() - self.world.neighbours.troops;
+        let game_for =
+            |visit: usize| if visit < on_maps { visit * FIRST_GAMES / on_maps } else { visit % FIRST_GAMES };
+        let is_own = |visit: &usize| self.has_taken_over || game_for(*visit) == number;
         self.plan = self.visits_left().rev().filter(is_own).collect();
         self.keys_left = if self.has_taken_over { 0 } else { KEYS_AT_THE_START };
         (self.goal, self.turn) = (None, None);

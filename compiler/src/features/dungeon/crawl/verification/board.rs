@@ -55,6 +55,7 @@ impl<'a> Terrain<'a> {
     }
 
     /// `None` if the cell at this offset has a number that is no tile's.
+    #[inline]
     pub fn tile(&self, memory: &[u8], offset: usize) -> Option<Tile> {
         let byte = |layer: u16| memory[usize::from(layer) + offset];
         let bits = usize::from(byte(self.address) & TILE_BITS);
@@ -117,21 +118,20 @@ impl Board {
     pub fn of(crawl: &Crawl, state: State, ram: &[u8]) -> Result<Self, String> {
         let terrain = Terrain::of(&crawl.tiles, state);
         let occupants = &ram[state.variable("map").field("occupants").address().into()..][..MAP_CELLS];
-        let cell = |(offset, occupant): (usize, &u8)| {
-            let sight = ram[usize::from(terrain.address) + offset];
-            Some(Cell {
-                tile: terrain.tile(ram, offset)?,
+        let mut cells = Vec::with_capacity(MAP_CELLS);
+        for (offset, (occupant, sight)) in occupants.iter().zip(&ram[terrain.address.into()..]).enumerate() {
+            cells.push(Cell {
+                tile: terrain.tile(ram, offset).ok_or("each cell is a tile")?,
                 is_seen: sight & SEEN != 0,
                 is_visible: sight & VISIBLE != 0,
                 occupant: usize::from(*occupant).checked_sub(1),
-            })
-        };
-        let cells = occupants.iter().enumerate().map(cell).collect::<Option<_>>();
+            });
+        }
         let count = crawl.cast() + state.variable("creatures").field("monsters").get() as usize;
         let creatures = Vec::from_iter((0..count).map(|who| Creature::of(crawl, state, who)));
         Ok(Self {
             depth: state.get("depth") as usize,
-            cells: cells.ok_or("each cell is a tile")?,
+            cells,
             hero: creatures[HERO].place.ok_or("the hero is on the map")?,
             creatures,
         })

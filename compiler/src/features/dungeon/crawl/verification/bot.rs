@@ -120,7 +120,11 @@ fn first_step(crawl: &Crawl, board: &Board) -> Option<usize> {
         if matches!(cell.tile, Tile::Stairs(_)) {
             to_stairs = to_stairs.or(Some(first));
         }
-        frontier.extend(DIRECTIONS.map(|direction| (first, beside(place, direction))));
+        for next in DIRECTIONS.map(|direction| beside(place, direction)) {
+            if !is_reached[offset_of(next)] {
+                frontier.push_back((first, next));
+            }
+        }
     }
     to_stairs.filter(|_| !board.is_on_stairs())
 }

@@ -1,6 +1,6 @@
 //! What the manual says of a crawl, checked against the machine's own state.
 
-use super::board::{Board, Creature, DIRECTIONS, HERO, Place, beside, places};
+use super::board::{Board, Creature, DIRECTIONS, HERO, Place, beside, offset_of, places};
 use super::bot::{BAG, NEXT_SKILL, SHEET, SKILL, WAIT};
 use super::sight;
 use crate::features::bench::Prompt;
@@ -143,8 +143,9 @@ impl Move {
         let is_wall = !before[aim].tile.is_open();
         let stands = if is_wall || before.monster_at(aim).is_some() { before.hero } else { aim };
         require(now.hero == stands, "the hero moves, unless a monster or a solid tile is there")?;
-        for (place, (then, cell)) in places().zip(before.cells.iter().zip(&now.cells)) {
-            let left = if place == stands { then.tile.remains() } else { then.tile };
+        let trodden = offset_of(stands);
+        for (offset, (then, cell)) in before.cells.iter().zip(&now.cells).enumerate() {
+            let left = if offset == trodden { then.tile.remains() } else { then.tile };
             require(cell.tile == left, "the first step on a tile takes its item and its scene")?;
             require(cell.is_seen == (then.is_seen || cell.is_visible), "what was seen is remembered")?;
         }
