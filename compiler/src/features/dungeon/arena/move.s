@@ -1,28 +1,34 @@
 ; The body of `creature_move` in map.rules.
 
 .segment "ZEROPAGE"
-mover:      .res 1
-new_place:  .res 1
+put_aside:  .res 1
 
 .segment "RULES"
 
 ; In: X = a creature, Y = a cell of the rows that terrain_row selects.  Keeps X.
 .proc creature_move
-    stx mover
-    sty new_place
-    ldy creature_y,x
-    lda map_rows_low,y
+    lda terrain_row
+    clc
+    adc #<terrain_to_screen
     sta screen_row
     sta colour_row
-    lda map_rows_high,y
+    lda terrain_row+1
+    adc #>terrain_to_screen     ; sets carry, as the terrain lies above the screen
     sta screen_row+1
-    eor #>(SCREEN ^ COLOUR_RAM)
+    adc #>SCREEN_TO_COLOURS - 1
     sta colour_row+1
+    lda (terrain_row),y
+    ora #BLOCKED
+    sta (terrain_row),y
+    lda creature_glyph,x
+    sta (screen_row),y
+    lda creature_colour,x
+    sta (colour_row),y
+    sty put_aside
     lda creature_x,x
-    clc
-    adc #LEVEL
+    adc #LEVEL                  ; carry is clear
     tay
-    lda new_place
+    lda put_aside
     cmp #LEVEL
     bcs @not_up
     dec creature_y,x
@@ -38,22 +44,12 @@ new_place:  .res 1
     lda (terrain_row),y
     and #BLOCKED - 1
     sta (terrain_row),y
+    stx put_aside
     tax
     lda tile_glyph,x
     sta (screen_row),y
     lda tile_colour,x
     sta (colour_row),y
-    ldy new_place
-    lda (terrain_row),y
-    ora #BLOCKED
-    sta (terrain_row),y
-    ldx mover
-    lda creature_character,x
-    tax
-    lda character_glyph,x
-    sta (screen_row),y
-    lda character_colour,x
-    sta (colour_row),y
-    ldx mover
+    ldx put_aside
     rts
 .endproc

@@ -7,6 +7,8 @@ use super::Game;
 use crate::features::menu::lines::COLUMNS;
 use crate::features::{Constant, constants};
 
+const ADDRESSES: usize = 0x1_0000;
+
 impl Game {
     pub(super) fn counts(&self) -> Vec<Constant> {
         let floor = &self.floor;
@@ -44,7 +46,7 @@ impl Game {
         let (left, top) = self.map_corner();
         let corner = usize::from(SCREEN) + top * COLUMNS + left;
         source
-            .split_table("map_rows", (0..rows).map(|middle| corner + middle * COLUMNS - COLUMNS))
+            .constant("terrain_to_screen", at(corner + ADDRESSES) - at("terrain"))
             .split_table("terrain_rows", (0..rows).map(|middle| at("terrain") + middle * COLUMNS - COLUMNS));
     }
 

@@ -7,14 +7,15 @@ use pretty_assertions::assert_eq;
 use rpg64_emu::{C64, Key, Ram, Video};
 use rpg64_runtime::memory::SCREEN;
 
+use crate::assets::font::Look;
 use crate::tests::support::Built;
 
 const LIMIT: u64 = 5_000_000;
-const TURN_BUDGET: u64 = 7000;
+const TURN_BUDGET: u64 = 6100;
 const LETTERS: [(&str, &str); 2] = [
     (
         "character",
-        r#"{"Id": "hero", "Glyph": "@", "Health": 12, "Numbers": {"strength": 9}}, {"Id": "goblin", "Glyph": "g", "Health": 4}"#,
+        r#"{"Id": "hero", "Glyph": "@", "Colour": "yellow", "Health": 12, "Numbers": {"strength": 9}}, {"Id": "goblin", "Glyph": "g", "Health": 4}"#,
     ),
     (
         "tile",
@@ -97,6 +98,17 @@ fn the_player_stops_at_walls_and_at_the_edge_of_the_map() {
     let mut table = Table::with(r#"["@|"]"#, 20);
     assert_eq!(table.press(" qqqooo").map(), ["@...#.", "....#.", "....#."]);
     assert_eq!(table.press("aaaappppp").map(), ["....#.", "....#.", "...@#."]);
+}
+
+#[test]
+fn a_creature_keeps_its_colour_in_the_top_row_of_the_screen() {
+    let rows = format!(r#"["@g"{}]"#, r#", "..""#.repeat(6));
+    let mut table = Table::with(&rows, 20);
+    let Look { glyph, colour } = table.built.dungeon().cast[0].look;
+    table.press(" qo");
+    let cell = table.c64.ram()[SCREEN.into()..][..40].iter().position(|code| *code == glyph).unwrap();
+    assert_eq!(table.c64.colours()[cell] & 15, colour);
+    table.built.verified();
 }
 
 #[test]
