@@ -88,6 +88,7 @@ WARM_UP_BYTES = 8               ; the first bytes after a small seed would show 
     lda second
     bpl @add
     jsr amount_negate
+    ldx stat_offset,y
     inc second
     inc second
 @add:

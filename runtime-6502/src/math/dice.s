@@ -13,28 +13,29 @@ dice_mask: .res 1
     ora dice_state+1
     ora dice_state+2
     ora dice_state+3
-    bne @left_8
+    bne @low_byte
     inc dice_state          ; 0 would stay 0 for ever
-@left_8:
-.repeat 3, i
-    lda dice_state+3-i
-    eor dice_state+2-i
-    sta dice_state+3-i
-.endrepeat
-@right_9:
-    lda dice_state+3
-    lsr
-    tax
-    lda dice_state+2
-    ror
+@low_byte:
+    lda dice_state
+@left_8:                    ; the middle bytes go to Y and X, which frees their places
+    eor dice_state+1
     tay
     lda dice_state+1
+    eor dice_state+2
+    tax
+    lda dice_state+2
+    eor dice_state+3
+    sta dice_state+3
+@right_9:
+    lsr
+    sta dice_state+2
+    txa
+    ror
+    sta dice_state+1
+    tya
     ror
     eor dice_state
     sta dice_state
-    txa
-    eor dice_state+2
-    sta dice_state+2
     tya
     eor dice_state+1
     sta dice_state+1
@@ -42,12 +43,14 @@ dice_mask: .res 1
     lsr
     lda dice_state
     ror
-    tax
-    lda #0
-    ror
+    tay
+    txa
+    bcc @third
+    eor #$80
+@third:
     eor dice_state+2
     sta dice_state+2
-    txa
+    tya
     eor dice_state+3
     sta dice_state+3
     rts
@@ -81,10 +84,11 @@ dice_mask: .res 1
 @draw:
     jsr dice_byte
     and math_b
+    cmp math_a
+    bcc @drawn
+    bne @draw
 @drawn:
     sta math_c
-    ldx math_a
-    cpx math_c
-    bcc @draw
+    sec
     rts
 .endproc

@@ -5,7 +5,7 @@
 QUARTER_SCREEN = SCREEN_COLUMNS * SCREEN_ROWS / 4
 LAST_ROW = SCREEN_COLUMNS * (SCREEN_ROWS - 1)
 
-; Destroys A, X.
+; Out: X = 0.  Destroys A.
 .proc screen_clear
 .if ::HAS_SCENERY
     jsr stage_clear
@@ -35,7 +35,7 @@ LAST_ROW = SCREEN_COLUMNS * (SCREEN_ROWS - 1)
 .proc screen_title ; cold
     jsr screen_clear
 .if ::PARADE > 0
-    ldx #SCREEN_ROWS-1
+    ldx #LAST_INKED_ROW
 @paint:
     lda title_inks,x
     jsr row_paint

@@ -3,9 +3,9 @@
 ; A text is screen codes, ended by END_OF_TEXT. The font leaves the SHOW_ codes unused; each is
 ; followed by its argument.
 
-SHOW_SPACES     = $fa           ; the argument is how many
-SHOW_NUMBER     = $fb           ; the argument is the number's address in the zero page
-SHOW_SIGNED     = $fc           ; the same, with a + unless it is negative
+SHOW_NUMBER     = $fa           ; the argument is the number's address in the zero page
+SHOW_SIGNED     = $fb           ; the same, with a + unless it is negative
+SHOW_SPACES     = $fc           ; the argument is how many
 SHOW_KEY        = $fd           ; the argument is an action, or past those the number of a name
 SHOW_NAME       = $fe           ; the argument is the address of a name's number, or 0 for `phrase`
 END_OF_TEXT     = $ff
@@ -20,9 +20,9 @@ screen_row_high:
     .byte >(SCREEN + i * SCREEN_COLUMNS)
 .endrepeat
 
-POWERS_OF_TEN = 3
-powers_of_ten_low:  .byte <100, <1000, <10000
-powers_of_ten_high: .byte >100, >1000, >10000
+; No number reaches the last.
+powers_of_ten_low:  .byte <100, <1000, <10000, $ff
+powers_of_ten_high: .byte >100, >1000, >10000, $ff
 
 .segment "CODE"
 
@@ -34,12 +34,13 @@ powers_of_ten_high: .byte >100, >1000, >10000
 
 ; In: X = a text.  Out: `row` is its row and screen_row points there, Y = 0.  Keeps X.
 .proc text_select_row
-    ldy text_row,x
 .if ::HAS_MESSAGES
-    bpl @known
     ldy message_row
-@known:
+    cpx #LINES_WITH_ROWS
+    bcs @known
 .endif
+    ldy text_row,x
+@known:
     sty row
     lda screen_row_low,y
     sta screen_row
@@ -68,7 +69,7 @@ powers_of_ten_high: .byte >100, >1000, >10000
 .endproc
 
 ; In: X = a text.  Replaces its row with it.  Destroys A, X, Y.
-; Y indexes both the text and the row, so `text` moves whenever a value puts the two out of step.
+; Y indexes both the text and the row. A value is two bytes of the text, so `text` moves unless it takes two columns.
 .proc text_show
     jsr text_select_row
     lda text_low,x
@@ -76,33 +77,77 @@ powers_of_ten_high: .byte >100, >1000, >10000
     lda text_high,x
     sta text+1
     bne @read               ; no text lies in the zero page
+@units:
+    ora #'0'
+    inc text
+    bne @put
+    inc text+1
 @put:
     sta (screen_row),y
     iny
 @read:
     lda (text),y
     bpl @put
-    cmp #SHOW_SPACES
+    cmp #SHOW_NUMBER
     bcc @put
-    cmp #END_OF_TEXT
-    beq text_blank_rest
-    pha
+    bne @other
     iny
     lda (text),y
-    tax
-    tya
     dey
-    sec
-    adc text
-    sta text
-    bcc @show
-    inc text+1
-@show:
+    tax
+@number:
+    lda 1,x
+    bne @long
+    lda 0,x
+    cmp #100
+    bcs @long
+@below_100:
+    cmp #10
+    bcc @units
+@tens:                      ; carry is set
+    ldx #'0' - 1
+@take_ten:
+    inx
+    sbc #10
+    bcs @take_ten
+    adc #'0' + 10
+    pha
+    txa
+    sta (screen_row),y
+    iny
     pla
-    jsr text_show_value
+    bne @put
+@signed:
+    tax
+    lda 1,x
+    bmi @long
+    lda #'+'
+    jsr text_insert
+    jmp @number
+@long:
+    jsr text_start_number
+    bcc @below_100
+    bcs @tens
+@other:
+    cmp #END_OF_TEXT
+    beq text_blank_rest
+    tax
+    iny
+    lda (text),y
+    dey
+    cpx #SHOW_SIGNED
+    beq @signed
+    sty column
+    jsr text_show_words
     tya
-    eor #$ff                ; subtracts Y
-    sec
+    eor #$ff
+    clc
+    adc column
+    adc #3                  ; 2 less the columns that they took; carry is clear if that is negative
+    bcc @move
+    inc text+1
+    clc
+@move:
     adc text
     sta text
     bcs @read
@@ -110,16 +155,80 @@ powers_of_ten_high: .byte >100, >1000, >10000
     bcc @read
 .endproc
 
-; In: A = a SHOW_ code, X = its argument, Y = a column.  Out: Y = the column after it.
-.proc text_show_value
-    cmp #SHOW_NUMBER
-    beq text_show_number
-    bcc @spaces
-    cmp #SHOW_KEY
-    beq @key
-    bcc text_show_signed
-.if ::HAS_MESSAGES
+; In: A = a screen code, Y = a column.  Shows it, and keeps the text in step with the next column.  Keeps X.
+.proc text_insert
+    sta (screen_row),y
+    iny
+    lda text
+    bne @back
+    dec text+1
+@back:
+    dec text
+    rts
+.endproc
+
+; In: X = a signed 16-bit number's address, Y = a column.  Inserts any minus, and all digits but the last two.
+; Out: A = those two; carry is set if there were others.
+.proc text_start_number
+    lda 0,x
+    sta number
+    lda 1,x
+    bpl @measure
+    lda #'-'
+    jsr text_insert
+    sec
+    lda #0
+    sbc number
+    sta number
+    lda #0
+    sbc 1,x
+@measure:
+    sta number+1
+    ldx #$ff                ; counts the powers of ten that the number reaches
+@next_power:
+    inx
+    lda number
+    cmp powers_of_ten_low,x
+    lda number+1
+    sbc powers_of_ten_high,x
+    bcs @next_power
     txa
+    beq @done
+@next_digit:
+    lda #'0' - 1
+    sta counter
+    lda number
+    sec
+@take:
+    sta number
+    inc counter
+    sbc powers_of_ten_low-1,x
+    pha
+    lda number+1
+    sbc powers_of_ten_high-1,x
+    bcc @put
+    sta number+1
+    pla
+    bcs @take
+@put:
+    pla
+    lda counter
+    jsr text_insert
+    dex
+    bne @next_digit
+    sec
+@done:
+    lda number
+    rts
+.endproc
+
+; In: X = SHOW_SPACES, SHOW_KEY or SHOW_NAME, A = its argument, Y and `column` = a column.  Out: Y = the column after it.
+.proc text_show_words
+    cpx #SHOW_KEY
+    bcc @spaces
+    beq @key
+    tax
+.if ::HAS_MESSAGES
     beq text_show_phrase
 .endif
 .if ::HAS_MANY_NAMES
@@ -130,12 +239,15 @@ powers_of_ten_high: .byte >100, >1000, >10000
     jmp text_show_name
 .endif
 @spaces:
+    tax
+@space:
     lda #' '
     jsr @put
     dex
-    bne @spaces
+    bne @space
     rts
 @key:
+    tax
 .if ::HAS_SHARED_WORDS
     cpx #ACTIONS
     bcs text_show_name
@@ -157,9 +269,8 @@ powers_of_ten_high: .byte >100, >1000, >10000
 .endproc
 
 .if ::HAS_MESSAGES
-; In: Y = a column.  Shows the packed text at `phrase`.  Out: Y = the column after it.
+; Shows the packed text at `phrase` in `column`.  Out: Y = the column after it.
 .proc text_show_phrase
-    sty column
     lda #0
     sta line_length
     sta ink
@@ -181,19 +292,19 @@ powers_of_ten_high: .byte >100, >1000, >10000
 .endproc
 .endif
 
-; In: X = a name, Y = a column.  Out: Y = the column after it.
+; In: X = a name, Y and `column` = a column.  Out: Y = the column after it.
 .proc text_show_name
     lda name_low,x
+    sec
+    sbc column
     sta pointer
     lda name_high,x
-    sta pointer+1
     jmp text_show_pointed_at
 .endproc
 
 .if HAS_MANY_NAMES
-; In: X = the address of a name's number, Y = a column.  Out: Y = the column after it.
+; In: X = the address of a name's number.  Shows it in `column`.  Out: Y = the column after it.
 .proc text_show_one_of_many
-    sty column
     lda 0,x
     asl
     tay
@@ -204,120 +315,29 @@ powers_of_ten_high: .byte >100, >1000, >10000
     lda #<many_names
     sta pointer
     lda (pointer),y
+    sec
+    sbc column
     tax
     iny
     lda (pointer),y
-    sta pointer+1
     stx pointer
     ldy column
     jmp text_show_pointed_at
 .endproc
 .endif
 
-; In: `pointer` = a name, Y = a column.  Out: Y = the column after it.
+; In: Y = a column, `pointer` and A = a name's address less Y, but for the borrow in carry.  Out: Y = the column after it.
 .proc text_show_pointed_at
-    ldx #0
-    beq @read
+    sbc #0
+    sta pointer+1
+    bcs @read               ; no name lies in the zero page
 @put:
     sta (screen_row),y
     iny
-    inc pointer
-    bne @read
-    inc pointer+1
 @read:
-    lda (pointer,x)
+    lda (pointer),y
+    bpl @put
     cmp #END_OF_TEXT
     bne @put
-    rts
-.endproc
-
-; As text_show_number, with a + unless the number is negative.
-.proc text_show_signed
-    lda 1,x
-    bmi text_show_number
-    lda #'+'
-    sta (screen_row),y
-    iny
-    jmp text_show_number
-.endproc
-
-; In: X = a signed 16-bit number's address, Y = a column.  Out: Y = the column after it.
-.proc text_show_number
-    lda 0,x
-    sta number
-    lda 1,x
-    bpl @digits
-    lda #'-'
-    sta (screen_row),y
-    iny
-    sec
-    lda #0
-    sbc number
-    sta number
-    lda #0
-    sbc 1,x
-@digits:                    ; A is the high byte, and has set Z
-    bne @long
-    lda number
-    cmp #10
-    bcc @units
-    cmp #100
-    bcc @tens
-    lda #0
-@long:
-    sta number+1
-    ldx #0                  ; counts the powers of ten that the number reaches
-@measure:
-    inx
-    cpx #POWERS_OF_TEN
-    beq @next_digit
-    lda number
-    cmp powers_of_ten_low,x
-    lda number+1
-    sbc powers_of_ten_high,x
-    bcs @measure
-@next_digit:
-    dex
-    bmi @below_100
-    lda #'0'
-    sta counter
-@take:
-    lda number
-    sec
-    sbc powers_of_ten_low,x
-    pha
-    lda number+1
-    sbc powers_of_ten_high,x
-    bcc @put
-    sta number+1
-    pla
-    sta number
-    inc counter
-    bne @take
-@put:
-    pla
-    lda counter
-    sta (screen_row),y
-    iny
-    bne @next_digit
-@below_100:
-    lda number
-@tens:
-    ldx #'0' - 1
-    sec
-@take_ten:
-    inx
-    sbc #10
-    bcs @take_ten
-    adc #10
-    sta number
-    txa
-    sta (screen_row),y
-    iny
-    lda number
-@units:
-    ora #'0'
-    sta (screen_row),y
-    iny
     rts
 .endproc

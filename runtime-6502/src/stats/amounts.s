@@ -4,23 +4,26 @@
 
 ; In: A = the top byte that is set in `amount`.  Extends its sign from WIDTH bytes to four.
 .proc amount_extend
-    asl
+    ora #$7f
+    bmi @extend
     lda #0
-    adc #$ff
-    eor #$ff
+@extend:
 .repeat 4 - ::WIDTH, i
     sta amount+WIDTH+i
 .endrepeat
     rts
 .endproc
 
+; Keeps Y.
 .proc amount_negate
+    ldx #<-4
     sec
-.repeat 4, i
+@next:
     lda #0
-    sbc amount+i
-    sta amount+i
-.endrepeat
+    sbc amount+4,x          ; the sum wraps round within the zero page
+    sta amount+4,x
+    inx
+    bne @next
     rts
 .endproc
 
@@ -52,18 +55,32 @@
     sta math_a,y
     dey
     bpl @copy
-.repeat 2, i
-    lda stat_base_factor+i,x
-    sta math_b+i
-.endrepeat
-    jsr multiply_4_2        ; keeps X
     jsr stat_numerator
-    sec
-.repeat 4, i
-    lda amount+i
-    sbc math_c+i
-    sta amount+i
+    lda stat_base_factor,x
+    sta math_b
+    lda stat_base_factor+1,x
+    sta math_b+1
+    stx math_c
+    ldy #16
+@next_bit:                  ; takes the base times that factor from the value
+    lsr math_b+1
+    ror math_b
+    bcc @double
+    ldx #<-4
+@subtract:
+    lda amount+4,x
+    sbc math_a+4,x
+    sta amount+4,x
+    inx
+    bne @subtract
+@double:
+    asl math_a
+.repeat 3, i
+    rol math_a+1+i
 .endrepeat
+    dey
+    bne @next_bit
+    ldx math_c
     jmp numerator_rounded
 .endproc
 
@@ -103,14 +120,16 @@
     ora math_b+1
     bne @long
     jsr divide_short
-    jmp @quotient
+    beq @quotient           ; always
 @long:
     jsr divide_4_2
 @quotient:
-.repeat 4, i
-    lda math_a+i
-    sta amount+i
-.endrepeat
+    ldx #3
+@copy:
+    lda math_a,x
+    sta amount,x
+    dex
+    bpl @copy
     plp
     bpl @done
     jmp amount_negate
@@ -118,7 +137,7 @@
     rts
 .endproc
 
-; Divides two bytes of math_a by one of math_b. Most stats are that small, and a new level rounds several.
+; Divides two bytes of math_a by one of math_b, and sets Z. Most stats are that small, and a new level rounds several.
 .proc divide_short
     lda math_a+1
     ldx #0
@@ -133,16 +152,17 @@
     dex
 @byte:                      ; math_a,x becomes a byte of the quotient, and A is the remainder
     ldy #8
-@next_bit:
     asl math_a,x
+@next_bit:
     rol
     bcs @subtract
     cmp math_b
     bcc @count
 @subtract:
     sbc math_b
-    inc math_a,x
+    sec
 @count:
+    rol math_a,x
     dey
     bne @next_bit
     rts

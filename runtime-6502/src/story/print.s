@@ -4,14 +4,16 @@
 ; then pairs of earlier symbols. symbol_first holds the low byte of the address, the glyph, or the first of the pair.
 ; In a game with much text, coded.s gives the symbols instead, and none is a pair.
 
-.segment "BSS"
-line:           .res SCREEN_COLUMNS + 1
-line_inks:      .res SCREEN_COLUMNS + 1
+.segment "ZEROPAGE"
 line_length:    .res 1
-line_rest:      .res 1
 ink:            .res 1
 area:           .res 1
 lines_printed:  .res 1
+
+.segment "BSS"
+line:           .res SCREEN_COLUMNS + 1
+line_inks:      .res SCREEN_COLUMNS + 1
+line_rest:      .res 1
 lines_skipped:  .res 1          ; the lines before the page that is shown
 area_pauses:    .res 1          ; if not 0, a full area calls page_turn; otherwise it drops further lines
 
@@ -276,37 +278,30 @@ line_width:     .res 1
 .proc print_amount ; cold
     lda #0                  ; below the digits on the stack
     pha
-    lda amount+3
-    php
-    bpl @next_digit
-    jsr amount_negate
-@next_digit:
-.repeat 4, i
-    lda amount+i
-    sta math_a+i
-.endrepeat
+    sta math_b+1
     lda #10
     sta math_b
-    lda #0
-    sta math_b+1
-    jsr divide_4_2
-.repeat 4, i
-    lda math_a+i
-    sta amount+i
-.endrepeat
-    pla                     ; the sign stays on top
-    tay
+    ldy amount+3
+    bpl @magnitude
+    jsr amount_negate
+@magnitude:
+    ldx #3
+@copy:
+    lda amount,x
+    sta math_a,x
+    dex
+    bpl @copy
+@next_digit:
+    jsr divide_4_2          ; keeps Y and math_b
     lda math_c
     ora #'0'
     pha
-    tya
-    pha
-    lda amount
-    ora amount+1
-    ora amount+2
-    ora amount+3
+    lda math_a
+    ora math_a+1
+    ora math_a+2
+    ora math_a+3
     bne @next_digit
-    plp
+    tya
     bpl @next_glyph
     lda #'-'
 @put:

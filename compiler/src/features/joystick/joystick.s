@@ -21,10 +21,10 @@ bag_key         = key_table + ACTION_BAG
 
 .segment "ZEROPAGE"
 joystick_action:    .res 1      ; what the last key stands for if it came from the joystick, or NO_ACTION
+joystick_held:      .res 1      ; all that was pushed since it was last let go; bit 7 once that has been used up
 
 .segment "BSS"
 joystick_jiffy:     .res 1
-joystick_held:      .res 1      ; all that was pushed since it was last let go; bit 7 once that has been used up
 keys_are_crossed:   .res 1      ; not 0 while a push reaches a row of keys
 
 .segment "CODE"
@@ -142,7 +142,6 @@ joystick_keys: .byte ' ', '0', '0'
     pha
     jsr @unmark
     pla
-    ldx joystick_action
     cpx #ACTION_WAIT
     bne @done
     dey
@@ -154,7 +153,6 @@ joystick_keys: .byte ' ', '0', '0'
     beq @search
     jsr @unmark
 @search:
-    ldx joystick_action
     lda row
     clc
     adc step_y,x

@@ -65,6 +65,16 @@ impl Shell {
         if self.has_many_names() { 0 } else { self.names.len() }
     }
 
+    /// On the title screen. The rest have the plain ink.
+    fn last_inked_row(&self) -> usize {
+        (1..ROWS).rfind(|row| self.title_ink(*row) != self.ink).unwrap_or(1)
+    }
+
+    /// Those of the lines before the messages, which come last and have none of their own.
+    fn rows(&self) -> impl Iterator<Item = usize> {
+        self.texts.iter().map(|text| text.row).take_while(|row| *row < ROWS)
+    }
+
     /// The start of several prompts, such as "Press a key for ", that it saves the most to store only once.
     fn shared_words(&self) -> Option<Vec<u8>> {
         let prompts = Vec::from_iter(self.texts.iter().filter_map(prompt));
@@ -82,7 +92,9 @@ impl Shell {
         declarations.constants([
             ("HAS_JOYSTICK", self.has_joystick().into()),
             ("HAS_MESSAGES", (!self.parade.is_empty()).into()),
+            ("LINES_WITH_ROWS", self.rows().count()),
             ("HAS_SHARED_WORDS", shared_words.is_some().into()),
+            ("LAST_INKED_ROW", self.last_inked_row()),
             ("PARADE", self.parade.len()),
             ("PARADE_START", self.parade_start()),
             ("NAMED_KEYS", NAMED_KEYS.len()),
@@ -116,10 +128,10 @@ impl Shell {
         source
             .segment("RODATA")
             .byte_table("default_keys", &self.keys)
-            .byte_table("title_inks", (0..ROWS).map(|row| self.title_ink(row)))
+            .byte_table("title_inks", (0..=self.last_inked_row()).map(|row| self.title_ink(row)))
             .byte_table("named_keys", NAMED_KEYS.map(|(_, code)| code))
             .split_table("text", self.texts.iter().map(line_label))
-            .byte_table("text_row", self.texts.iter().map(|text| text.row))
+            .byte_table("text_row", self.rows())
             .word_table("many_names", (0..many_names).map(name_label))
             .split_table("name", (many_names..names.len()).map(name_label));
         for text in &self.texts {

@@ -2,7 +2,7 @@
 
 use rpg64_assembler::code::{Code, at, bne, code, dex, imm, jsr, label, lda, ldx, rts, sta};
 
-use super::dispatch::dispatch;
+use super::dispatch::{Choices, dispatch};
 use super::scales::{ARCHETYPE, SUM, WHO, numerator_name, own_choices, worn_name};
 use super::{Engine, Field, Wanted};
 use crate::emit::assembly::label_for;
@@ -17,11 +17,12 @@ impl Engine {
         let wanted = self.book.order.iter().flat_map(|stat| self.formulas_of(*stat)).collect();
         let mut routines = self.add_routines(wanted)?.into_iter();
         let mut steps = self.gear_summed();
+        let mut choices = Choices::new("stat_by_archetype", "my_archetype");
         for stat in self.book.order.clone() {
             let own_routines = Vec::from_iter(routines.by_ref().take(self.scales[stat].own.len()));
-            let own_value = self.own_value(stat, &own_routines);
+            let own_value = self.own_value(stat, &own_routines, &mut choices);
             let name_stat = ldx(imm(self.stat_id(stat)));
-            steps += code![jsr(own_value), name_stat.clone()];
+            steps += code![own_value, name_stat.clone()];
             steps += match self.scales[stat].traits.as_ref().and_then(|_| routines.next()) {
                 Some(with_traits) => {
                     code![jsr("sheet_gather"), jsr(with_traits), name_stat, jsr("sheet_store_result")]
@@ -31,6 +32,7 @@ impl Engine {
             steps += self.scales[stat].max.map(|_| jsr("sheet_cap"));
         }
         self.glue.segment("SHEET").procedure("sheet_compute", steps + rts());
+        choices.add_to(&mut self.glue);
         Ok(())
     }
 
@@ -50,9 +52,9 @@ impl Engine {
         ]
     }
 
-    /// The routine that gives the character's own entry, else the archetype's, else the stat's.
+    /// Code that calls for the character's own entry, else the archetype's, else the stat's.
     /// `routines` has one for each of those entries.
-    fn own_value(&mut self, stat: usize, routines: &[String]) -> String {
+    fn own_value(&mut self, stat: usize, routines: &[String], choices: &mut Choices) -> Code {
         let book = &self.book;
         let person_label = self.person_label();
         let routine_of = |entry: &Option<Formula>| {
@@ -67,14 +69,18 @@ impl Engine {
             let entry = archetype.and_then(|archetype| book.archetypes[archetype].layer.stats.get(&stat));
             routine_of(entry.unwrap_or(&book.stats[stat].formula))
         }));
+        let has_own_entries = book.people.iter().any(|person| person.layer.stats.contains_key(&stat));
+        if !has_own_entries && let Some(call) = choices.call(&by_archetype) {
+            return call;
+        }
         let inherited = dispatch(glue, &format!("{name}_by_archetype"), "my_archetype", &by_archetype);
 
         let entries = book.people.iter().map(|person| person.layer.stats.get(&stat));
         let by_person = Vec::from_iter(entries.map(|entry| entry.map_or(inherited.clone(), routine_of)));
         if by_person.is_empty() {
-            return inherited;
+            return code![jsr(inherited)];
         }
-        dispatch(glue, &format!("{name}_by_person"), person_label, &by_person)
+        code![jsr(dispatch(glue, &format!("{name}_by_person"), person_label, &by_person))]
     }
 
     /// Those of its own value, and then any of its traits.
