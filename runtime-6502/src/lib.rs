@@ -38,7 +38,7 @@ pub enum Part {
     Crunched,
     /// `restore`, which is packed with a game, and undoes what made it pack better.
     Restorer,
-    /// The steps of a sheet, rounding, and the copies that formulas read.
+    /// The steps of a sheet, and rounding.
     Stats,
     /// The drivers of dialogue and the character sheet. It needs `Stats`.
     Story,
@@ -63,7 +63,7 @@ impl Part {
             Self::Unpacker => sources!("loading": "unpack.s"),
             Self::Restorer => sources!("loading": "restore.s", "unpack.s"),
             Self::Stats => {
-                sources!("stats": "sheet.s", "amounts.s", "fighters.s")
+                sources!("stats": "sheet.s", "amounts.s")
             }
             Self::Story => sources!("story": "print.s", "coded.s", "drivers.s"),
             Self::Novel => sources!("story": "novel.s"),

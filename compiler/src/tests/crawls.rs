@@ -17,7 +17,8 @@ use crate::tests::support::{Built, checked, soaked};
 use crate::verify::{Games, Step};
 
 const NTSC_FRAME: u64 = 17_095;
-const NTSC_SECOND: u64 = 1_022_727;
+const FLOOR_BUDGET: u64 = 170_000;
+const TURN_BUDGET: u64 = 26_000;
 const MAX_GAMES: usize = 90;
 
 fn with_the_sample<T>(test: impl FnOnce(&Crawl, &Build) -> T) -> T {
@@ -28,11 +29,11 @@ fn with_the_sample<T>(test: impl FnOnce(&Crawl, &Build) -> T) -> T {
 }
 
 #[test]
-fn every_floor_is_in_one_piece_and_ready_within_a_second_on_a_thousand_seeds() {
+fn every_floor_is_in_one_piece_and_ready_in_ten_frames_on_a_thousand_seeds() {
     let cycles =
         checked(with_the_sample(|crawl, build| crawl.check_floors(build, 1000, &mut Rng::with_seed(1))));
     println!("the slowest floor took {cycles} cycles");
-    assert!((1..NTSC_SECOND).contains(&cycles));
+    assert!((1..FLOOR_BUDGET).contains(&cycles));
 }
 
 /// Plays at least `games`, and goes on until each class has won and died. Each game has other dice.
@@ -60,18 +61,18 @@ fn play_games(games: usize) {
     });
     turns.sort();
     let [usual, most, longest] =
-        [turns.len() / 2, turns.len() * 9 / 10, turns.len() - 1].map(|place| turns[place]);
+        [turns.len() / 2, turns.len() * 99 / 100, turns.len() - 1].map(|place| turns[place]);
     println!(
-        "floors reached: {endings:?}\n{} turns: median {usual}, nine in ten {most}, longest {longest}",
+        "floors reached: {endings:?}\n{} turns: median {usual}, 99 in 100 {most}, longest {longest}",
         turns.len()
     );
     let wanted = (0..3).flat_map(|class| [(Some(class), Ending::Won), (Some(class), Ending::Died)]);
     assert_eq!(Vec::from_iter(endings.into_keys()), Vec::from_iter(wanted));
-    assert!(usual <= NTSC_FRAME && longest <= 2 * NTSC_FRAME);
+    assert!(most <= NTSC_FRAME && longest <= TURN_BUDGET);
 }
 
 #[test]
-fn the_bot_wins_and_dies_with_each_class_and_no_turn_takes_over_two_frames() {
+fn the_bot_wins_and_dies_with_each_class_and_99_turns_in_100_take_under_a_frame() {
     play_games(12);
 }
 

@@ -87,3 +87,16 @@ fn variables_that_have_no_room_under_the_kernal_lie_below_the_chips() {
     built.image = image;
     built.verified();
 }
+
+#[test]
+fn the_samples_are_no_larger_than_when_they_were_released() {
+    for (pack, released) in [("tutorial", 2823), ("crawl", 12_752)] {
+        let built = Built::upon(pack, &[]);
+        let image = checked(built.game.link(None, Layout::Bank));
+        let used = built.game.unlinked(None).usage(&image, Layout::Bank).used;
+        assert!(
+            used <= released,
+            "{pack} takes {used} bytes, so a pack that fitted the bank may no longer fit"
+        );
+    }
+}

@@ -9,7 +9,7 @@ use rpg64_language::formula::{self, Expr};
 use crate::emit::standalone::unknown_names;
 use crate::features::dungeon::kinds::CombatData;
 use crate::features::stats::book::MAX_BOUND;
-use crate::features::stats::engine::{Engine, Wanted};
+use crate::features::stats::engine::{Engine, Operands, Wanted};
 use crate::pack::{Field, Json};
 
 /// Each rule's key, its name, and the cell that later rules read it from.
@@ -43,6 +43,7 @@ impl Combat {
         warnings: &mut Vec<Diagnostic>,
     ) -> Checked<Self> {
         let (mut rules, mut earlier) = (Vec::new(), Vec::<Input>::new());
+        let mut operands = Operands::named("combatants");
         for (key, name, cell) in in_order(item) {
             let text = match (key.get(), name) {
                 (None, "miss_damage") => continue,
@@ -67,7 +68,7 @@ impl Combat {
                 "damage" => (held(0), 2),
                 _ => (held(-MAX_BOUND), 2),
             };
-            let (bound, mut inputs, mut cells) = engine.over_fighters(&expr);
+            let (bound, mut inputs, mut cells) = engine.over_fighters(&expr, &mut operands);
             for input in earlier.iter().filter(|input| expr.reads(&input.name)) {
                 inputs.push(input.clone());
                 cells.push(Address::of(&input.name));
@@ -87,6 +88,7 @@ impl Combat {
             );
             rules.push(Rule { name, cell, expr, routine });
         }
+        engine.add_copying(&operands);
         Ok(Self(rules))
     }
 

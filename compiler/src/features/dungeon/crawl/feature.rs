@@ -67,10 +67,11 @@ impl Feature for Crawl {
 
     fn check(&self, build: &Build, rng: &mut Rng) -> Checked<Report> {
         let longest_floor_cycles = self.check_floors(build, FLOOR_SAMPLES, rng)?;
-        Ok(Report {
-            longest_floor_cycles,
-            ..Report::of(Check::sampled("floors", FLOOR_SAMPLES * self.floors.len()))
-        })
+        let checks = vec![
+            Check::sampled("floors", FLOOR_SAMPLES * self.floors.len()),
+            Check::sampled("fight_formulas", self.check_fight_formulas(build, rng)?),
+        ];
+        Ok(Report { checks, longest_floor_cycles, ..Report::default() })
     }
 
     fn witness(&self) -> Option<Box<dyn Witness + '_>> {

@@ -6,7 +6,8 @@ use crate::features::dungeon::kinds::MAX_RADIUS;
 
 use crate::features::menu::lines::COLUMNS;
 
-const ORIGIN: i64 = MAX_RADIUS + 1;
+/// The hero's offset. It leaves 0 free to end a table.
+const ORIGIN: i64 = MAX_RADIUS + 2;
 
 pub type Offset = (i64, i64);
 
@@ -40,14 +41,14 @@ pub(super) fn add_tables(radius: i64, source: &mut Source) {
     let was_within = |(x, y): &Offset| {
         [(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)].iter().any(|(dx, dy)| is_within((x + dx, y + dy), radius))
     };
-    let half =
-        Vec::from_iter(cells(radius + 1).into_iter().filter(|cell| cell.1 >= 0 && was_within(cell)).rev());
-    let ring = half.iter().take_while(|cell| !is_within(**cell, radius)).count();
+    let half = Vec::from_iter(cells(radius + 1).into_iter().filter(|cell| cell.1 >= 0 && was_within(cell)));
+    let within = half.iter().take_while(|cell| is_within(**cell, radius)).count();
     let offset = |(x, y): Offset| y * COLUMNS as i64 + x + ORIGIN;
-    let parent_offsets = |which: usize| half[ring..].iter().map(move |cell| offset(parents(*cell)[which]));
+    let parent_offsets = |which: usize| half[..within].iter().map(move |cell| offset(parents(*cell)[which]));
+    let own_offsets = half.iter().copied().map(offset);
+    let lines =
+        Vec::from_iter(parent_offsets(1).chain(parent_offsets(0)).chain([0]).chain(own_offsets).chain([0]));
     source
-        .constants([("SIGHT_CELLS", half.len()), ("SIGHT_RING", ring), ("SIGHT_ORIGIN", ORIGIN as usize)])
-        .byte_table("sight_cell", half.iter().copied().map(offset))
-        .byte_table("sight_parent", parent_offsets(0))
-        .byte_table("sight_other_parent", parent_offsets(1));
+        .constants([("SIGHT_CELLS", within), ("SIGHT_BYTES", lines.len()), ("SIGHT_ORIGIN", ORIGIN as usize)])
+        .byte_table("sight_lines", lines);
 }

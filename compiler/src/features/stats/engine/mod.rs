@@ -19,6 +19,7 @@ use super::book::Book;
 use crate::emit::standalone::approximation_notice;
 pub use calls::{Call, NONE};
 pub use fields::{BIND_STEP, Field};
+pub use fighters::Operands;
 use rpg64_backend::codegen::{self, Labels, Routine};
 use rpg64_backend::lower::Input;
 use rpg64_backend::optimise::Goal;
@@ -43,8 +44,6 @@ pub struct Engine {
     /// For no archetype, and then for each.
     pub(super) curves: Vec<Compiled>,
     pub(super) skill_amounts: Vec<Compiled>,
-    /// What formulas read of `a.` and `b.`.
-    fighter_fields: Vec<Field>,
     /// The generated code that calls the routines.
     pub(super) glue: Source,
 }
@@ -85,7 +84,6 @@ impl Engine {
             spare_records: 0,
             curves: Vec::new(),
             skill_amounts: Vec::new(),
-            fighter_fields: Vec::new(),
             glue: Source::named("the rule book's code"),
         };
         engine.compile_sheet()?;

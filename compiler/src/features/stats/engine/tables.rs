@@ -90,7 +90,6 @@ impl Engine {
             ("HAS_ELEMENTS", 0),
             ("SKILLS", book.skills.len()),
             ("SKILL_PLACES", book.skills.len().min(2 * book.most_skills_taught() + SPARE_SKILL_PLACES)),
-            ("FIGHTER_BYTES", self.fighter_offsets().len()),
             ("HAS_LEARNINGS", has_learnings.into()),
             ("HAS_CLASS_GEAR", book.items.iter().any(|item| !item.archetypes.is_empty()).into()),
             ("HAS_TONICS", book.items.iter().any(|item| !item.bonuses.is_empty()).into()),
@@ -101,7 +100,7 @@ impl Engine {
 
     pub(in crate::features::stats) fn tables(&self) -> Source {
         let mut tables = Tables { source: Source::named("the rule book"), lists: BTreeMap::new() };
-        tables.source.segment("RODATA").byte_table("fighter_offsets", self.fighter_offsets());
+        tables.source.segment("RODATA");
         self.add_stats(&mut tables.source);
         self.add_people(&mut tables);
         self.add_archetypes(&mut tables);

@@ -3,8 +3,7 @@
 DARK_GREY   = 11
 LIGHT_BLUE  = 14
 
-.segment "ZEROPAGE"
-drawn_for: .res 1
+drawn_for   = number            ; no text is shown meanwhile
 
 .segment "RULES"
 
@@ -44,14 +43,8 @@ drawn_for: .res 1
     rts
 .endproc
 
-; In: A = a cell of terrain, Y = its offset.  Stores and draws it.  Keeps X, Y.
-.proc cell_set
-    sta (terrain_row),y
-    jmp cell_draw
-.endproc
-
 .proc map_draw
-    jsr screen_clear
+    jsr map_screen_clear
     ldx #LAST_MAP_ROW
 @row:
     txa
@@ -64,9 +57,31 @@ drawn_for: .res 1
     bpl @cell
     dex
     bne @row
-    lda #WHITE                  ; the status lines
+    rts
+.endproc
+
+.proc map_screen_clear
+    jsr screen_clear        ; leaves X = 0
+    lda #WHITE              ; the status lines
     jsr row_paint
     inx
     lda #LIGHT_BLUE
     jmp row_paint
+.endproc
+
+CLEARED_STRIPS = (MAP_BYTES + 254) / 255
+STRIP_BYTES = (MAP_BYTES + CLEARED_STRIPS - 1) / CLEARED_STRIPS
+
+; The body of `map_blank`. The last strip overlaps the one before.
+.proc map_blank
+    lda #0
+    ldx #STRIP_BYTES
+@next:
+.repeat CLEARED_STRIPS-1, i
+    sta map + i * STRIP_BYTES - 1,x
+.endrepeat
+    sta map + MAP_BYTES - STRIP_BYTES - 1,x
+    dex
+    bne @next
+    rts
 .endproc

@@ -39,11 +39,11 @@ BLOW_VOLUME  = SID + 24
 
 ; In: X = a row, A = a colour.  Keeps X.
 .proc row_paint
-    ldy #SCREEN_COLUMNS-1
+    ldy #SCREEN_COLUMNS
     jmp row_paint_to
 .endproc
 
-; As row_paint, up to the column Y.
+; As row_paint, in the first Y columns.
 .proc row_paint_to
     pha
     lda screen_row_low,x
@@ -52,8 +52,10 @@ BLOW_VOLUME  = SID + 24
     eor #>(SCREEN ^ COLOUR_RAM)
     sta colour_row+1
     pla
+    bpl @next               ; always
 @paint:
     sta (colour_row),y
+@next:
     dey
     bpl @paint
     rts

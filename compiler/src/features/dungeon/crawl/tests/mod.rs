@@ -5,6 +5,7 @@ mod fairness;
 mod falls;
 mod large;
 mod monsters;
+mod speed;
 mod tiles;
 mod turns;
 

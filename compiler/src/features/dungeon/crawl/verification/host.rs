@@ -20,9 +20,12 @@ impl Crawl {
         let done = match call.name {
             "row_select" => self.select_row(call),
             "cell_draw" => self.draw_cell(call),
+            "map_screen_clear" => clear_screen(call),
             "map_draw" => self.draw_map(call),
             "sight_update" => self.update_sight(call),
             "text_paint" => paint_text(call),
+            // The host reads the records themselves, and has its own lines of sight.
+            "combatants_copy" | "sight_prepare" => Ok(()),
             // Verification does not listen.
             "sound_play" => Ok(()),
             other => return Some(self.apply(self.combat.rule(other.strip_prefix("combat_")?)?, call)),
@@ -55,14 +58,12 @@ impl Crawl {
     }
 
     fn draw_map(&self, call: &mut DriverCall) -> Driven<()> {
-        call.call("screen_clear", &[])?;
+        clear_screen(call)?;
         let map = Map::of(self, call.rules);
         let memory = &mut call.rules.memory;
         for cell in 0..MAP_CELLS {
             map.draw(memory, cell);
         }
-        screen::paint(memory, 0..COLUMNS, WHITE);
-        screen::paint(memory, COLUMNS..2 * COLUMNS, LIGHT_BLUE);
         Ok(())
     }
 
@@ -84,6 +85,13 @@ impl Crawl {
         }
         Ok(())
     }
+}
+
+fn clear_screen(call: &mut DriverCall) -> Driven<()> {
+    call.call("screen_clear", &[])?;
+    screen::paint(&mut call.rules.memory, 0..COLUMNS, WHITE);
+    screen::paint(&mut call.rules.memory, COLUMNS..2 * COLUMNS, LIGHT_BLUE);
+    Ok(())
 }
 
 fn paint_text(call: &mut DriverCall) -> Driven<()> {
