@@ -28,7 +28,9 @@ pub struct Course<'a> {
 impl Course<'_> {
     pub fn run(&mut self, inputs: &[Input]) -> Stop {
         for (taken, input) in inputs.iter().enumerate() {
-            if let Err(stop) = self.give(*input) {
+            let is_first_key = taken == 0 && matches!(input, Input::Key(_));
+            let frames = if is_first_key { self.program.frames_before_keys() } else { 0 };
+            if let Err(stop) = self.wait(frames).and_then(|()| self.give(*input)) {
                 let message = format!("the run ended with {taken} of {} keys taken", inputs.len());
                 self.warnings.push(Diagnostic::warning(message));
                 return stop;

@@ -111,11 +111,10 @@ impl Scenery {
             };
             let place @ [x, y] = [corner[0] + column as i64, corner[1] + row as i64];
             let is_blank = shown == [(&BLANK.rows[..], BLANK.colour); 4];
+            let is_in_fog = sight.is_fogged && is_blank && x.abs_diff(hero[0]) + y.abs_diff(hero[1]) > 1;
             if !(0..sight.size[0] as i64).contains(&x) || !(0..sight.size[1] as i64).contains(&y) {
                 require(is_blank, "beyond its edges a map is black")?;
-            } else if !(sight.is_fogged && is_blank && x.abs_diff(hero[0]) + y.abs_diff(hero[1]) > 1)
-                && !self.may_show_anything(place, &present)
-            {
+            } else if !is_in_fog && !self.may_show_anything(place, &present) {
                 let ground = sight.cells[y as usize * sight.size[0] + x as usize];
                 let mut things =
                     present.iter().filter(|(at, _)| *at == place).filter_map(|(_, shape)| *shape);

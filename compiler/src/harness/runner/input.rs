@@ -9,7 +9,9 @@ const FRAMES_AFTER_KEY: u64 = 6;
 
 impl Runner<'_> {
     pub(super) fn press(&mut self, key: Key) -> Done {
+        let frames = if self.has_started { 0 } else { self.case.program.frames_before_keys() };
         self.go_on()?;
+        self.run_cycles(self.frames(frames))?;
         let has_roms = self.case.setup.roms.is_some();
         loop {
             if self.c64.is_at_prompt() && !has_roms {
