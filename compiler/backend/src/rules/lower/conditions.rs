@@ -169,6 +169,22 @@ impl Lowering<'_> {
             self.leave_if(fork.no, |this, next| this.test(Test::Equal(any, ZERO), next.negated()));
             return self.less_unsigned(low, b, fork);
         }
+        if let ([_], &[low, high]) = (a, b)
+            && !high.is_immediate()
+        {
+            self.leave_if(fork.yes, |this, next| this.test(Test::Equal(high, ZERO), next.negated()));
+            return self.less_unsigned(a, &[low], fork);
+        }
+        if let (&[a_low, a_high], &[b_low, b_high]) = (a, b)
+            && self.is_in_hot_loop()
+            && !a_high.is_immediate()
+            && !b_high.is_immediate()
+        {
+            // The high bytes mostly differ, and then decide alone.
+            self.leave_if(fork.no, |this, next| this.test(Test::AtLeast(b_high, a_high), next.negated()));
+            self.leave_if(fork.yes, |this, next| this.test(Test::Equal(b_high, a_high), next.negated()));
+            return self.test(Test::AtLeast(a_low, b_low), fork.negated());
+        }
         let [a, b] = [a, b].map(|bytes| Vec::from_iter((0..width).map(|number| byte(bytes, number))));
         self.subtract_for_flags(&a, &b, None);
         self.test(Test::Flag(Flag::Carry), fork.negated());

@@ -64,6 +64,8 @@ struct Scope<'a> {
 struct LoopTargets {
     on_continue: BlockId,
     on_break: BlockId,
+    /// It is in a `fast` function, and has many rounds.
+    is_hot: bool,
 }
 
 /// What `return` does with its value.

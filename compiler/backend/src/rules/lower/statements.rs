@@ -8,6 +8,9 @@ use crate::rules::cells::Byte;
 use crate::rules::ir::{BlockId, Exit, Operation, Test};
 use crate::rules::walk::Part;
 
+/// From so many rounds, a loop in a `fast` function may spend a byte or two to save a cycle in each.
+const MANY_ROUNDS: i64 = 12;
+
 impl<'a> Lowering<'a> {
     pub(super) fn statements(&mut self, statements: &[Statement]) {
         for statement in statements {
@@ -26,7 +29,8 @@ impl<'a> Lowering<'a> {
                 self.either(condition, |this, holds| this.statements(if holds { then } else { otherwise }));
             }
             Action::Loop(body) => {
-                let targets = LoopTargets { on_continue: self.new_block(), on_break: self.new_block() };
+                let targets =
+                    LoopTargets { on_continue: self.new_block(), on_break: self.new_block(), is_hot: false };
                 self.enter(targets.on_continue);
                 self.loop_body(body, targets);
                 self.jump(targets.on_continue);
@@ -103,6 +107,10 @@ impl<'a> Lowering<'a> {
         *self.scope.loops.last().expect("the checker allows `break` and `continue` only in loops")
     }
 
+    pub(super) fn is_in_hot_loop(&self) -> bool {
+        self.scope.loops.last().is_some_and(|targets| targets.is_hot)
+    }
+
     fn loop_body(&mut self, body: &[Statement], targets: LoopTargets) {
         self.scope.loops.push(targets);
         self.statements(body);
@@ -118,7 +126,9 @@ impl<'a> Lowering<'a> {
         let never_is_empty =
             if *step > 0 { first.range.high <= last.range.low } else { first.range.low >= last.range.high };
         let reach = first.range.hull(end.range).hull(values);
-        let targets = LoopTargets { on_continue: self.new_block(), on_break: self.new_block() };
+        let rounds = first.known().zip(last.known()).map_or(0, |(first, last)| (last - first) / step + 1);
+        let is_hot = self.graph.nodes[self.owner].is_fast && rounds >= MANY_ROUNDS && !always_breaks;
+        let targets = LoopTargets { on_continue: self.new_block(), on_break: self.new_block(), is_hot };
         let top = self.new_block();
 
         // A loop that may run no round needs only one test, at its top, if the counter can hold a
@@ -126,6 +136,8 @@ impl<'a> Lowering<'a> {
         let is_unsigned_step = step.abs() == 1 && !reach.is_signed() && reach.bytes() == counter.len();
         let is_one_past_at_most =
             *step == 1 && first.known().is_some_and(|first| first == last.range.low + 1 && first > 0);
+        let starts_positive = first.known() == Some(values.high) && values.high < 128 && counter.len() == 1;
+        let counts_down_to_zero = *step == -1 && last.known() == Some(0) && starts_positive;
         if is_unsigned_step && is_one_past_at_most && split_constant(last).1 == 0 {
             // Counting first and testing for the last value itself spares adding 1 to that in every
             // round.
@@ -134,6 +146,14 @@ impl<'a> Lowering<'a> {
             let last = self.value(last, counter.len());
             self.leave_if(targets.on_break, |this, fork| this.equal_bytes(&counter, &last, fork));
             self.advance(&counter, *step, true);
+            self.loop_body(body, targets);
+            self.jump(targets.on_continue);
+        } else if is_hot && counts_down_to_zero && mostly_skips(body) {
+            // With the count at the top, a round that is skipped takes one branch, not two.
+            self.copy(&counter, &constant_bytes(values.high + 1, 1));
+            self.enter(targets.on_continue);
+            self.advance(&counter, *step, false);
+            self.leave_if(targets.on_break, |this, fork| this.test(Test::Negative(counter[0]), fork));
             self.loop_body(body, targets);
             self.jump(targets.on_continue);
         } else if !never_is_empty && is_unsigned_step {
@@ -187,6 +207,11 @@ impl<'a> Lowering<'a> {
         let operation = if step > 0 { Operation::Add } else { Operation::Subtract };
         self.sum(operation, counter, counter, &constant_bytes(step.abs(), counter.len()), never_wraps);
     }
+}
+
+/// Whether all of a loop's body is under one condition.
+fn mostly_skips(body: &[Statement]) -> bool {
+    matches!(body, [Statement { action: Action::If { otherwise, .. }, .. }] if otherwise.is_empty())
 }
 
 /// `expr + amount`, with constants folded, so that the end of `0..count - 1` is `count`.

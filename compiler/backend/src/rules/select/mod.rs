@@ -153,8 +153,12 @@ impl Selector<'_> {
             self.join(id);
         }
         let block = &survey.body.blocks[id];
-        for step in &block.steps {
-            self.step(step);
+        let mut adjusted = None;
+        for (number, step) in block.steps.iter().enumerate() {
+            let step = adjusted.take().unwrap_or(*step);
+            let pair = block.steps.get(number + 1).and_then(|next| self.with_wrong_carry(step, *next));
+            adjusted = pair.map(|[_, second]| second);
+            self.step(&pair.map_or(step, |[first, _]| first));
             self.site += 1;
             self.live = &survey.live_before[self.site];
         }

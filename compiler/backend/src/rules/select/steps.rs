@@ -33,6 +33,31 @@ impl Selector<'_> {
         }
     }
 
+    /// A sum may take a carry that is known to be wrong, if a constant is added next that can make up for it.
+    pub(super) fn with_wrong_carry(&self, first: Step, second: Step) -> Option<[Step; 2]> {
+        let (Step::Compute(first), Step::Compute(second)) = (first, second) else { return None };
+        let sign = |compute: Compute| match compute.operation {
+            _ if compute.takes_carry || compute.gives_carry || compute.gives_overflow => None,
+            _ if steps_counted(&compute).is_some() => None,
+            Operation::Add => Some(1),
+            Operation::Subtract => Some(-1),
+            _ => None,
+        };
+        let (error, Byte::Constant(constant)) = (sign(first)?, second.b) else { return None };
+        let between = first.to.filter(|to| *to == second.a && !first.b.is_immediate())?.slot()?;
+        let is_spent = second.to == first.to
+            || !self.survey.liveness.temporaries.is_in(&self.survey.live_before[self.site + 2], between);
+        let is_private = self.survey.cells.is_temporary(between) && second.to?.is_simple();
+        (is_spent && is_private && self.known.flags.get(Flag::Carry) == Some(error > 0)).then_some(())?;
+        let b = Byte::Constant(constant.wrapping_add_signed(-error * sign(second)?));
+        let pair = [Compute { takes_carry: true, ..first }, Compute { b, ..second }];
+        Some(
+            pair.map(|compute| {
+                Step::Compute(Compute { never_wraps: false, borrow_is_sign: false, ..compute })
+            }),
+        )
+    }
+
     fn call(&mut self, callee: FunctionId) {
         self.emit(Op::call(callee, &self.survey.signatures[callee]));
         let survey = self.survey;

@@ -126,9 +126,17 @@ pub struct Bench {
 impl Bench {
     pub fn new(text: &str) -> Self {
         let files = [File { name: "drivers", text: DECLARATIONS }, File { name: "test", text }];
-        let program = check(&files, &|_| None).unwrap_or_else(|error| panic!("{error}"));
-        let drivers = Source::new("drivers", DRIVERS);
-        let rules = compile(&program, std::slice::from_ref(&drivers), ZERO_PAGE.len()).unwrap();
+        Self::of(&files, Source::new("drivers", DRIVERS), &["pairs", "bytes"], ZERO_PAGE.len())
+    }
+
+    /// With no drivers, and too little of the zero page for an array.
+    pub fn alone(text: &str) -> Self {
+        Self::of(&[File { name: "test", text }], Source::named("no drivers"), &[], 16)
+    }
+
+    fn of(files: &[File], drivers: Source, kept: &[&str], zero_page_bytes: usize) -> Self {
+        let program = check(files, &|_| None).unwrap_or_else(|error| panic!("{error}"));
+        let rules = compile(&program, std::slice::from_ref(&drivers), zero_page_bytes).unwrap();
         let regions = [
             Region::working("ZP", ZERO_PAGE, &["ZEROPAGE"]),
             Region::loaded("MAIN", CODE, &["CODE", "RULES", "RODATA"]),
@@ -137,7 +145,7 @@ impl Bench {
         let labels = program.variables.values().flat_map(|variable| &variable.labels);
         let entries =
             program.functions.values().filter(|function| is_entry(function)).map(|function| &function.name);
-        let roots = Vec::from_iter(labels.chain(entries).map(String::as_str).chain(["pairs", "bytes"]));
+        let roots = Vec::from_iter(labels.chain(entries).map(String::as_str).chain(kept.iter().copied()));
         let image = link(&[drivers, rules.clone()], &regions, &roots)
             .unwrap_or_else(|error| panic!("{error}\n{}", rules.text()));
         Self { program, rules, image }
@@ -147,6 +155,29 @@ impl Bench {
     /// compared.
     pub fn compare(&self, seed: u64, rounds: usize) -> usize {
         let addresses = Addresses::new(&self.program, |name| self.image.value(name));
+        let mut pair = self.pair(&addresses, seed);
+        let entries =
+            Vec::from_iter(self.program.functions.iter().filter(|(_, function)| is_entry(function)));
+        let calls = entries.iter().cycle().take(rounds * entries.len());
+        calls.filter(|(id, _)| pair.call(*id)).count()
+    }
+
+    /// Over 300 states, in which every value of a variable is as likely as any other.
+    pub fn mean_cycles(&self, function: &str) -> f64 {
+        const STATES: u32 = 300;
+        let addresses = Addresses::new(&self.program, |name| self.image.value(name));
+        let (mut pair, mut cycles) = (self.pair(&addresses, 64), 0);
+        for _ in 0..STATES {
+            for (spot, range) in pair.spots() {
+                let value = pair.dice.i64(range.low..=range.high);
+                pair.poke(spot, value);
+            }
+            cycles += pair.machine.call(self.image.value(function).unwrap(), [0; 4], 100_000).unwrap();
+        }
+        cycles as f64 / f64::from(STATES)
+    }
+
+    fn pair<'a>(&'a self, addresses: &'a Addresses<'a>, seed: u64) -> Pair<'a> {
         let prg = self.image.prg();
         let mut machine = C64::new(Video::Pal, Ram::Junk(seed));
         (CODE.start as u16..).zip(&prg[2..]).for_each(|(address, byte)| machine.poke(address, *byte));
@@ -154,12 +185,8 @@ impl Bench {
         machine.protect((CODE.start as u16..).take(prg.len() - 2));
         let mut memory = Memory::default();
         memory.write(CODE.start as u16, &prg[2..]);
-        let rules = Interpreter::new(&addresses, memory);
-        let mut pair = Pair { machine, rules, dice: Rng::with_seed(seed), listing: self.image.listing() };
-        let entries =
-            Vec::from_iter(self.program.functions.iter().filter(|(_, function)| is_entry(function)));
-        let calls = entries.iter().cycle().take(rounds * entries.len());
-        calls.filter(|(id, _)| pair.call(*id)).count()
+        let rules = Interpreter::new(addresses, memory);
+        Pair { machine, rules, dice: Rng::with_seed(seed), listing: self.image.listing() }
     }
 }
 

@@ -3,6 +3,7 @@
 mod bench;
 mod generator;
 mod listings;
+mod routines;
 
 use self::bench::Bench;
 
