@@ -1,19 +1,24 @@
 //! The benchmark formulas, checked and scored on a 6502 that shares no code with this project.
 
-use std::process::Command;
+use std::process::{Command, Output};
 
 use serde_json::Value;
 
 const BENCHMARK: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../shared/bench");
+/// More formulas, each with its C and Oscar64's figures for that, in the benchmark's form.
+const FURTHER_FORMULAS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/formulas.json");
 const RPG64: &str = env!("CARGO_BIN_EXE_rpg64");
 /// The scorer tries every input up to this many, and above it a sample that differs from ours.
 const ALL_SCORED: i64 = 300;
 
+fn scored(goal: &str, options: &[&str]) -> Output {
+    let scorer = format!("{BENCHMARK}/score.py");
+    Command::new("python3").args(["-B", &scorer, RPG64, "--opt", goal]).args(options).output().unwrap()
+}
+
 /// Each formula's cycles and bytes. The scorer fails on a wrong result, a formula behind Oscar64's, or a missed limit.
 fn scores(goal: &str, limits: &[&str]) -> Vec<(f64, f64)> {
-    let scorer = format!("{BENCHMARK}/score.py");
-    let output =
-        Command::new("python3").args(["-B", &scorer, RPG64, "--opt", goal]).args(limits).output().unwrap();
+    let output = scored(goal, limits);
     let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     assert!(output.status.success(), "{stdout}{stderr}");
     let row = |line: &str| {
@@ -26,8 +31,8 @@ fn scores(goal: &str, limits: &[&str]) -> Vec<(f64, f64)> {
 #[test]
 #[ignore = "needs the benchmark in ../shared, and py65"]
 fn every_goal_meets_its_target_and_reports_the_cycles_that_the_scorer_counts() {
-    let balanced = scores("balanced", &["--max-cycles", "0.7", "--max-bytes", "0.6"]);
-    scores("speed", &["--max-cycles", "0.5"]);
+    let balanced = scores("balanced", &["--max-cycles", "0.56", "--max-bytes", "0.51"]);
+    scores("speed", &["--max-cycles", "0.36"]);
     let ratios = scores("size", &[]).into_iter().zip(&balanced).map(|(size, balanced)| size.1 / balanced.1);
     let size_ratio = ratios.product::<f64>().powf((balanced.len() as f64).recip());
     assert!(size_ratio <= 0.9, "{size_ratio}");
@@ -50,5 +55,21 @@ fn every_goal_meets_its_target_and_reports_the_cycles_that_the_scorer_counts() {
             "{formula}: {report}, not {cycles}"
         );
         assert_eq!(report["bytes"].as_f64(), Some(bytes));
+    }
+}
+
+#[test]
+#[ignore = "needs the benchmark in ../shared, and py65"]
+fn none_of_a_hundred_more_formulas_is_slower_than_oscar64s() {
+    for goal in ["balanced", "speed"] {
+        let output = scored(goal, &["--kernels", FURTHER_FORMULAS]);
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        let figures = |line: &str| {
+            let figures = Vec::from_iter(line.split_whitespace().skip(1).map_while(|word| word.parse().ok()));
+            <[f64; 4]>::try_from(figures).ok()
+        };
+        let rows = Vec::from_iter(stdout.lines().filter_map(figures));
+        assert_eq!(rows.len(), 100, "{stdout}{stderr}");
+        assert!(rows.iter().all(|[cycles, peers_cycles, ..]| cycles <= peers_cycles), "{stdout}");
     }
 }

@@ -14,6 +14,8 @@ pub enum Topic {
     Ties,
     CommonPart,
     Quotient,
+    TabledQuotient,
+    Factoring,
     Absorbing,
     Remainder,
     Product,
@@ -37,7 +39,7 @@ impl Topic {
     /// Whether a new answer here is a reason to look at `other` again.
     pub fn bears_on(self, other: Self) -> bool {
         match self {
-            Self::Cases => true,
+            Self::Cases | Self::TabledQuotient | Self::Factoring => true,
             Self::Multiplication | Self::Division | Self::Root => other == self || other == Self::Rounds,
             Self::Arms | Self::TopByteFirst => {
                 matches!(other, Self::Arms | Self::TopByteFirst | Self::Order | Self::Exits)

@@ -162,6 +162,13 @@ fn a_helper_whose_argument_turns_out_narrow_gives_no_stray_high_bytes() {
 }
 
 #[test]
+fn a_sign_tested_before_a_shift_still_bounds_the_shifted_value() {
+    assert_exact("floor(sqrt(max(floor((a - b) / 4), 0)))", "a=0..999 b=0..999");
+    let routine = compile("max(floor((a - b) / 4), 0)", "a=0..999 b=0..999", Goal::Size).unwrap();
+    assert_eq!(routine.result, Range::new(0, 249));
+}
+
+#[test]
 fn a_formula_that_cannot_be_right_is_refused() {
     for (text, ranges, reason) in [
         ("a * a", "a=0..65536", "could leave 32 bits"),

@@ -83,11 +83,13 @@ fn terms_that_one_narrow_input_decides_have_their_exact_range() {
 
 #[test]
 fn a_table_of_several_pages_is_never_read_past_its_end() {
-    let function = compile("floor(sqrt(xp))", "xp=0..700", Goal::Speed).unwrap().stages.rewritten;
-    let is_page = |node: &Node| matches!(function.graph.op(*node), Op::Call(Callee::Lookup { .. }, _));
-    assert_eq!(function.live_nodes().into_iter().filter(is_page).count(), 3);
-    for xp in 0..=700 {
-        assert_ranges_hold(&function, &[xp], Dice(1), "three pages");
+    for (text, ranges) in [("floor(sqrt(xp))", "xp=0..700"), ("floor(x * 3 / 7)", "x=-290..150")] {
+        let routine = compile(text, ranges, Goal::Speed).unwrap();
+        let (function, range) = (&routine.stages.rewritten, routine.inputs[0].range);
+        let is_paged = |node: Node| matches!(function.graph.op(node), Op::Call(Callee::Lookup { entries, .. }, _) if entries.len() > 256);
+        assert!(function.live_nodes().into_iter().any(is_paged), "{function}");
+        (range.low..=range.high).for_each(|x| assert_ranges_hold(function, &[x], Dice(1), text));
+        assert!(verified_on(EVERY_CASE, &routine, text).exhaustive);
     }
 }
 

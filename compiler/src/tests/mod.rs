@@ -22,4 +22,5 @@ mod random_packs;
 mod recordings;
 mod saved_state;
 pub mod support;
+mod techniques;
 pub mod trial;

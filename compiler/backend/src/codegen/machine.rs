@@ -63,6 +63,11 @@ pub enum Condition {
 }
 
 impl Condition {
+    pub fn is_set(self) -> bool {
+        let (Self::Carry(set) | Self::Zero(set) | Self::Negative(set)) = self;
+        set
+    }
+
     pub fn opposite(self) -> Self {
         match self {
             Self::Carry(set) => Self::Carry(!set),
@@ -106,6 +111,11 @@ pub struct Code {
 impl Code {
     pub fn cells(&self) -> impl Iterator<Item = Cell> {
         self.instructions.iter().filter_map(|instruction| instruction.cell())
+    }
+
+    /// How many temporaries it needs.
+    pub fn temps(&self) -> u32 {
+        self.cells().map(|cell| if let Cell::Temp(slot) = cell { slot + 1 } else { 0 }).max().unwrap_or(0)
     }
 }
 

@@ -6,7 +6,9 @@ mod cells;
 mod ir;
 mod liveness;
 mod machine;
+mod polish;
 mod print;
+mod processor;
 mod search;
 mod select;
 mod share;
@@ -27,7 +29,7 @@ use rustc_hash::FxBuildHasher;
 use crate::graph::Function;
 use crate::lower::{self, Approximation, Input};
 use crate::optimise::{Clif, Goal};
-use crate::rewrite::cases;
+use crate::rewrite::{cases, decisions};
 pub use machine::Setting;
 use machine::{Cell, Code, Instruction, ZERO_PAGE_TEMPS};
 use search::{Found, Search};
@@ -170,7 +172,9 @@ fn compile_by(
     let result = lowered.graph.range(lowered.result);
     let optimised = Clif::optimised(&lowered).to_graph().unwrap_or_else(|| lowered.clone());
     let split = cases::variants(&optimised);
-    let variants = [vec![optimised], split].concat();
+    let trees =
+        if aims::Effort::of(setting).is_thorough { decisions::variants(&optimised) } else { Vec::new() };
+    let variants = [vec![optimised], split, trees].concat();
     let result_bytes = result.bytes().max(labels.result_bytes) as u8;
     let search = || find(&mut Search::new(&variants, result_bytes, goal, setting));
     let found = std::thread::scope(|scope| {
@@ -186,8 +190,7 @@ fn compile_by(
 
 /// The routines with their helpers and temporaries. The caller declares inputs and results before these.
 pub fn sources(routines: &[&Routine], further_helpers: &[Helper]) -> Vec<Source> {
-    let cells = routines.iter().flat_map(|routine| routine.code.cells());
-    let temps = cells.map(|cell| if let Cell::Temp(slot) = cell { slot + 1 } else { 0 }).max().unwrap_or(0);
+    let temps = routines.iter().map(|routine| routine.code.temps()).max().unwrap_or(0);
     let mut formulas = Source::named("formulas");
     formulas.segment("ZEROPAGE").variable("temp", temps.min(ZERO_PAGE_TEMPS) as usize);
     formulas.segment("BSS").variable("far_temp", temps.saturating_sub(ZERO_PAGE_TEMPS) as usize);

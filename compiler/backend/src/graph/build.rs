@@ -36,6 +36,9 @@ impl Graph {
             }
             (Binary::Equal, _, Some(0)) if self.is_flag(a) => self.not(a),
             (Binary::Equal, _, Some(1)) if self.is_flag(a) => a,
+            (Binary::Less, _, Some(0)) if let Op::ShiftRight(unshifted, _) = *self.op(a) => {
+                self.less(unshifted, b)
+            }
             (Binary::Add, ..) if a == b => self.shift_left(a, 1),
             (Binary::Multiply, _, Some(-1)) => self.negate(a),
             (Binary::Add, ..) if let Some(size) = self.negation_of(b) => self.subtract(a, size),
@@ -141,14 +144,29 @@ impl Graph {
         let narrowed = |node: Node| match node {
             _ if node == a => a_range,
             _ if node == b => b_range,
+            _ if let Some(bits) = self.bits_shifted_off(a, node) => {
+                self.range(node).intersect(a_range.shifted_right(bits))
+            }
             _ => self.range(node),
         };
         match *self.op(node) {
             Op::Binary(Binary::Subtract, x, y) => {
-                narrowed(node).intersect(narrowed(x).corners(narrowed(y), |x, y| x - y))
+                let difference = narrowed(node).intersect(narrowed(x).corners(narrowed(y), |x, y| x - y));
+                match (x, y) {
+                    _ if self.range(node) == Range::ALL => difference,
+                    sides if sides == (a, b) => difference.given_less(Range::only(0), holds)[0],
+                    sides if sides == (b, a) => Range::only(0).given_less(difference, holds)[1],
+                    _ => difference,
+                }
             }
             _ => narrowed(node),
         }
+    }
+
+    /// If `node` is `origin` shifted right. A test of its sign is made on `origin`, and must narrow it too.
+    fn bits_shifted_off(&self, origin: Node, node: Node) -> Option<u32> {
+        let Op::ShiftRight(inner, bits) = *self.op(node) else { return None };
+        if inner == origin { Some(bits) } else { Some(bits + self.bits_shifted_off(origin, inner)?) }
     }
 
     pub fn min(&mut self, a: Node, b: Node) -> Node {
@@ -194,7 +212,10 @@ impl Graph {
     pub fn call(&mut self, callee: Callee, arguments: &[Node]) -> Node {
         let (a, b) = (arguments[0], arguments[arguments.len() - 1]);
         let (x, y) = (self.range(a), self.range(b));
-        debug_assert!(!x.hull(y).is_signed(), "{callee:?} of {x} and {y}");
+        debug_assert!(
+            matches!(callee, Callee::Lookup { .. }) || !x.hull(y).is_signed(),
+            "{callee:?} of {x} and {y}"
+        );
         let power_of_two = y.constant().filter(|divisor| divisor.count_ones() == 1);
         let range = match (&callee, power_of_two) {
             (Callee::Quotient, Some(divisor)) => return self.shift_right(a, divisor.trailing_zeros()),
@@ -205,7 +226,7 @@ impl Graph {
             (Callee::Remainder, _) => Range::new(0, x.high.min(y.high - 1)),
             (Callee::SquareRoot, _) => Range::new(x.low.isqrt(), x.high.isqrt()),
             (Callee::Lookup { first, entries }, _) => {
-                let reached = (i64::from(*first)..).zip(&entries[..]).filter(|(index, _)| x.contains(*index));
+                let reached = (*first..).zip(&entries[..]).filter(|(index, _)| x.contains(*index));
                 Range::around(reached.map(|(_, entry)| i128::from(*entry)))
             }
             // The helper's error can take the logarithm of 1 just below 0.

@@ -46,7 +46,7 @@ impl Callee {
             Self::Remainder => a.checked_rem(b),
             Self::SquareRoot => a.checked_isqrt(),
             Self::Lookup { first, entries } => {
-                entries.get(usize::try_from(a.checked_sub((*first).into())?).ok()?).copied()
+                entries.get(usize::try_from(a.checked_sub(*first)?).ok()?).copied()
             }
             Self::Log2 => Some(((a as f64).log2() * one) as i64),
             Self::Exp2 => Some((a as f64 / one).exp2() as i64),

@@ -37,7 +37,7 @@ pub enum Binary {
     Equal,
 }
 
-/// Work for a helper routine or a table. No argument is negative.
+/// Work for a helper routine or a table. No argument is negative, but for that of a table.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Callee {
     /// The divisor is at least 1, as for `Remainder`.
@@ -45,9 +45,9 @@ pub enum Callee {
     Remainder,
     /// Rounded down.
     SquareRoot,
-    /// The argument is at most 255, and the first entry is the one for `first`.
+    /// The first entry is the one for `first`.
     Lookup {
-        first: u8,
+        first: i64,
         entries: Arc<[i64]>,
     },
     /// From a whole number of at least 1 to `LOG_PLACES` binary places.
@@ -107,6 +107,10 @@ impl Graph {
 
     pub fn range(&self, node: Node) -> Range {
         self.nodes[node.0].1
+    }
+
+    pub fn find(&self, op: &Op) -> Option<Node> {
+        self.shared.get(op).copied()
     }
 
     /// The roots and all they are made from, operands first. The walk leaves out what `is_given`.

@@ -24,6 +24,11 @@ impl Pass<'_, '_> {
             if let Some(holds) = self.as_window(test, &difference.divided(factor)) {
                 return holds;
             }
+            if test == Binary::Less
+                && let Some(holds) = self.less_unscaled(&difference.divided(factor))
+            {
+                return holds;
+            }
             let mut ways = ways_to_compare(test, &difference.divided(factor));
             if !ways.contains(&as_written) {
                 ways.insert(1, as_written);
@@ -60,10 +65,17 @@ impl Pass<'_, '_> {
         let condition =
             self.with_other_tie(condition, &then, &otherwise).unwrap_or_else(|| self.node(condition));
         let terms = then.terms.iter().filter(|term| otherwise.terms.contains(term)).copied().collect();
-        let common = Linear { terms, constant: then.constant.min(otherwise.constant) };
+        // Where one arm is a constant, the other's constant may be added after the choice.
+        let offset = match (then.known(), otherwise.known()) {
+            (Some(_), None) => otherwise.constant,
+            (None, Some(_)) => then.constant,
+            _ => 0,
+        };
+        let least = then.constant.min(otherwise.constant);
+        let common = Linear { terms, constant: if offset == 0 { least } else { offset } };
         let differs_by_one = then.minus(&otherwise).known().is_some_and(|gap| gap.unsigned_abs() == 1);
         let rests = [then.minus(&common), otherwise.minus(&common)];
-        if (differs_by_one || !common.terms.is_empty())
+        if (differs_by_one || !common.terms.is_empty() || (offset != 0 && self.is_thorough))
             && rests.iter().chain([&common]).all(|form| form.is_modest(self.graph))
             && self.decide(Topic::CommonPart, false)
         {

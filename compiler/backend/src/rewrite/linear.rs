@@ -78,6 +78,14 @@ impl Linear {
         }
     }
 
+    /// How many times the terms of `part` are among these, if they all are so equally often.
+    pub fn times_holding(&self, part: &Self) -> Option<i64> {
+        let factor_of = |node: Node| self.terms.iter().find(|term| term.0 == node).map(|term| term.1);
+        let &(first, factor) = part.terms.first()?;
+        let times = factor_of(first)?.checked_div(factor)?;
+        part.terms.iter().all(|&(node, factor)| factor_of(node) == factor.checked_mul(times)).then_some(times)
+    }
+
     /// The greatest common divisor of the factors, or 0 if there are none.
     pub fn common_factor(&self) -> i64 {
         self.terms.iter().fold(0, |common, (_, factor)| common.gcd(factor))

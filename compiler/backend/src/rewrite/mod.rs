@@ -3,11 +3,16 @@
 pub mod cases;
 mod clamps;
 mod conditions;
+pub mod decisions;
+mod factoring;
 mod fractions;
+mod inequalities;
 mod linear;
 mod products;
 mod quotients;
+mod remainders;
 mod sums;
+mod tabled_quotients;
 mod tables;
 
 use std::rc::Rc;
@@ -17,6 +22,7 @@ use rustc_hash::FxHashMap;
 use crate::graph::{Binary, Callee, Function, Graph, Node, Op};
 use crate::plan::{Chooser, Topic};
 use linear::Linear;
+use remainders::Parting;
 
 /// Keeps one target graph for all plans, so that they share its nodes and what is known of them.
 pub struct Rewriter<'a> {
@@ -26,12 +32,16 @@ pub struct Rewriter<'a> {
     target: Function,
     /// The ways found to compute each sum, the most promising first.
     sums: FxHashMap<Linear, Rc<[Node]>>,
+    /// By a remainder of the source, and the value that it is compared with.
+    partings: FxHashMap<(Node, i64), Vec<Parting>>,
     /// The most bytes that a table in place of arithmetic may have.
     table_limit: usize,
+    /// Whether to offer the choices that only buy cycles with bytes.
+    is_thorough: bool,
 }
 
 impl<'a> Rewriter<'a> {
-    pub fn new(source: &'a Function, table_limit: usize) -> Self {
+    pub fn new(source: &'a Function, table_limit: usize, is_thorough: bool) -> Self {
         let mut users: FxHashMap<Node, Vec<Node>> = FxHashMap::default();
         for node in source.live_nodes() {
             for operand in source.graph.op(node).operands() {
@@ -42,7 +52,16 @@ impl<'a> Rewriter<'a> {
         let nothing = graph.constant(0);
         let target = Function::new(graph, source.inputs.clone(), nothing);
         let tables = tables::Tables::new(source);
-        Self { source, users, tables, target, sums: FxHashMap::default(), table_limit }
+        Self {
+            source,
+            users,
+            tables,
+            target,
+            sums: FxHashMap::default(),
+            partings: FxHashMap::default(),
+            table_limit,
+            is_thorough,
+        }
     }
 
     pub fn rewrite(&mut self, chooser: &mut Chooser) -> &Function {
@@ -52,13 +71,16 @@ impl<'a> Rewriter<'a> {
             users: &self.users,
             tables: &mut self.tables,
             table_limit: self.table_limit,
+            is_thorough: self.is_thorough,
             graph: &mut self.target.graph,
             sums: &mut self.sums,
+            partings: &mut self.partings,
             chooser,
             place: source.result,
             forms: FxHashMap::default(),
             built: FxHashMap::default(),
             selects: FxHashMap::default(),
+            products: FxHashMap::default(),
         };
         let dice = source.dice.iter().map(|die| pass.die(*die)).collect();
         (self.target.result, self.target.dice) = (pass.node(source.result), dice);
@@ -72,8 +94,10 @@ struct Pass<'a, 'plan> {
     users: &'a FxHashMap<Node, Vec<Node>>,
     tables: &'a mut tables::Tables,
     table_limit: usize,
+    is_thorough: bool,
     graph: &'a mut Graph,
     sums: &'a mut FxHashMap<Linear, Rc<[Node]>>,
+    partings: &'a mut FxHashMap<(Node, i64), Vec<Parting>>,
     chooser: &'a mut Chooser<'plan>,
     /// The node of the source that questions are about.
     place: Node,
@@ -82,6 +106,8 @@ struct Pass<'a, 'plan> {
     built: FxHashMap<Linear, Node>,
     /// The condition and arms of each `Select` of the target.
     selects: FxHashMap<Node, (Node, [Linear; 2])>,
+    /// The factors of each `Multiply` of the target.
+    products: FxHashMap<Node, [Linear; 2]>,
 }
 
 impl Pass<'_, '_> {
@@ -122,7 +148,7 @@ impl Pass<'_, '_> {
             _ if form.terms.is_empty() => return self.graph.constant(form.constant),
             _ => {}
         }
-        let node = self.computed_in_arms(form).unwrap_or_else(|| {
+        let node = self.computed_in_arms(form).or_else(|| self.factored(form)).unwrap_or_else(|| {
             let ways = self.ways_to_sum(form);
             self.pick(Topic::Sum, &ways)
         });
@@ -197,8 +223,12 @@ impl Pass<'_, '_> {
             Op::Binary(Binary::Subtract, a, b) => Some(self.form(a).minus(&self.form(b))),
             Op::Binary(Binary::Multiply, a, b) => self.product(a, b),
             Op::Binary(test @ (Binary::Less | Binary::Equal), a, b) => {
-                let (a, b) = (self.form(a), self.form(b));
-                let flag = self.comparison(test, &a, &b);
+                let undivided =
+                    if test == Binary::Less { self.less_undivided(a, b) } else { self.divisibility(a, b) };
+                let flag = undivided.unwrap_or_else(|| {
+                    let (a, b) = (self.form(a), self.form(b));
+                    self.comparison(test, &a, &b)
+                });
                 Some(self.atom(flag))
             }
             Op::ShiftLeft(a, bits) => Some(self.form(a).times(1 << bits)),
@@ -209,7 +239,7 @@ impl Pass<'_, '_> {
             Op::Call(Callee::Remainder, ref operands) if let Some(divisor) = source.known(operands[1]) => {
                 self.remainder(operands[0], divisor)
             }
-            Op::Call(Callee::SquareRoot, ref operands) => self.root_by_table(operands[0]),
+            Op::Call(Callee::Quotient, ref operands) => self.rounded_up(operands[0], operands[1]),
             _ => None,
         };
         regrouped.filter(|form| form.is_modest(self.graph)).unwrap_or_else(|| self.copied(op))

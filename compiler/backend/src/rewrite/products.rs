@@ -1,10 +1,10 @@
-//! Products and roots of variables.
+//! Products of variables.
 
 use rpg64_language::Range;
 
 use super::Pass;
 use super::linear::Linear;
-use crate::graph::{Binary, Node};
+use crate::graph::{Binary, Node, Op};
 use crate::plan::Topic;
 
 const MAX_REGROUPED_BITS: u32 = 24;
@@ -22,7 +22,8 @@ impl Pass<'_, '_> {
     pub(super) fn product(&mut self, a: Node, b: Node) -> Option<Linear> {
         let forms = [self.form(a), self.form(b)];
         if let Some(place) = forms.iter().position(|form| form.known().is_some()) {
-            return Some(forms[1 - place].times(forms[place].constant));
+            let factor = forms[place].constant;
+            return self.by_byte_tables([a, b][1 - place], factor).or(Some(forms[1 - place].times(factor)));
         }
         let nodes = [self.node(a), self.node(b)];
         let ranges = nodes.map(|node| self.graph.range(node));
@@ -36,7 +37,13 @@ impl Pass<'_, '_> {
             ways.push(Way::Squares);
         }
         Some(match self.pick(Topic::Product, &ways) {
-            Way::Loop => return None,
+            Way::Loop => {
+                let product = self.graph.binary(Binary::Multiply, nodes[0], nodes[1]);
+                if matches!(self.graph.op(product), Op::Binary(Binary::Multiply, ..)) {
+                    self.products.insert(product, forms);
+                }
+                self.atom(product)
+            }
             Way::Raised(side) => {
                 let by = ranges[side].low.unsigned_abs().next_power_of_two().cast_signed();
                 let raised = self.graph.with_constant(Binary::Add, nodes[side], by);
@@ -58,19 +65,17 @@ impl Pass<'_, '_> {
         self.atom(above).minus(&self.atom(below))
     }
 
-    /// Finds the root bit by bit in a table of squares.
-    pub(super) fn root_by_table(&mut self, square: Node) -> Option<Linear> {
-        let bits = self.source.range(self.place).bits();
-        (bits <= 8 && 2 << bits <= self.table_limit && self.decide(Topic::Root, false)).then_some(())?;
-        let square = self.node(square);
-        let squares: Vec<i64> = (0..1 << bits).map(|root| root * root).collect();
-        let mut root = self.graph.constant(0);
-        for place in (0..bits).rev() {
-            let tried = self.graph.with_constant(Binary::Or, root, 1 << place);
-            let tried_square = self.look_up(tried, 0, &squares);
-            let is_too_large = self.graph.less(square, tried_square);
-            root = self.graph.select(is_too_large, root, tried);
-        }
-        Some(self.atom(root))
+    /// A wide value times a constant, with a table for each of its two bytes.
+    fn by_byte_tables(&mut self, source: Node, factor: i64) -> Option<Linear> {
+        let range = self.source.range(source);
+        let is_worth_it = factor.count_ones() > 1 && (1..1 << 16).contains(&factor) && self.table_limit > 512;
+        (is_worth_it && range.bytes() == 2 && !range.is_signed()).then_some(())?;
+        self.decide(Topic::Product, false).then_some(())?;
+        let node = self.node(source);
+        let (low, high) =
+            (self.graph.with_constant(Binary::And, node, 0xFF), self.graph.shift_right(node, 8));
+        let [low, high] =
+            [(low, factor), (high, factor << 8)].map(|(byte, by)| self.table_of(byte, |x| x * by));
+        Some(self.built_atom(&low.plus(&high)))
     }
 }

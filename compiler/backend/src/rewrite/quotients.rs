@@ -10,7 +10,7 @@ use crate::graph::{Binary, Callee, Node, Op};
 use crate::plan::Topic;
 
 /// Wider dividends go straight to long division.
-const MAX_REGROUPED_BITS: u32 = 40;
+pub(super) const MAX_REGROUPED_BITS: u32 = 40;
 /// The offsets tried for one that leaves a dividend no constant.
 const MAX_OFFSET: i64 = 128;
 
@@ -31,6 +31,8 @@ enum Method {
     /// Shifts, with the dividend left negative.
     Signed,
     Fraction,
+    /// A fraction of one byte, once the high one is folded into it.
+    Folded,
     Table,
 }
 
@@ -49,8 +51,9 @@ impl Pass<'_, '_> {
         let (form, range) = (self.form(dividend), self.source.range(dividend));
         let bits = form.is_modest(self.graph).then(|| form.range(self.graph).bits())?;
         (bits.max(Range::only(divisor).bits()) <= MAX_REGROUPED_BITS).then_some(())?;
-        // A constant that is added next may cost nothing inside, where there is one already.
-        let later = self.constant_added_next().filter(|_| form.constant % divisor != 0);
+        // A constant that is added next may cost nothing inside, where there is one already or a product starts from it.
+        let has_product = form.terms.iter().any(|(node, _)| self.products.contains_key(node));
+        let later = self.constant_added_next().filter(|_| has_product || form.constant % divisor != 0);
         let absorbed = later.filter(|_| self.decide(Topic::Absorbing, false)).unwrap_or(0);
         let raised = range.corners(Range::only(absorbed * divisor), |a, b| a + b);
         Some(self.divided(&form.offset(absorbed * divisor), raised, divisor, absorbed != 0).offset(-absorbed))
@@ -73,6 +76,9 @@ impl Pass<'_, '_> {
         let range = Range::new(range.low.div_euclid(common), range.high.div_euclid(common));
         if divisor == 1 {
             return form;
+        }
+        if let Some(quotient) = self.tabled_quotient(&form, divisor) {
+            return quotient;
         }
         let ways = self.ways_to_divide(&form, divisor);
         let way = self.pick(Topic::Quotient, &ways);
@@ -127,6 +133,8 @@ impl Pass<'_, '_> {
             if twos > 0 && range.shifted_right(twos).bytes() < range.bytes() {
                 ways.extend([way(true, Method::Plain), way(true, Method::Fraction)]);
             }
+            let is_wide = range.shifted_right(twos).count() > 0x100 && range.bits() <= 16 + twos;
+            ways.extend((is_wide && self.is_thorough).then_some(way(twos > 0, Method::Folded)));
             if range.count() >> twos <= self.table_limit as u64 {
                 ways.push(way(range.count() > 256, Method::Table));
             }
@@ -147,6 +155,12 @@ impl Pass<'_, '_> {
             {
                 return quotient;
             }
+            if is_proper
+                && self.is_thorough
+                && let Some((binary, places)) = self.in_binary(rest, divisor)
+            {
+                return self.halving_sum(&binary, places);
+            }
         }
         let mut dividend = self.build(rest);
         dividend = self.graph.assume(dividend, range);
@@ -156,6 +170,7 @@ impl Pass<'_, '_> {
         let quotient = match way.method {
             _ if divisor == 1 => Some(self.atom(dividend)),
             Method::Fraction => self.by_fraction(dividend, Fraction { factor: 1, constant: 0, divisor }),
+            Method::Folded => self.folded(dividend, divisor),
             Method::Table => Some(self.table_of(dividend, |x| x / divisor)),
             Method::Plain | Method::Signed => None,
         };
@@ -166,39 +181,56 @@ impl Pass<'_, '_> {
         })
     }
 
-    fn by_fraction(&mut self, x: Node, fraction: Fraction) -> Option<Linear> {
+    pub(super) fn by_fraction(&mut self, x: Node, fraction: Fraction) -> Option<Linear> {
         let Fraction { factor, constant, divisor } = fraction.in_binary(self.graph.range(x))?;
         Some(self.halving_sum(&Linear::multiple(x, factor).offset(constant), divisor.trailing_zeros()))
     }
 
-    pub(super) fn remainder(&mut self, dividend: Node, divisor: i64) -> Option<Linear> {
-        #[derive(Clone, Copy)]
-        enum Way {
-            LongDivision,
-            FromQuotient,
-            /// Takes off the divisor times each power of two that fits.
-            Steps,
+    /// 256 is so many divisors and a little more. That little, for each count of the high byte, joins the low one.
+    fn folded(&mut self, dividend: Node, divisor: i64) -> Option<Linear> {
+        let most = folded_range(self.graph.range(dividend), divisor)?;
+        let high = self.graph.shift_right(dividend, 8);
+        let low = self.graph.with_constant(Binary::And, dividend, 0xFF);
+        let rest = self.atom(high).times(256 % divisor).plus(&self.atom(low));
+        let rest = self.build(&rest);
+        let rest = self.graph.assume(rest, most);
+        let quotient = match self.folded(rest, divisor) {
+            Some(quotient) => quotient,
+            None => self.by_fraction(rest, Fraction { factor: 1, constant: 0, divisor })?,
+        };
+        if !self.graph.is_flag(high) {
+            return Some(quotient.plus(&self.atom(high).times(256 / divisor)));
         }
-        let mut rest = self.node(dividend);
-        let range = self.graph.range(rest);
-        let steps = Range::only(range.high / divisor).bits();
-        (range.bits() <= MAX_REGROUPED_BITS && steps > 0).then_some(())?;
-        let ways = [Way::LongDivision, Way::FromQuotient, Way::Steps];
-        match self.pick(Topic::Remainder, &ways[..if steps <= 8 { 3 } else { 2 }]) {
-            Way::LongDivision => return None,
-            Way::FromQuotient => {
-                let quotient = self.by_fraction(rest, Fraction { factor: 1, constant: 0, divisor })?;
-                return Some(self.atom(rest).minus(&self.built_atom(&quotient).times(divisor)));
-            }
-            Way::Steps => {}
-        }
-        for step in (0..steps).rev().map(|place| divisor << place) {
-            let is_below = self.graph.with_constant(Binary::Less, rest, step);
-            let reduced = self.graph.with_constant(Binary::Subtract, rest, step);
-            rest = self.graph.select(is_below, rest, reduced);
-        }
-        Some(self.atom(rest))
+        let quotient = self.build(&quotient);
+        let raised = self.graph.with_constant(Binary::Add, quotient, 256 / divisor);
+        let choice = self.graph.select(high, raised, quotient);
+        Some(self.atom(choice))
     }
+
+    /// A quotient that has the divisor less 1 added to its dividend, as one more for any remainder.
+    pub(super) fn rounded_up(&mut self, dividend: Node, divisor: Node) -> Option<Linear> {
+        let (whole, added) = (self.form(dividend), self.form(divisor));
+        let rest = whole.minus(&added).offset(1);
+        let is_simpler = rest.terms.len() < whole.terms.len() && added.is_modest(self.graph);
+        (is_simpler && rest.is_modest(self.graph) && !rest.range(self.graph).is_signed()).then_some(())?;
+        self.decide(Topic::Quotient, false).then_some(())?;
+        let built = self.build(&rest);
+        let operands = [self.graph.assume(built, rest.range(self.graph)), self.node(divisor)];
+        let [quotient, remainder] =
+            [Callee::Quotient, Callee::Remainder].map(|callee| self.graph.call(callee, &operands));
+        let is_whole = self.graph.with_constant(Binary::Equal, remainder, 0);
+        let raised = self.graph.with_constant(Binary::Add, quotient, 1);
+        let choice = self.graph.select(is_whole, quotient, raised);
+        Some(self.atom(choice))
+    }
+}
+
+/// What is left to divide once the high byte of two is folded into the low one, if that is much less.
+fn folded_range(dividend: Range, divisor: i64) -> Option<Range> {
+    let (pages, spare) = (dividend.high >> 8, 256 % divisor);
+    let most = (pages * spare + (dividend.high & 0xFF)).max((pages - 1) * spare + 0xFF);
+    let shrinks = most <= 0xFF || most < dividend.high / 4;
+    ((1..=0xFF).contains(&pages) && !dividend.is_signed() && shrinks).then_some(Range::new(0, most))
 }
 
 fn whole_part(form: &Linear, divisor: i64, taken: Taken) -> Linear {

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use rpg64_language::Range;
+
 use super::Pass;
 use super::linear::Linear;
 use crate::graph::{Binary, Graph, Node, Op};
@@ -53,7 +55,8 @@ impl Pass<'_, '_> {
         let mut ways = self.by_columns(form);
         ways.extend(self.by_factors(form));
         ways.extend(self.by_groups(form));
-        ways.extend(self.by_halving(form));
+        let halving = self.by_halving(form);
+        ways.extend(halving);
         ways.sort_unstable();
         ways.dedup();
         let range = form.range(self.graph);
@@ -62,6 +65,7 @@ impl Pass<'_, '_> {
         ranked.sort_unstable();
         ranked.truncate(WAYS_KEPT);
         let mut ways: Vec<Node> = ranked.iter().map(|(_, way)| *way).collect();
+        ways.extend(halving.filter(|way| self.is_thorough && !ways.contains(way)));
         if ranked[0].0 > LOOP_COST && form.common_factor() > 2 {
             let by_loop = self.by_loop(form);
             ways.insert(if ranked[0].0 > 4 * LOOP_COST { 0 } else { ways.len() }, by_loop);
@@ -99,6 +103,11 @@ impl Pass<'_, '_> {
             }
         }
         ways
+    }
+
+    /// Suits a product of which only the low byte is wanted, whatever the whole would cost.
+    pub(super) fn by_plain_horner(&mut self, form: &Linear) -> Node {
+        self.by_columns(form)[0]
     }
 
     /// Most of the constant goes in at one of the `places`, before or after the digits there.
@@ -180,6 +189,14 @@ impl Pass<'_, '_> {
     fn by_halving(&mut self, form: &Linear) -> Option<Node> {
         let (node, factor) = form.only_term().filter(|(_, factor)| (9..512).contains(factor))?;
         let range = self.graph.range(node);
+        if range.shifted_right(8) == Range::BOOLEAN && factor < 0x100 {
+            // A ninth bit only adds the factor to the high byte.
+            let (ninth, low) =
+                (self.graph.shift_right(node, 8), self.graph.with_constant(Binary::And, node, 0xFF));
+            let part = self.by_halving(&Linear::multiple(low, factor).offset(form.constant))?;
+            let more = self.graph.with_constant(Binary::Add, part, factor << 8);
+            return Some(self.graph.select(ninth, more, part));
+        }
         (range.bytes() == 1 && !range.is_signed() && form.range(self.graph).bytes() > 1).then_some(())?;
         let raised = self.graph.shift_left(node, 8);
         let product = self.halving_sum(&Linear::multiple(raised, factor & 0xFF), 8);

@@ -11,7 +11,7 @@ use crate::graph::{Binary, Callee, Function, Graph, Node};
 use crate::plan::Topic;
 
 /// What an index register reaches.
-const PAGE: usize = 256;
+const PAGE: u64 = 256;
 const INDICES_TRIED: usize = 2;
 
 pub struct Tables {
@@ -94,33 +94,30 @@ impl Pass<'_, '_> {
         self.atom(entry)
     }
 
+    /// `entry` of a sum, whose constant goes into the table.
+    pub(super) fn table_over(&mut self, form: &Linear, entry: impl Fn(i64) -> i64) -> Node {
+        let (mut index, range) = (form.with_constant(0), form.range(self.graph));
+        if self.counts_from_zero(index.range(self.graph)) {
+            index = form.offset(-range.low);
+        }
+        let (node, first) = (self.build(&index), range.low - form.constant + index.constant);
+        let node = self.graph.assume(node, index.range(self.graph));
+        self.graph
+            .call(Callee::Lookup { first, entries: (range.low..=range.high).map(entry).collect() }, &[node])
+    }
+
     /// The first entry is for an index of `first`, and the entries cover the index's range.
-    pub(super) fn look_up(&mut self, index: Node, first: i64, entries: &[i64]) -> Node {
-        let last = first + (entries.len() - 1) as i64;
-        if Range::new(first, last).within(Range::BYTE) {
-            return self.graph.call(Callee::Lookup { first: first as u8, entries: entries.into() }, &[index]);
+    pub(super) fn look_up(&mut self, mut index: Node, mut first: i64, entries: &[i64]) -> Node {
+        if self.counts_from_zero(Range::new(first, first + (entries.len() - 1) as i64)) {
+            (index, first) = (self.graph.with_constant(Binary::Subtract, index, first), 0);
         }
-        let offset = self.graph.with_constant(Binary::Subtract, index, first);
-        if entries.len() <= PAGE {
-            return self.look_up(offset, 0, entries);
-        }
-        let (page, within) =
-            (self.graph.shift_right(offset, 8), self.graph.with_constant(Binary::And, offset, 0xFF));
-        // An arm may be computed before its test, so the index is held within a short last page.
-        let mut pages = entries
-            .chunks(PAGE)
-            .enumerate()
-            .rev()
-            .map(|(number, entries)| {
-                let index = self.graph.at_most(within, entries.len() as i64 - 1);
-                (number, self.graph.call(Callee::Lookup { first: 0, entries: entries.into() }, &[index]))
-            })
-            .collect::<Vec<_>>()
-            .into_iter();
-        let last_page = pages.next().map_or(within, |(_, entry)| entry);
-        pages.fold(last_page, |later, (number, entry)| {
-            let is_here = self.graph.with_constant(Binary::Less, page, number as i64 + 1);
-            self.graph.select(is_here, entry, later)
-        })
+        self.graph.call(Callee::Lookup { first, entries: entries.into() }, &[index])
+    }
+
+    /// Whether an index is moved to start at 0. One that is not may need a whole page, or one page more.
+    fn counts_from_zero(&mut self, index: Range) -> bool {
+        let pages = index.shifted_right(8).count();
+        pages > index.count().div_ceil(PAGE)
+            && (self.table_limit < PAGE as usize || self.decide(Topic::Sum, false))
     }
 }

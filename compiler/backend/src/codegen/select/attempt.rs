@@ -161,7 +161,15 @@ impl<'a> Attempt<'a> {
     pub fn kernel(&mut self, kernel: &Kernel) {
         kernel.takes.into_iter().for_each(|byte| self.load(A, byte));
         kernel.reads.iter().for_each(|cell| self.pay_for(*cell));
-        kernel.code.iter().for_each(|instruction| self.append(*instruction));
+        // A loop's counter often starts at, or next to, what the loop before has left.
+        let rest = match kernel.code[..] {
+            [Instruction::Load(X, Operand::Constant(start)), ..] => {
+                self.load(X, Byte::Constant(start));
+                &kernel.code[1..]
+            }
+            _ => &kernel.code[..],
+        };
+        rest.iter().for_each(|instruction| self.append(*instruction));
         for register in [A, X, Y] {
             if kernel.code.iter().any(|instruction| instruction.changes(register)) {
                 self.state.forget_register(register);
@@ -170,8 +178,15 @@ impl<'a> Attempt<'a> {
         self.state.forget_cells(|cell| kernel.writes.contains(&cell));
         self.state.forget_flags();
         self.state.carry = kernel.leaves;
-        if let [.., Instruction::CountIn(counter, -1), Instruction::Branch(Condition::Zero(false), _)] =
-            kernel.code[..]
+        // A loop that may run no round is skipped just where its counter is 0.
+        if let [.., Instruction::CountIn(counter, -1), Instruction::Branch(Condition::Zero(false), _)]
+        | [
+            Instruction::Load(counter, _),
+            ..,
+            Instruction::CountIn(X, -1),
+            Instruction::Branch(Condition::Zero(false), _),
+            Instruction::Label(_),
+        ] = kernel.code[..]
         {
             self.state.learn(counter, Operand::Constant(0));
         }

@@ -16,6 +16,7 @@ use crate::plan::Topic;
 const MAX_ALIGNED_BITS: u32 = 48;
 /// A quotient below this is usually found soonest by counting.
 const SMALL_QUOTIENT: i64 = 8;
+const SELDOM_FITTING: i64 = 2;
 
 #[derive(Clone, Copy)]
 enum Method {
@@ -23,6 +24,8 @@ enum Method {
     /// A loop for each byte of the quotient, so that each has only that byte to shift.
     ByBytes,
     Subtracting,
+    /// Compares before it subtracts, which is sooner done where the divisor seldom fits.
+    Comparing,
     Helper,
 }
 
@@ -38,10 +41,13 @@ impl Splitter<'_, '_> {
             SMALL_QUOTIENT..=0xFF => methods.push(Method::Subtracting),
             _ => methods.extend((dividend.width() <= 4).then_some(Method::ByBytes)),
         }
+        let is_narrow = dividend.width() == 1 && divisor.width() == 1;
+        methods.extend((is_narrow && most <= SELDOM_FITTING).then_some(Method::Comparing));
         methods.extend((self.setting == Setting::InPack).then_some(Method::Helper));
         match self.pick(Topic::Division, &methods) {
             Method::Shifting => self.by_shifting(dividend, divisor, ranges),
             Method::Subtracting => self.by_subtracting(dividend, divisor, ranges),
+            Method::Comparing => self.by_comparing(dividend, divisor, ranges),
             Method::ByBytes => {
                 let [high, carried] = self.divide(&dividend.without_low_bytes(1), divisor, most >> 8);
                 let bytes = [&dividend.own_bytes()[..1], carried.own_bytes()].concat();
@@ -106,8 +112,43 @@ impl Splitter<'_, '_> {
         [Word::new(ranges[0], quotient), Word::new(ranges[1], rest.chain([high]))]
     }
 
+    /// Both are one byte.
+    fn by_comparing(&mut self, dividend: &Word, divisor: &Word, ranges: [Range; 2]) -> [Word; 2] {
+        let taken = self.builder.fixed(divisor.own_bytes())[0];
+        let (again, done) = (self.builder.label(), self.builder.label());
+        let mut code = vec![Load(X, Operand::Constant(0)), Label(again), Compare(A, taken)];
+        code.extend([
+            Branch(Condition::Carry(false), done),
+            Instruction::Alu(Alu::Sbc, taken),
+            CountIn(X, 1),
+        ]);
+        code.extend((ranges[0].high > 1).then_some(Branch(Condition::Carry(true), again)));
+        code.push(Label(done));
+        let [remainder, quotient] = self.builder.kernel(dividend.top(), code, [A, X], None);
+        [Word::new(ranges[0], [quotient]), Word::new(ranges[1], [remainder])]
+    }
+
+    /// A divisor with a high byte does not fit at all, so the loop needs only the low one.
+    fn byte_by_word(&mut self, dividend: &Word, divisor: &Word, ranges: [Range; 2]) -> [Word; 2] {
+        let taken = self.builder.fixed(divisor.own_bytes());
+        let (again, done) = (self.builder.label(), self.builder.label());
+        let mut code = vec![Load(X, Operand::Constant(0)), Load(Y, taken[1])];
+        code.extend([Branch(Condition::Zero(false), done), CountIn(X, -1), SetCarry(true)]);
+        code.extend([Label(again), CountIn(X, 1), Instruction::Alu(Alu::Sbc, taken[0])]);
+        code.extend([
+            Branch(Condition::Carry(true), again),
+            Instruction::Alu(Alu::Adc, taken[0]),
+            Label(done),
+        ]);
+        let [remainder, quotient] = self.builder.kernel(dividend.top(), code, [A, X], None);
+        [Word::new(ranges[0], [quotient]), Word::new(ranges[1], [remainder])]
+    }
+
     /// Subtracts once too often. The divisor is added back only if the remainder is used.
     fn by_subtracting(&mut self, dividend: &Word, divisor: &Word, ranges: [Range; 2]) -> [Word; 2] {
+        if (dividend.width(), divisor.width()) == (1, 2) {
+            return self.byte_by_word(dividend, divisor, ranges);
+        }
         let width = dividend.width().max(divisor.width());
         let [bytes, taken] = [dividend, divisor].map(|word| self.builder.bytes(word, width));
         let (operands, upper) = (self.builder.fixed(&taken), self.builder.working(&bytes[1..]));

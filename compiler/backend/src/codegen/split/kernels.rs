@@ -78,7 +78,7 @@ impl Builder {
     /// Runs `code` with `takes` in the accumulator, and gives what it leaves in the registers `gives`.
     pub fn kernel<const N: usize>(
         &mut self,
-        takes: Byte,
+        takes: impl Into<Option<Byte>>,
         code: Vec<Instruction>,
         gives: [Register; N],
         leaves: Option<bool>,
@@ -94,13 +94,23 @@ impl Builder {
         let (reads, writes) = (cells(false), cells(true));
         self.push(Step::Kernel(Box::new(Kernel {
             code,
-            takes: Some(takes),
+            takes: takes.into(),
             gives: gives.to_vec(),
             reads,
             writes,
             leaves,
         })));
         gives.map(|(_, cell)| Byte::At(cell))
+    }
+
+    /// Adds 1 to two bytes in memory, where no carry shows that the low one has wrapped.
+    pub fn incremented(&mut self, word: &Word, range: Range) -> Word {
+        let (cells, done) = (self.working(word.own_bytes()), self.label());
+        let [low, high] = [cells[0], cells[1]].map(|cell| Instruction::Count(cell, 1));
+        let code =
+            vec![low, Instruction::Branch(Condition::Zero(false), done), high, Instruction::Label(done)];
+        self.kernel(None, code, [], None);
+        Word::new(range, cells.into_iter().map(Byte::At))
     }
 
     pub fn call(&mut self, call: Call, arguments: [&Word; 2]) {

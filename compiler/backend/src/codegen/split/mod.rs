@@ -9,15 +9,16 @@ mod kernels;
 mod multiply;
 mod root;
 mod shifts;
+mod tables;
 mod words;
 
 use rpg64_language::Range;
 use rustc_hash::FxHashMap;
 
 use super::calls::{Call, MATH_B, MATH_C, Service};
-use super::ir::{Byte, Carry, Program, ZERO};
+use super::ir::{Byte, Carry, Program};
 use super::liveness::remove_dead;
-use super::machine::{Alu, Cell, Setting, Table};
+use super::machine::{Alu, Cell, Setting};
 use crate::graph::{Binary, Callee, Function, Graph, Node, Op};
 use crate::plan::{Chooser, Topic};
 use words::{Builder, Word};
@@ -34,6 +35,7 @@ pub fn split(function: &Function, result_bytes: u8, setting: Setting, chooser: &
         builder: Builder::default(),
         words: FxHashMap::default(),
         replaced: Vec::new(),
+        last_product: None,
     };
     for die in &function.dice {
         let outcome = splitter.compute(*die);
@@ -56,6 +58,8 @@ struct Splitter<'a, 'plan> {
     words: FxHashMap<Node, Word>,
     /// What `words` held before each change, to put back at the end of an arm.
     replaced: Vec<(Node, Option<Word>)>,
+    /// A product, and the same as its loop left it: so many bits further left.
+    last_product: Option<(Word, Word, u32)>,
 }
 
 impl Splitter<'_, '_> {
@@ -120,11 +124,29 @@ impl Splitter<'_, '_> {
             Op::ShiftLeft(a, bits) => self.shift(node, a, bits, true),
             Op::ShiftRight(a, bits) => self.shift(node, a, bits, false),
             Op::Select(condition, then, otherwise) => self.select(node, condition, [then, otherwise]),
+            Op::Call(Callee::Quotient | Callee::Remainder, ref arguments)
+                if let Some([quotient, remainder]) = self.both_of_division(arguments) =>
+            {
+                let [a, b] = self.operands(arguments[0], arguments[1], true);
+                let words = self.divide(&a, &b, self.graph.range(quotient).high);
+                for (part, word) in [quotient, remainder].into_iter().zip(words) {
+                    self.remember(part, word.narrowed(self.graph.range(part)));
+                }
+                self.words[&node]
+            }
             Op::Call(ref callee, ref arguments) => {
                 let [a, b] = self.operands(arguments[0], arguments[arguments.len() - 1], arguments.len() > 1);
                 self.call(callee, &a, &b, range)
             }
         }
+    }
+
+    /// The quotient and the remainder, if both are needed.
+    fn both_of_division(&self, arguments: &[Node]) -> Option<[Node; 2]> {
+        let needed = |callee: Callee| {
+            self.graph.find(&Op::Call(callee, arguments.to_vec())).filter(|node| self.uses.contains_key(node))
+        };
+        Some([needed(Callee::Quotient)?, needed(Callee::Remainder)?])
     }
 
     fn sum(&mut self, node: Node, binary: Binary, a: Node, b: Node) -> Word {
@@ -144,6 +166,10 @@ impl Splitter<'_, '_> {
         let carry = flag.map_or(Carry::Known(subtracts), |flag| self.carry_from(flag, !subtracts));
         let range = binary.range(words[0].range, words[1].range);
         let range = self.range(node, flag.map_or(range, |flag| binary.range(range, graph.range(flag))));
+        let is_increment = !subtracts && flag.is_none() && words[1].range.constant() == Some(1);
+        if is_increment && words[0].width() == 2 && range.bytes() == 2 && self.decide(Topic::Shift, false) {
+            return self.builder.incremented(&words[0], range);
+        }
         self.builder.add_or_subtract(subtracts, [&words[0], &words[1]], carry, range)
     }
 
@@ -164,9 +190,15 @@ impl Splitter<'_, '_> {
     }
 
     fn shift(&mut self, node: Node, a: Node, bits: u32, left: bool) -> Word {
+        self.last_product = None;
         let a = self.word(a);
-        let range = if left { a.range.shifted_left(bits) } else { a.range.shifted_right(bits) };
-        self.shifted(&a, bits, left, self.range(node, range))
+        let range =
+            self.range(node, if left { a.range.shifted_left(bits) } else { a.range.shifted_right(bits) });
+        match self.last_product.take().filter(|(product, ..)| product.own_bytes() == a.own_bytes()) {
+            Some((_, raised, spare)) if !left => self.shifted(&raised, spare + bits, false, range),
+            Some((_, raised, spare)) => self.shifted(&raised, bits.abs_diff(spare), bits > spare, range),
+            None => self.shifted(&a, bits, left, range),
+        }
     }
 
     fn shifted(&mut self, a: &Word, bits: u32, left: bool, range: Range) -> Word {
@@ -208,26 +240,5 @@ impl Splitter<'_, '_> {
             _ => range,
         };
         self.builder.fetch(result_in, written).narrowed(range)
-    }
-
-    fn look_up(&mut self, first: u8, entries: &[i64], index: &Word, range: Range) -> Word {
-        let index = match index.top() {
-            Byte::At(cell) => cell,
-            other => self.builder.copy(other),
-        };
-        let tables = &mut self.builder.program.tables;
-        let column = |offset: usize| {
-            let table =
-                Table { first, bytes: entries.iter().map(|entry| entry.to_le_bytes()[offset]).collect() };
-            if table.bytes.iter().all(|byte| *byte == table.bytes[0]) {
-                return table.bytes.first().map_or(ZERO, |byte| Byte::Constant(*byte));
-            }
-            let number = tables.iter().position(|known| *known == table).unwrap_or_else(|| {
-                tables.push(table);
-                tables.len() - 1
-            });
-            Byte::Entry(number as u16, index)
-        };
-        Word::new(range, Vec::from_iter((0..range.bytes()).map(column)))
     }
 }

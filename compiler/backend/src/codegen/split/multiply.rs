@@ -48,10 +48,17 @@ impl Splitter<'_, '_> {
     /// `range` is that of the product without the addend.
     pub(super) fn product(&mut self, [a, b]: [Node; 2], range: Range, addend: Option<Word>) -> Word {
         let factors = self.operands(a, b, false);
-        self.multiply(factors, range, addend.unwrap_or(Word::constant(0)), true)
+        self.multiply(factors, [range, Range::ALL], addend.unwrap_or(Word::constant(0)), true)
     }
 
-    fn multiply(&mut self, [a, b]: [Word; 2], range: Range, addend: Word, may_swap: bool) -> Word {
+    /// The ranges are those of the product without the addend, and with it.
+    fn multiply(
+        &mut self,
+        [a, b]: [Word; 2],
+        [range, total]: [Range; 2],
+        addend: Word,
+        may_swap: bool,
+    ) -> Word {
         let rounds = |word: &Word| if word.range.is_signed() { u32::MAX } else { word.range.bits() };
         let (a, b) = if may_swap && rounds(&a) < rounds(&b) { (b, a) } else { (a, b) };
         let is_plain =
@@ -72,8 +79,9 @@ impl Splitter<'_, '_> {
             ways.push((Method::Helper, a, b));
         }
         let (method, multiplicand, multiplier) = self.pick(Topic::Multiplication, &ways);
-        let total = Binary::Add.range(range, addend.range);
-        let starts_from_addend = addend.width() <= multiplicand.width();
+        let total = Binary::Add.range(range, addend.range).intersect(total);
+        let starts_from_addend = addend.width() <= multiplicand.width()
+            || (method == Method::ByBytes && addend.range.constant().is_some());
         let start = if starts_from_addend { addend } else { Word::constant(0) };
         let product = match method {
             Method::LowBitsFirst => self.low_bits_first(&multiplicand, &multiplier, &start),
@@ -119,15 +127,26 @@ impl Splitter<'_, '_> {
         let spare = 8 * low.len() as u32 - count;
         let raised =
             Word::new(range.shifted_left(spare), low.into_iter().chain(sum).map(Byte::At).chain([high]));
-        self.shifted(&raised, spare, false, range)
+        let product = self.shifted(&raised, spare, false, range);
+        self.last_product = (spare > 0).then_some((product, raised, spare));
+        product
     }
 
     fn by_bytes(&mut self, multiplicand: &Word, multiplier: &Word, start: &Word, range: Range) -> Word {
         let low_byte = Word::new(Range::BYTE, multiplier.own_bytes().to_vec());
-        let low = self.low_bits_first(multiplicand, &low_byte, start);
+        // Of a constant that is too wide to start from, the rest joins what is carried.
+        let (early, late) = match start.range.constant().filter(|_| start.width() > multiplicand.width()) {
+            Some(constant) => (Word::constant(constant & 0xFF), Word::constant(constant >> 8)),
+            None => (*start, Word::constant(0)),
+        };
+        let low = self.low_bits_first(multiplicand, &low_byte, &early);
         let (upper, carried) = (multiplier.without_low_bytes(1), self.builder.shift_right(&low, 8));
+        let raised = Binary::Add.range(carried.range, late.range);
+        let total = Range::new(0, (range.high + start.range.high) >> 8);
+        let raised = raised.intersect(total);
+        let carried = self.builder.add_or_subtract(false, [&carried, &late], Carry::Known(false), raised);
         let most = Binary::Multiply.range(multiplicand.range, upper.range).high.min(range.high >> 8);
-        let high = self.multiply([*multiplicand, upper], Range::new(0, most), carried, false);
+        let high = self.multiply([*multiplicand, upper], [Range::new(0, most), total], carried, false);
         let bytes = [&low.own_bytes()[..1], high.own_bytes()].concat();
         Word::new(Range::new(0, high.range.high << 8 | 0xFF), bytes)
     }
