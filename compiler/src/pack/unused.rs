@@ -88,7 +88,8 @@ fn why_unread(key: &Key, item: Option<&Json>, purpose: Purpose) -> Option<String
         |rival: &&&str| item.and_then(|item| item.peek(rival)).is_some_and(|value| !says_nothing(value));
     match key.rivals.iter().find(is_given) {
         Some(rival) => Some(format!(" beside `{rival}`")),
-        None if key.is_on_demand => None,
+        // A sheet is not the whole game, whose battles or floors may read it.
+        None if key.is_on_demand || purpose == Purpose::Rules => None,
         None => Some(": nothing in this game reads it".to_owned()),
     }
 }

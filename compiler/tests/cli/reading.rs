@@ -107,7 +107,7 @@ fn every_unknown_key_is_reported_and_those_of_stats_engine_are_not() {
     let workspace = pack_of(&[
         (
             "manifest.json",
-            r#"{"version": "1", "font": "a.bin", "settings": {"battle.core": "ff", "music": "on", "stats.leveling": "al"}}"#,
+            r#"{"version": "1", "font": "a.bin", "settings": {"battle.core": "ff", "weather": "on", "stats.leveling": "al"}}"#,
         ),
         ("stat", r#"{"Id": "luck", "Short": "LCK", "Icon": "clover", "Flavour": "sweet"}"#),
         (
@@ -127,7 +127,7 @@ fn every_unknown_key_is_reported_and_those_of_stats_engine_are_not() {
     let expected = [
         "pack/item.json:1: unknown key `Ad`; did you mean `Add`?",
         "pack/manifest.json:1: unknown key `font`; put it in `settings`",
-        "pack/manifest.json:1: unknown setting `music`; the known ones are title,",
+        "pack/manifest.json:1: unknown setting `weather`; the known ones are title,",
         "pack/manifest.json:1: this has no effect: `stats.leveling` takes `all`",
         "pack/stat.json:1: unknown key `Flavour`; the known ones are Id, Extends, Name,",
         "pack/patches/item.json:1: unknown key `Item`; did you mean `Items`?",

@@ -56,7 +56,7 @@ fn every_value_of_a_skill_is_used_or_reported() {
             ("\"Passive", "no skill is passive"),
             ("\"Pierce", "does no damage"),
             ("\"Effect=heal\"", "needs a `Formula`"),
-            ("\"StateTurns", "needs `State=stun`"),
+            ("\"StateTurns", "needs a `State`"),
             ("\"Formla", "did you mean `Formula`"),
             ("{\"Id\": \"c\"", "does nothing"),
             ("{\"Id\": \"c\"", "it takes 2 points, of 1"),

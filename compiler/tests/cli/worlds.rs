@@ -21,6 +21,11 @@ fn the_template_builds_without_a_warning_and_is_played_to_its_end() {
 }
 
 #[test]
+fn a_sheet_does_not_warn_of_what_only_battles_read() {
+    with_the_template().succeed("sheet mine --who hero --deny-warnings");
+}
+
+#[test]
 fn a_step_that_cannot_be_done_says_why() {
     let workspace = with_the_template();
     let tests = [
