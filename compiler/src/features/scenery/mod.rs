@@ -257,7 +257,7 @@ impl Feature for Scenery {
     }
 
     fn sources(&self) -> Vec<Source> {
-        let paint = |screen: &str| Source::new("paint.s", &include_str!("paint.s").replace("BUFFER", screen));
+        let paint = |screen: &str| Source::new("paint.s", include_str!("paint.s").replace("BUFFER", screen));
         let mut sources = vec![
             memory::constants(),
             self.tables.clone(),
