@@ -7,7 +7,7 @@ const RUNS: usize = 21;
 
 fn main() {
     let folder = tempfile::tempdir().expect("a temporary folder");
-    for pack in ["tutorial", "ferry", "classic", "crawl"] {
+    for pack in ["tutorial", "ferry", "classic", "crawl", "lantern"] {
         let time_one = |_| {
             let start = Instant::now();
             let output =

@@ -49,7 +49,10 @@ fn every_goal_meets_its_target_and_reports_the_cycles_that_the_scorer_counts() {
         let report: Value = serde_json::from_slice(&output.stdout).unwrap();
         let cases: i64 =
             ranges.values().map(|ends| ends[1].as_i64().unwrap() - ends[0].as_i64().unwrap() + 1).product();
-        let allowed = if cases <= ALL_SCORED { 0.051 } else { cycles * 0.03 };
+        let [least, most] = ["min", "max"].map(|end| report["cycles"][end].as_f64().unwrap());
+        // Three standard errors of the scorer's sample, at most.
+        let chance = 3.0 * (most - least) / 2.0 / (ALL_SCORED as f64).sqrt();
+        let allowed = if cases <= ALL_SCORED { 0.051 } else { chance.max(cycles * 0.03) };
         assert!(
             (report["cycles"]["mean"].as_f64().unwrap() - cycles).abs() <= allowed,
             "{formula}: {report}, not {cycles}"

@@ -6,6 +6,7 @@
 pub mod codegen;
 pub mod graph;
 pub mod lower;
+pub mod memo;
 pub mod optimise;
 mod plan;
 mod rewrite;

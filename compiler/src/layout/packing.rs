@@ -1,5 +1,7 @@
 //! Packs bytes for `unpack.s`.
 
+use rpg64_backend::memo::Memo;
+
 /// How long to look for repeats.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Effort {
@@ -9,6 +11,7 @@ pub enum Effort {
     Thorough,
 }
 
+#[derive(Clone)]
 pub struct Packed {
     pub bytes: Vec<u8>,
     /// They can be unpacked in place if they end at least this far after the unpacked bytes do.
@@ -16,9 +19,11 @@ pub struct Packed {
 }
 
 pub fn pack(bytes: &[u8], effort: Effort) -> Packed {
+    static PACKED: Memo<(Vec<u8>, bool), Packed> = Memo::empty();
     // The format cannot say "nothing".
-    let bytes = if bytes.is_empty() { &[0] } else { bytes };
-    let packed =
-        zx0::Compressor::new().classic_mode(true).quick_mode(effort == Effort::Quick).compress(bytes);
-    Packed { bytes: packed.output, lead: packed.delta }
+    let (bytes, is_quick) = (if bytes.is_empty() { &[0] } else { bytes }, effort == Effort::Quick);
+    PACKED.recall((bytes.to_vec(), is_quick), || {
+        let packed = zx0::Compressor::new().classic_mode(true).quick_mode(is_quick).compress(bytes);
+        Packed { bytes: packed.output, lead: packed.delta }
+    })
 }

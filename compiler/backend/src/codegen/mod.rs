@@ -28,6 +28,7 @@ use rustc_hash::FxBuildHasher;
 
 use crate::graph::Function;
 use crate::lower::{self, Approximation, Input};
+use crate::memo::Memo;
 use crate::optimise::{Clif, Goal};
 use crate::rewrite::{cases, decisions};
 pub use machine::Setting;
@@ -137,7 +138,11 @@ impl fmt::Display for Stages {
 
 /// For a routine of a pack.
 pub fn compile(expr: Expr, inputs: Vec<Input>, labels: Labels, goal: Goal) -> Result<Routine, Fault> {
-    compile_for(Setting::InPack, expr, inputs, labels, goal)
+    static COMPILED: Memo<String, Result<Routine, Fault>> = Memo::empty();
+    let key = format!("{expr:?} {inputs:?} {} {}", labels.result_bytes, goal as u8);
+    let routine =
+        COMPILED.recall(key, || compile_for(Setting::InPack, expr, inputs, labels.clone(), goal))?;
+    Ok(Routine { labels, ..routine })
 }
 
 pub fn compile_for(
