@@ -51,6 +51,7 @@ impl Program {
     pub fn frames_before_keys(&self) -> u64 {
         if matches!(self.medium, Medium::Cartridge(_)) { 2 } else { 0 }
     }
+
     /// With no label file given, it takes one beside the program that has the same stem.
     pub fn read(path: &Path, label_file: Option<&Path>, warnings: &mut Vec<Diagnostic>) -> Checked<Self> {
         let medium = Medium::read(path)?;

@@ -49,15 +49,9 @@ pub fn boot_again(c64: &mut C64, file: &[u8], image: &Image) -> Result<(), Strin
     if medium != Medium::Prg {
         run_to_start(c64, image)?;
     }
-    let is_lent = |address: &u16| (FONT..BANK_END).contains(address) && image.address(FONT_STASH).is_some();
-    c64.protect(
-        image
-            .read_only()
-            .into_iter()
-            .flatten()
-            .map(|address| address as u16)
-            .filter(|address| !is_lent(address)),
-    );
+    let lent = if image.address(FONT_STASH).is_some() { FONT..BANK_END } else { 0..0 };
+    let read_only = image.read_only().into_iter().flatten().map(|address| address as u16);
+    c64.protect(read_only.filter(|address| !lent.contains(address)));
     if let Some(flag) = image.address(PART_PRESENT) {
         c64.protect_window(WINDOW, flag);
     }

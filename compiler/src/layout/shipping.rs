@@ -83,6 +83,7 @@ impl Shipping {
             Medium::Prg | Medium::CrunchedPrg => Ok(None),
         }
     }
+
     /// `owners` is asked only if the game is too large.
     pub fn ship(
         &self,

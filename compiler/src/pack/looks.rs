@@ -7,24 +7,7 @@ use super::Json;
 /// The pixels along a glyph's edge.
 pub const SIDE: usize = 8;
 
-pub const COLOURS: [&str; 16] = [
-    "black",
-    "white",
-    "red",
-    "cyan",
-    "purple",
-    "green",
-    "blue",
-    "yellow",
-    "orange",
-    "brown",
-    "light red",
-    "dark grey",
-    "grey",
-    "light green",
-    "light blue",
-    "light grey",
-];
+pub const COLOURS: [&str; 16] = rpg64_art::COLOUR_NAMES;
 
 pub fn drawn_glyph(rows: &Json) -> Checked<[u8; SIDE]> {
     let row = |row: &Json| match row.text()? {
